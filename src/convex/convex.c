@@ -1,0 +1,117 @@
+#include "convex/convex.h"
+
+void hm_convex_from_corners(hm_convex *convex, const hm_vec *corners, int32_t count) {
+    convex->count = count;
+    convex->stretched = false;
+    convex->radius = 0;
+    for (int32_t i = 0; i < count; i++) {
+        convex->corners[i] = corners[i];
+        hm_vec edge = vec_sub(corners[ring_next(i, count)], corners[i]);
+        convex->normals[i] = vec_unit(vec_turn_right(edge));
+    }
+}
+
+void hm_convex_from_segment(hm_convex *convex, hm_vec from, hm_vec to) {
+    hm_vec edge = vec_sub(to, from);
+    hm_convex_from_corners(convex, (hm_vec[]){from, to}, vec_dot(edge, edge) > 1e-200 ? 2 : 1);
+}
+
+void hm_convex_from_box(hm_convex *convex, hm_aabb box) {
+    hm_vec size = aabb_size(box);
+    if (size.x < 1e-100 || size.y < 1e-100) {
+        hm_convex_from_segment(convex, box.min, box.max);
+        return;
+    }
+    hm_vec corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+    hm_convex_from_corners(convex, corners, 4);
+}
+
+/* An ellipse that is a circle to within rounding takes the quicker paths of one. */
+static void place_rounding(const hm_convex *convex, const hm_pose *pose, double side,
+                           hm_convex *placed) {
+    placed->stretched = false;
+    placed->radius = 0;
+    if (!convex_is_round(convex)) {
+        return;
+    }
+    hm_vec across = convex->stretched ? convex->axes[0] : vec(convex->radius, 0);
+    hm_vec down = convex->stretched ? convex->axes[1] : vec(0, convex->radius);
+    across = pose_vector(pose, across);
+    down = vec_scale(pose_vector(pose, down), side);
+    double radius = vec_length(across);
+    hm_vec unevenness = vec_sub(down, vec_turn_left(across));
+    if (fabs(unevenness.x) + fabs(unevenness.y) <= radius * 1e-15 + 1e-12) {
+        placed->radius = radius;
+    } else {
+        placed->stretched = true;
+        placed->axes[0] = across;
+        placed->axes[1] = down;
+    }
+}
+
+void hm_convex_place(const hm_convex *convex, const hm_pose *pose, hm_convex *placed) {
+    int32_t count = convex->count;
+    bool flips = pose_determinant(pose) < 0;
+    double side = flips ? -1 : 1;
+    hm_pose cofactors = {side * pose->d, -side * pose->c, -side * pose->b, side * pose->a, 0, 0};
+    placed->count = count;
+    place_rounding(convex, pose, side, placed);
+    /* A flip reverses the order, which puts each edge before its corner instead of after it. */
+    for (int32_t i = 0; i < count; i++) {
+        int32_t corner = flips ? count - 1 - i : i;
+        hm_vec normal = pose_vector(&cofactors, convex->normals[i]);
+        placed->corners[corner] = pose_point(pose, convex->corners[i]);
+        placed->normals[flips ? ring_previous(corner, count) : corner] =
+            fabs(vec_dot(normal, normal) - 1) < 1e-15 ? normal : vec_unit(normal);
+    }
+}
+
+void hm_convex_move(hm_convex *convex, hm_vec by) {
+    for (int32_t i = 0; i < convex->count; i++) {
+        convex->corners[i] = vec_add(convex->corners[i], by);
+    }
+}
+
+hm_vec hm_convex_rounding(const hm_convex *convex, hm_vec direction) {
+    if (!convex->stretched) {
+        return vec_scale(direction, convex->radius);
+    }
+    const hm_vec *axes = convex->axes;
+    hm_vec on_circle = vec_unit(vec(vec_dot(axes[0], direction), vec_dot(axes[1], direction)));
+    return vec_along(vec_scale(axes[0], on_circle.x), axes[1], on_circle.y);
+}
+
+hm_vec hm_convex_support(const hm_convex *convex, hm_vec direction) {
+    hm_vec best = convex->corners[0];
+    for (int32_t i = 1; i < convex->count; i++) {
+        if (vec_dot(vec_sub(convex->corners[i], best), direction) > 0) {
+            best = convex->corners[i];
+        }
+    }
+    return vec_add(best, hm_convex_rounding(convex, direction));
+}
+
+hm_aabb hm_convex_bounds(const hm_convex *convex) {
+    hm_aabb box = aabb_none();
+    for (int32_t i = 0; i < convex->count; i++) {
+        box = aabb_with(box, convex->corners[i]);
+    }
+    hm_vec reach =
+        vec(hm_convex_rounding(convex, vec(1, 0)).x, hm_convex_rounding(convex, vec(0, 1)).y);
+    return (hm_aabb){vec_sub(box.min, reach), vec_add(box.max, reach)};
+}
+
+double hm_convex_area(const hm_convex *convex) {
+    const hm_vec *corners = convex->corners;
+    double area = HM_PI * (convex->stretched ? vec_cross(convex->axes[0], convex->axes[1])
+                                             : convex->radius * convex->radius);
+    if (convex->count == 2) {
+        hm_vec normal = convex->normals[0];
+        double half_width = vec_dot(hm_convex_rounding(convex, normal), normal);
+        area += 2 * half_width * vec_length(vec_sub(corners[1], corners[0]));
+    }
+    for (int32_t i = 2; i < convex->count; i++) {
+        area += vec_cross(vec_sub(corners[i - 1], corners[0]), vec_sub(corners[i], corners[0])) / 2;
+    }
+    return area;
+}

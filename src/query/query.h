@@ -1,0 +1,33 @@
+/* The questions, without the checks of the public calls. */
+#ifndef HM_QUERY_QUERY_H
+#define HM_QUERY_QUERY_H
+
+#include "shape/shape.h"
+
+/* A shape and a pose that are known to be good: neither is NULL, and the pose is in range. */
+typedef struct {
+    const hm_shape *shape;
+    const hm_pose *pose;
+    bool skip_one_way; /* leaves out one-way tiles */
+} hm_placed;
+
+static inline hm_placed placed(const hm_shape *shape, const hm_pose *pose) {
+    return (hm_placed){shape, pose_or_identity(pose), false};
+}
+
+/* The checks of a public call on a pair, naming a, at_a, b and at_b. */
+bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+                   hm_error *error);
+
+/* The general routines, which answer for every pair. Each fast path is held equal to its one. */
+bool hm_general_intersects(hm_placed a, hm_placed b);
+bool hm_general_overlaps(hm_placed a, hm_placed b);
+bool hm_general_contains(hm_placed a, hm_placed b);
+bool hm_general_encloses(hm_placed a, hm_placed b);
+/* These write their result only when they find one. */
+bool hm_general_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
+bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
+/* b stays put. */
+bool hm_general_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit);
+
+#endif

@@ -1,0 +1,83 @@
+/* The public shapes: many kinds over five forms, each a union of convex pieces. */
+#ifndef HM_SHAPE_SHAPE_H
+#define HM_SHAPE_SHAPE_H
+
+#include "base/compiler.h"
+#include "broad/box_tree.h"
+#include "convex/convex.h"
+#include "mask/mask.h"
+
+typedef enum {
+    FORM_CONVEX,
+    FORM_PARTS,
+    FORM_MASK,
+    FORM_GROUP,
+    FORM_TILES
+} shape_form;
+
+/* A polygon too large or too concave for one hm_convex. */
+typedef struct {
+    hm_convex *parts; /* none is round, and no two share area */
+    size_t part_count;
+    hm_box_node *tree;
+    hm_vec *corners; /* its rings without repeated corners, the outline first with positive area */
+    size_t *ring_sizes;
+    size_t ring_count;
+} hm_parts;
+
+typedef struct {
+    hm_shape *shape;
+    hm_pose pose;
+} hm_member;
+
+typedef struct {
+    hm_member *members;
+    int32_t count;
+    hm_box_node *tree;
+} hm_members;
+
+typedef struct {
+    hm_bitmap occupied; /* one bit a cell; gives the columns and rows */
+    uint32_t *cells;
+    hm_vec origin, cell_size;
+    hm_aabb reach;  /* holds every tile under every flip, from its cell's top left */
+    hm_tile *tiles; /* sorted by id; each holds a reference to a shape */
+    size_t tile_count;
+    hm_shape *whole_cell; /* for ids that are not listed; NULL if those are empty */
+} hm_tile_grid;
+
+struct hm_shape {
+    uint8_t form;
+    uint8_t kind;
+    uint8_t nesting; /* 0 unless it has members */
+    bool editable;
+    bool may_change;    /* it, or a member at any depth, is editable */
+    bool is_convex;     /* masks, groups and tile grids never count */
+    bool has_thin;      /* it may have a piece that is a point or segment */
+    bool self_overlaps; /* two of its pieces may share area */
+    hm_aabb box;        /* holds the shape for all its life; aabb_none if it is always empty */
+    union {
+        hm_convex convex;
+        hm_parts parts;
+        hm_mask mask;
+        hm_members group;
+        hm_tile_grid tiles;
+    } as;
+    hm_counter references;
+};
+
+/* All 0 but for its form, its kind, one reference and no box. It can be released at any stage. */
+hm_shape *hm_shape_new(shape_form form, int32_t kind, hm_error *error);
+hm_shape *hm_shape_from_convex(const hm_convex *convex, int32_t kind, hm_error *error);
+/* Takes over a bitmap whose words are written, and frees it on failure. */
+hm_shape *hm_shape_from_bitmap(hm_bitmap *bitmap, bool editable, hm_error *error);
+/* A shape in the caller's memory, for the length of one query. It must not be released. */
+void hm_shape_init_convex(hm_shape *shape, const hm_convex *convex, int32_t kind);
+/* Gives a group or tile grid what follows from holding `member`. Fails past the nesting limit. */
+bool hm_shape_inherit(hm_shape *holder, const hm_shape *member, hm_error *error);
+
+/* The tile in a cell, with its pose in the grid; NULL if the cell is empty. */
+const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row, hm_pose *pose,
+                           bool *one_way);
+
+#endif
