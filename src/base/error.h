@@ -31,6 +31,12 @@ bool hm_check_number(double value, double limit, const char *name, hm_error *err
 bool hm_check_coordinate(double value, const char *name, hm_error *error);
 /* A coordinate that is not negative. */
 bool hm_check_length(double value, const char *name, hm_error *error);
+/* A whole number that is not negative. */
+static inline bool hm_check_count(int32_t value, const char *name, hm_error *error) {
+    return value >= 0 ||
+           hm_fail(error, HM_ERROR_ARGUMENT, "%s is %d, and must not be negative", name, value);
+}
+
 bool hm_check_point(hm_vec point, const char *name, hm_error *error);
 bool hm_check_move(hm_vec move, const char *name, hm_error *error);
 /* NULL passes. */
