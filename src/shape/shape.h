@@ -40,7 +40,7 @@ typedef struct {
     hm_bitmap occupied; /* one bit a cell; gives the columns and rows */
     uint32_t *cells;
     hm_vec origin, cell_size;
-    hm_aabb reach;  /* holds every tile under every flip, from its cell's top left */
+    hm_aabb reach;  /* holds every tile that a cell can have, from its top left */
     hm_tile *tiles; /* sorted by id; each holds a reference to a shape */
     size_t tile_count;
     hm_shape *whole_cell; /* for ids that are not listed; NULL if those are empty */
@@ -76,6 +76,13 @@ void hm_shape_init_convex(hm_shape *shape, const hm_convex *convex, int32_t kind
 /* Gives a group or tile grid what follows from holding `member`. Fails past the nesting limit. */
 bool hm_shape_inherit(hm_shape *holder, const hm_shape *member, hm_error *error);
 
+static inline hm_vec tile_cell_corner(const hm_tile_grid *grid, int32_t column, int32_t row) {
+    return vec_add(grid->origin, vec(column * grid->cell_size.x, row * grid->cell_size.y));
+}
+
+/* The tile that a cell's value stands for, with its pose from the cell's top left; or NULL. */
+const hm_shape *hm_tile_in_cell(const hm_tile_grid *grid, uint32_t cell, hm_pose *pose,
+                                bool *one_way);
 /* The tile in a cell, with its pose in the grid; NULL if the cell is empty. */
 const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row, hm_pose *pose,
                            bool *one_way);

@@ -15,13 +15,11 @@ static const hm_tile *listed_tile(const hm_tile_grid *grid, uint32_t id) {
     return low < grid->tile_count && grid->tiles[low].id == id ? &grid->tiles[low] : NULL;
 }
 
-const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row, hm_pose *pose,
-                           bool *one_way) {
-    uint32_t cell = grid->cells[row * grid->occupied.width + column];
+const hm_shape *hm_tile_in_cell(const hm_tile_grid *grid, uint32_t cell, hm_pose *pose,
+                                bool *one_way) {
     uint32_t id = cell & HM_TILE_ID_BITS;
     const hm_tile *tile = listed_tile(grid, id);
-    *pose = hm_pose_at(grid->origin.x + column * grid->cell_size.x,
-                       grid->origin.y + row * grid->cell_size.y);
+    *pose = identity_pose;
     *one_way = tile && tile->one_way;
     if (!tile) {
         return id ? grid->whole_cell : NULL;
@@ -38,7 +36,15 @@ const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row
     if (cell & HM_TILE_FLIP_Y) {
         flips = pose_compose(&(hm_pose){1, 0, 0, -1, 0, size.y}, &flips);
     }
-    hm_vec corner = vec_add(pose_origin(pose), vec(0, grid->cell_size.y - size.y));
+    hm_vec corner = {0, grid->cell_size.y - size.y};
     *pose = pose_moved(&flips, vec_add(corner, tile->offset));
     return tile->shape;
+}
+
+const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row, hm_pose *pose,
+                           bool *one_way) {
+    uint32_t cell = grid->cells[row * grid->occupied.width + column];
+    const hm_shape *tile = hm_tile_in_cell(grid, cell, pose, one_way);
+    *pose = pose_moved(pose, tile_cell_corner(grid, column, row));
+    return tile;
 }
