@@ -1,0 +1,35 @@
+/* Shapes from files. Each is made once, and keeps a link to its art for drawing. */
+#ifndef HITMASK_CLI_LIBRARY_H
+#define HITMASK_CLI_LIBRARY_H
+
+#include "failure.h"
+
+#include <hitmask/assets.h>
+#include <jansson.h>
+
+/* 8,192 × 8,192: lower than the library's limit, so that an image's colours fit in 256 MiB. */
+#define MAX_IMAGE_PIXELS 67108864
+/* 4,096 × 4,096, over all of a map's layers. */
+#define MAX_MAP_CELLS 16777216
+
+typedef struct library library;
+
+library *library_new(const hm_assets_options *options, failure *why);
+void library_free(library *files);
+hm_assets *library_assets(const library *files);
+/* From now on, relative paths start in the folder of this file. Keeps the pointer. */
+void library_look_beside(library *files, const char *path);
+
+/* A new reference to the shape that `object` describes. `kind` is "image", "atlas" or "map". */
+hm_shape *library_shape(library *files, const char *kind, const json_t *object, failure *why);
+/* Where a mask's colours lie; NULL if it has none. Valid until the next library_shape. */
+const hm_frame *library_art(const library *files, const hm_shape *mask);
+
+/* Loads a file, and gives "image", "atlas" or "map". */
+const char *library_kind(library *files, const char *path, failure *why);
+
+/* How `object` chops its image. Leaves `sheet->size` 0 if it does not. */
+bool sheet_read(const json_t *object, hm_sheet *sheet, failure *why);
+bool mask_options_read(const json_t *object, hm_mask_options *options, failure *why);
+
+#endif

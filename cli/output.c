@@ -1,0 +1,112 @@
+#include "output.h"
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *vec_json(hm_vec vec) {
+    return json_pack("[ff]", vec.x, vec.y);
+}
+
+json_t *box_json(hm_box box) {
+    return json_pack("[ffff]", box.x, box.y, box.width, box.height);
+}
+
+json_t *text_json(const char *text) {
+    json_t *value = json_string(text);
+    if (value) {
+        return value;
+    }
+    size_t length = strlen(text);
+    char *ascii = malloc(length + 1);
+    for (size_t i = 0; ascii && i <= length; i++) {
+        ascii[i] = (char)((unsigned char)text[i] < 0x80 ? text[i] : '?');
+    }
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+bool put(json_t *object, const char *key, json_t *value, failure *why) {
+    return json_object_set_new(object, key, value) == 0 || fail_memory(why);
+}
+
+bool append(json_t *list, json_t *value, failure *why) {
+    return json_array_append_new(list, value) == 0 || fail_memory(why);
+}
+
+void print_number(FILE *out, double number) {
+    if (number == floor(number) && fabs(number) < 1e15) {
+        fprintf(out, "%lld", (long long)number);
+        return;
+    }
+    /* %g drops trailing zeros, so 15 digits cover every shorter form of a normal number. */
+    char digits[32];
+    for (int count = fabs(number) < DBL_MIN ? 1 : 15; count <= 17; count++) {
+        snprintf(digits, sizeof digits, "%.*g", count, number);
+        if (strtod(digits, NULL) == number) {
+            break;
+        }
+    }
+    fputs(digits, out);
+}
+
+static void print_key(FILE *out, const char *key) {
+    json_t *string = json_string_nocheck(key);
+    json_dumpf(string, out, JSON_ENCODE_ANY);
+    json_decref(string);
+    putc(':', out);
+}
+
+static void print_value(FILE *out, json_t *value) {
+    if (json_is_object(value)) {
+        putc('{', out);
+        for (void *at = json_object_iter(value); at;) {
+            print_key(out, json_object_iter_key(at));
+            print_value(out, json_object_iter_value(at));
+            at = json_object_iter_next(value, at);
+            fputs(at ? "," : "", out);
+        }
+        putc('}', out);
+    } else if (json_is_array(value)) {
+        putc('[', out);
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            fputs(i ? "," : "", out);
+            print_value(out, json_array_get(value, i));
+        }
+        putc(']', out);
+    } else if (json_is_real(value)) {
+        print_number(out, json_real_value(value));
+    } else {
+        json_dumpf(value, out, JSON_ENCODE_ANY);
+    }
+}
+
+void print_json(FILE *out, json_t *value) {
+    print_value(out, value);
+    putc('\n', out);
+}
+
+void print_name(FILE *out, const char *name) {
+    for (; *name; name++) {
+        putc((unsigned char)*name < ' ' || *name == 0x7F ? '?' : *name, out);
+    }
+}
+
+FILE *output_open(const char *path, failure *why) {
+    FILE *file = path ? fopen(path, "wb") : stdout;
+    if (!file) {
+        fail(why, "cannot write %s: %s", path, strerror(errno));
+    }
+    return file;
+}
+
+bool output_close(FILE *file, const char *path, failure *why) {
+    bool ok = fflush(file) == 0 && !ferror(file);
+    if (path) {
+        ok = fclose(file) == 0 && ok;
+    }
+    return ok || fail(why, "cannot write %s: %s", path ? path : "the output", strerror(errno));
+}

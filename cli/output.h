@@ -1,0 +1,32 @@
+/* Building and printing JSON. jansson's own printer would write 0.1 as 0.10000000000000001. */
+#ifndef HITMASK_CLI_OUTPUT_H
+#define HITMASK_CLI_OUTPUT_H
+
+#include "failure.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* Each of these makes a new value, or NULL when memory runs out. */
+json_t *vec_json(hm_vec vec);
+json_t *box_json(hm_box box);
+/* Bytes that are not UTF-8, as a file's name may hold, become question marks. */
+json_t *text_json(const char *text);
+
+/* These take over `value`, and report a NULL one as lack of memory. */
+bool put(json_t *object, const char *key, json_t *value, failure *why);
+bool append(json_t *list, json_t *value, failure *why);
+
+/* The shortest form that reads back as the same double, and never -0. */
+void print_number(FILE *out, double number);
+/* One line. */
+void print_json(FILE *out, json_t *value);
+/* A name from a user's file, without the control characters that a terminal would obey. */
+void print_name(FILE *out, const char *name);
+
+/* A NULL path is standard output. */
+FILE *output_open(const char *path, failure *why);
+/* False if any write went wrong. */
+bool output_close(FILE *file, const char *path, failure *why);
+
+#endif

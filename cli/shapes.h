@@ -1,0 +1,19 @@
+/* Shapes as queries, scenes and flags write them. */
+#ifndef HITMASK_CLI_SHAPES_H
+#define HITMASK_CLI_SHAPES_H
+
+#include "library.h"
+
+#define PLAIN_KINDS "point segment circle ellipse capsule rect polygon"
+
+typedef struct {
+    hm_shape *shape; /* its own reference */
+    hm_pose pose;
+} figure;
+
+/* Reads a shape with its placement. Leaves `into->shape` NULL on failure. */
+bool figure_read(library *files, json_t *object, figure *into, failure *why);
+/* Whether the library takes this pose. Its yes/no calls would just say no. */
+bool figure_check(const figure *placed, failure *why);
+
+#endif
