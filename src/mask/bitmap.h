@@ -41,6 +41,13 @@ static inline uint64_t *bitmap_strip(const hm_bitmap *bitmap, int32_t strip) {
     return bitmap->words + (size_t)strip * (size_t)bitmap->strip_rows;
 }
 
+/* The 64 pixels from (x, y) rightward. That pixel must be inside. */
+static inline uint64_t bitmap_bits_from(const hm_bitmap *bitmap, int32_t x, int32_t y) {
+    const uint64_t *word = bitmap_strip(bitmap, x >> 6) + y;
+    uint64_t next = (x >> 6) + 1 < bitmap->strip_count ? word[bitmap->strip_rows] : 0;
+    return *word >> (x & 63) | next << 1 << (63 - (x & 63));
+}
+
 /* A pixel outside is clear. */
 static inline bool bitmap_get(const hm_bitmap *bitmap, int32_t x, int32_t y) {
     return (uint32_t)x < (uint32_t)bitmap->width && (uint32_t)y < (uint32_t)bitmap->height &&

@@ -1,0 +1,165 @@
+/* The gap between two pixels' squares is the distance from one's centre to the nearest centre among
+ * the other and its eight neighbours. So the field is a chamfer distance to the mask grown by one
+ * pixel: first along each row, then down and up in loops that compilers turn into vector code. */
+#include "mask/field.h"
+
+#include "base/alloc.h"
+#include "base/compiler.h"
+
+#include <string.h>
+
+enum {
+    FIELD_BESIDE = 1,
+    FIELD_STEP = 2,
+    FIELD_DIAGONAL_STEP = 3,
+    FIELD_FURTHEST = 251, /* leaves room in a byte for one more step */
+    FIELD_ROW_WORDS = HM_FIELD_MAX_SIDE / 64 + 1
+};
+
+/* One row of the solid region as bits, with a clear word after the last. */
+typedef struct {
+    uint64_t words[FIELD_ROW_WORDS];
+    int32_t width, word_count;
+} field_row;
+
+static void field_row_clear(field_row *row, int32_t width) {
+    row->width = width;
+    row->word_count = (width + 63) / 64;
+    memset(row->words, 0, (size_t)(row->word_count + 1) * sizeof *row->words);
+}
+
+static void field_row_add(field_row *row, const hm_bitmap *bitmap, int32_t left, int32_t y) {
+    for (int32_t i = 0; i < row->word_count; i++) {
+        row->words[i] |= bitmap_bits_from(bitmap, left + 64 * i, y);
+    }
+}
+
+static void field_row_widen(field_row *row) {
+    uint64_t before = 0;
+    for (int32_t i = 0; i < row->word_count; i++) {
+        uint64_t word = row->words[i];
+        row->words[i] = word | word << 1 | word >> 1 | before >> 63 | row->words[i + 1] << 63;
+        before = word;
+    }
+}
+
+/* The first column from `x` whose bit is `set`, or the width if there is none. */
+static int32_t field_row_find(const field_row *row, int32_t x, bool set) {
+    uint64_t flip = set ? 0 : UINT64_MAX;
+    for (; x < row->width; x = (x | 63) + 1) {
+        uint64_t rest = (row->words[x >> 6] ^ flip) >> (x & 63);
+        if (rest) {
+            return min_int(x + lowest_bit(rest), row->width);
+        }
+    }
+    return row->width;
+}
+
+/* The values on the way to and from a set bit, for copying. */
+typedef struct {
+    uint8_t rising[FIELD_FURTHEST / FIELD_STEP], falling[FIELD_FURTHEST / FIELD_STEP];
+} field_ramps;
+
+static void field_ramps_init(field_ramps *ramps) {
+    const int count = sizeof ramps->rising;
+    for (int i = 0; i < count; i++) {
+        ramps->rising[i] = (uint8_t)(FIELD_BESIDE + FIELD_STEP * (i + 1));
+        ramps->falling[i] = (uint8_t)(FIELD_BESIDE + FIELD_STEP * (count - i));
+    }
+}
+
+/* `cells` starts as FIELD_FURTHEST. */
+static void field_measure_row(uint8_t *cells, const field_row *near, const field_ramps *ramps) {
+    const int32_t longest = sizeof ramps->rising;
+    for (int32_t gap = 0; gap < near->width;) {
+        int32_t run = field_row_find(near, gap, true);
+        int32_t run_end = field_row_find(near, run, false);
+        bool from_left = gap > 0;
+        bool from_right = run < near->width;
+        int32_t share = min_int(from_left && from_right ? (run - gap + 1) / 2 : run - gap, longest);
+        if (from_left) {
+            memcpy(cells + gap, ramps->rising, (size_t)share);
+        }
+        if (from_right) {
+            memcpy(cells + run - share, ramps->falling + longest - share, (size_t)share);
+            memset(cells + run, FIELD_BESIDE, (size_t)(run_end - run));
+        }
+        gap = run_end;
+    }
+}
+
+static inline uint8_t field_least(uint8_t a, uint8_t b) {
+    return a < b ? a : b;
+}
+
+static inline void field_relax(uint8_t *cell, uint8_t left, uint8_t straight, uint8_t right) {
+    uint8_t diagonal = (uint8_t)(field_least(left, right) + FIELD_DIAGONAL_STEP);
+    *cell = field_least(*cell, field_least((uint8_t)(straight + FIELD_STEP), diagonal));
+}
+
+static inline void field_relax_16(uint8_t *cells, const uint8_t *from) {
+    uint8_t relaxed[16];
+    memcpy(relaxed, cells, sizeof relaxed);
+    for (int x = 0; x < 16; x++) {
+        field_relax(&relaxed[x], from[x - 1], from[x], from[x + 1]);
+    }
+    memcpy(cells, relaxed, sizeof relaxed);
+}
+
+/* Lets a row take the shorter ways through the row `from` next to it. */
+static void field_spread(uint8_t *cells, const uint8_t *from, int32_t width) {
+    int32_t last = width - 1;
+    field_relax(cells, from[0], from[0], from[min_int(1, last)]);
+    field_relax(cells + last, from[max_int(last - 1, 0)], from[last], from[last]);
+    if (last <= 16) {
+        for (int32_t x = 1; x < last; x++) {
+            field_relax(cells + x, from[x - 1], from[x], from[x + 1]);
+        }
+        return;
+    }
+    for (int32_t x = 1; x < last; x += 16) {
+        int32_t start = min_int(x, last - 16);
+        field_relax_16(cells + start, from + start);
+    }
+}
+
+static void field_mark_solid(uint8_t *cells, const field_row *row) {
+    for (int32_t run = field_row_find(row, 0, true); run < row->width;) {
+        int32_t run_end = field_row_find(row, run, false);
+        memset(cells + run, 0, (size_t)(run_end - run));
+        run = field_row_find(row, run_end, true);
+    }
+}
+
+bool hm_field_build(hm_field *field, const hm_bitmap *bitmap, hm_region solid, hm_error *error) {
+    size_t stride = (size_t)solid.width;
+    size_t size = stride * (size_t)solid.height + 3;
+    uint8_t *cells = field->cells = hm_alloc(size, error);
+    if (!cells) {
+        return false;
+    }
+    memset(cells, FIELD_FURTHEST, size);
+    field_ramps ramps;
+    field_ramps_init(&ramps);
+    field_row row;
+    for (int32_t y = 0; y < solid.height; y++) {
+        field_row_clear(&row, solid.width);
+        for (int32_t beside = max_int(y - 1, 0); beside < min_int(y + 2, solid.height); beside++) {
+            field_row_add(&row, bitmap, solid.x, solid.y + beside);
+        }
+        field_row_widen(&row);
+        field_measure_row(cells + (size_t)y * stride, &row, &ramps);
+    }
+    for (size_t y = 1; y < (size_t)solid.height; y++) {
+        field_spread(cells + y * stride, cells + (y - 1) * stride, solid.width);
+    }
+    for (size_t y = (size_t)solid.height - 1; y > 0; y--) {
+        field_spread(cells + (y - 1) * stride, cells + y * stride, solid.width);
+    }
+    for (int32_t y = 0; y < solid.height; y++) {
+        field_row_clear(&row, solid.width);
+        field_row_add(&row, bitmap, solid.x, solid.y + y);
+        field_mark_solid(cells + (size_t)y * stride, &row);
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* A mask under a pose, as the fast paths for turned masks take it. */
+#ifndef HM_MASK_POSED_H
+#define HM_MASK_POSED_H
+
+#include "base/pose.h"
+#include "mask/mask.h"
+
+typedef struct {
+    const hm_mask *mask;
+    const hm_pose *pose;
+} posed_mask;
+
+/* What a fast path found. It may leave any pair to the general routine. */
+typedef enum {
+    FAST_NO,
+    FAST_YES,
+    FAST_DECLINED
+} fast_answer;
+
+/* Scales from 0.001 to 1,000, and no more than about eight times as long one way as another: a
+ * pixel then stays far wider than the touching band, and its corners blunt. False for a NaN. */
+static inline bool pose_is_tame(const hm_pose *pose) {
+    double area = fabs(pose_determinant(pose));
+    double squares =
+        (pose->a * pose->a + pose->b * pose->b) + (pose->c * pose->c + pose->d * pose->d);
+    return (area >= 0.99e-6) & (area <= 1.01e6) & (squares <= 8 * area);
+}
+
+/* Both are tame, and the pixels of one are at most 16 times as wide as those of the other. */
+static inline bool poses_are_comparable(const hm_pose *a, const hm_pose *b) {
+    double area_a = fabs(pose_determinant(a));
+    double area_b = fabs(pose_determinant(b));
+    return pose_is_tame(a) && pose_is_tame(b) && area_a <= 256 * area_b && area_b <= 256 * area_a;
+}
+
+/* The map from `from`'s own coordinates to `to`'s. The origins are subtracted first, so that no
+ * digits are lost far from (0, 0). */
+static inline hm_pose pose_relative(const hm_pose *from, const hm_pose *to) {
+    double scale = 1 / pose_determinant(to);
+    double x = from->x - to->x;
+    double y = from->y - to->y;
+    return (hm_pose){(to->d * from->a - to->c * from->b) * scale,
+                     (to->a * from->b - to->b * from->a) * scale,
+                     (to->d * from->c - to->c * from->d) * scale,
+                     (to->a * from->d - to->b * from->c) * scale,
+                     (to->d * x - to->c * y) * scale,
+                     (to->a * y - to->b * x) * scale};
+}
+
+/* No less than the square of the most that a pose lengthens anything; exact for an even scale. */
+static inline double pose_stretch_squared(const hm_pose *pose) {
+    hm_vec across = vec(pose->a, pose->b);
+    hm_vec down = vec(pose->c, pose->d);
+    return max_of(vec_dot(across, across), vec_dot(down, down)) + fabs(vec_dot(across, down));
+}
+
+#endif

@@ -1,0 +1,252 @@
+#include "mask/rim.h"
+
+#include "base/alloc.h"
+#include "base/compiler.h"
+
+#include <string.h>
+
+typedef struct {
+    int16_t x, y;
+} rim_pixel;
+
+typedef struct {
+    rim_pixel centre;
+    int16_t radius;
+    hm_chain chain;
+} rim_link;
+
+typedef struct {
+    const hm_bitmap *bitmap;
+    hm_region solid;
+    uint8_t *waiting; /* 1 for each rim pixel that is in no chain yet, within a clear border */
+    int32_t stride;
+    rim_pixel *pixels, *seeds;
+    rim_link *links;
+    int32_t pixel_count, seed_count, link_count;
+} rim_builder;
+
+/* ---- Finding the rim and the seeds ---- */
+
+typedef struct {
+    uint64_t rim, seeds;
+} rim_bits;
+
+/* A piece's top row has a run with nothing above it, so the last pixel of each such run is a seed.
+ * Adding a run's first bit carries out of its far end only if none of it is covered. */
+static uint64_t rim_seed_bits(uint64_t row, uint64_t left, uint64_t above) {
+    uint64_t bare = row & ~above;
+    uint64_t sum = bare + (bare & ~left);
+    return (sum & ~row) >> 1 | (uint64_t)(sum < bare) << 63;
+}
+
+static inline rim_bits rim_bits_at(const hm_bitmap *bitmap, int32_t strip, int32_t y) {
+    const uint64_t *word = bitmap_strip(bitmap, strip) + y;
+    uint64_t above = y > 0 ? word[-1] : 0;
+    uint64_t below = y + 1 < bitmap->height ? word[1] : 0;
+    uint64_t left = *word << 1 | (strip > 0 ? word[-bitmap->strip_rows] >> 63 : 0);
+    uint64_t right =
+        *word >> 1 | (strip + 1 < bitmap->strip_count ? word[bitmap->strip_rows] << 63 : 0);
+    return (rim_bits){*word & ~(above & below & left & right), rim_seed_bits(*word, left, above)};
+}
+
+/* Returns the new count. With no list, it only counts. */
+static inline int32_t rim_list_bits(rim_pixel *list, int32_t count, uint64_t bits, int32_t x,
+                                    int32_t y) {
+    if (!list) {
+        return bits ? count + bit_count(bits) : count;
+    }
+    for (; bits; bits &= bits - 1) {
+        list[count++] = (rim_pixel){(int16_t)(x + lowest_bit(bits)), (int16_t)y};
+    }
+    return count;
+}
+
+static void rim_list_pixels(rim_builder *builder) {
+    hm_region solid = builder->solid;
+    int32_t pixels = 0;
+    int32_t seeds = 0;
+    for (int32_t strip = solid.x >> 6; strip <= (solid.x + solid.width - 1) >> 6; strip++) {
+        int32_t x = 64 * strip - solid.x;
+        for (int32_t y = 0; y < solid.height; y++) {
+            rim_bits bits = rim_bits_at(builder->bitmap, strip, solid.y + y);
+            pixels = rim_list_bits(builder->pixels, pixels, bits.rim, x, y);
+            seeds = rim_list_bits(builder->seeds, seeds, bits.seeds, x, y);
+        }
+    }
+    builder->pixel_count = pixels;
+    builder->seed_count = seeds;
+}
+
+/* ---- Joining the rim into chains ---- */
+
+static uint8_t *rim_waiting_at(const rim_builder *builder, rim_pixel pixel) {
+    return builder->waiting + ((pixel.y + 1) * builder->stride + pixel.x + 1);
+}
+
+/* Takes a pixel and moves on to a waiting neighbour, if there is one. Those beside it come before
+ * those at its corners, which would leave them stranded. */
+static bool rim_take_and_step(const rim_builder *builder, rim_pixel *pixel) {
+    static const rim_pixel steps[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+    uint8_t *here = rim_waiting_at(builder, *pixel);
+    const uint8_t *above = here - builder->stride;
+    const uint8_t *below = here + builder->stride;
+    *here = 0;
+    int open = here[1] | below[0] << 1 | here[-1] << 2 | above[0] << 3 | below[1] << 4 |
+               below[-1] << 5 | above[-1] << 6 | above[1] << 7;
+    if (!open) {
+        return false;
+    }
+    rim_pixel step = steps[lowest_bit((uint64_t)open)];
+    *pixel = (rim_pixel){(int16_t)(pixel->x + step.x), (int16_t)(pixel->y + step.y)};
+    return true;
+}
+
+/* The largest radius that fits is more than a mask's diagonal. */
+static int16_t rim_stored_radius(double radius) {
+    return (int16_t)min_of(radius / HM_RIM_RADIUS_UNIT + 1, INT16_MAX);
+}
+
+static rim_link rim_link_of(const rim_pixel *pixels, int32_t count) {
+    rim_link link = {.centre = pixels[count / 2]};
+    int32_t furthest = 0;
+    for (int32_t i = 0; i < 8; i++) {
+        rim_pixel pixel = pixels[min_int(i, count - 1)];
+        int32_t x = pixel.x - link.centre.x;
+        int32_t y = pixel.y - link.centre.y;
+        link.chain.offsets[i] = (uint8_t)((x + 8) | (y + 8) << 4);
+        /* Twice the way to the pixel's far corner. */
+        int32_t across = 2 * max_int(x, -x) + 1;
+        int32_t down = 2 * max_int(y, -y) + 1;
+        furthest = max_int(furthest, across * across + down * down);
+    }
+    link.radius = rim_stored_radius(sqrt(furthest) / 2);
+    return link;
+}
+
+/* Chains come out in order along the rim, so that those next to each other make small circles. */
+static void rim_follow(rim_builder *builder, rim_pixel pixel) {
+    for (bool more = true; more;) {
+        rim_pixel pixels[8];
+        int32_t count = 0;
+        while (more && count < 8) {
+            pixels[count++] = pixel;
+            more = rim_take_and_step(builder, &pixel);
+        }
+        builder->links[builder->link_count++] = rim_link_of(pixels, count);
+    }
+}
+
+static void rim_join_chains(rim_builder *builder) {
+    for (int32_t i = 0; i < builder->pixel_count; i++) {
+        *rim_waiting_at(builder, builder->pixels[i]) = 1;
+    }
+    for (int32_t i = 0; i < builder->pixel_count; i++) {
+        if (*rim_waiting_at(builder, builder->pixels[i])) {
+            rim_follow(builder, builder->pixels[i]);
+        }
+    }
+}
+
+/* ---- The tree of circles ---- */
+
+static int32_t rim_groups_for(int32_t circles) {
+    return (circles + 7) / 8;
+}
+
+/* Also fills the rest of the group, so circles must be set in order. */
+static void rim_set_circle(hm_circles *groups, int32_t index, rim_pixel centre, int16_t radius) {
+    hm_circles *group = groups + index / 8;
+    for (int32_t i = index % 8; i < 8; i++) {
+        group->x[i] = centre.x;
+        group->y[i] = centre.y;
+        group->radius[i] = radius;
+    }
+}
+
+/* Centres the parent on whichever child makes it smallest. */
+static void rim_set_parent(hm_circles *parents, int32_t index, const hm_circles *children) {
+    float reach[8] = {0};
+    for (int child = 0; child < 8; child++) {
+        for (int centre = 0; centre < 8; centre++) {
+            float x = (float)(children->x[child] - children->x[centre]);
+            float y = (float)(children->y[child] - children->y[centre]);
+            float far = sqrtf(x * x + y * y) + (float)children->radius[child] * HM_RIM_RADIUS_UNIT;
+            reach[centre] = far > reach[centre] ? far : reach[centre];
+        }
+    }
+    int best = 0;
+    for (int centre = 1; centre < 8; centre++) {
+        best = reach[centre] < reach[best] ? centre : best;
+    }
+    rim_set_circle(parents, index, (rim_pixel){children->x[best], children->y[best]},
+                   rim_stored_radius(reach[best]));
+}
+
+/* Returns the number of groups of circles. */
+static int32_t rim_plan_levels(hm_rim *rim) {
+    int32_t groups = rim->seed_groups;
+    for (rim->top_level = 0;; rim->top_level++) {
+        int32_t count = rim_circle_count(rim, rim->top_level);
+        rim->level_starts[rim->top_level] = groups;
+        groups += rim_groups_for(count);
+        if (count <= 8) {
+            return groups;
+        }
+    }
+}
+
+static void rim_fill(hm_rim *rim, const rim_builder *builder) {
+    for (int32_t i = 0; i < builder->seed_count; i++) {
+        rim_set_circle(rim->circles, i, builder->seeds[i], 0);
+    }
+    for (int32_t i = 0; i < rim->chain_count; i++) {
+        const rim_link *link = &builder->links[i];
+        rim_set_circle(rim->circles + rim->level_starts[0], i, link->centre, link->radius);
+        rim->chains[i] = link->chain;
+    }
+    for (int32_t level = 1; level <= rim->top_level; level++) {
+        for (int32_t i = 0; i < rim_circle_count(rim, level); i++) {
+            rim_set_parent(rim->circles + rim->level_starts[level], i,
+                           rim_level(rim, level - 1) + i);
+        }
+    }
+}
+
+static bool rim_store(hm_rim *rim, const rim_builder *builder, hm_error *error) {
+    rim->chain_count = builder->link_count;
+    rim->seed_groups = rim_groups_for(builder->seed_count);
+    size_t groups = (size_t)rim_plan_levels(rim);
+    size_t bytes = groups * sizeof(hm_circles) + (size_t)rim->chain_count * sizeof(hm_chain);
+    if (bytes > 2 * (size_t)builder->bitmap->width * (size_t)builder->bitmap->height + 512) {
+        return true;
+    }
+    rim->circles = hm_alloc(bytes, error);
+    if (!rim->circles) {
+        return false;
+    }
+    rim->chains = (hm_chain *)(rim->circles + groups);
+    rim_fill(rim, builder);
+    return true;
+}
+
+bool hm_rim_build(hm_rim *rim, const hm_bitmap *bitmap, hm_region solid, hm_error *error) {
+    rim_builder builder = {.bitmap = bitmap, .solid = solid, .stride = solid.width + 2};
+    rim_list_pixels(&builder);
+    size_t pixels = (size_t)builder.pixel_count;
+    size_t seeds = (size_t)builder.seed_count;
+    size_t cells = (size_t)builder.stride * (size_t)(solid.height + 2);
+    builder.links =
+        hm_alloc(pixels * sizeof(rim_link) + (pixels + seeds) * sizeof(rim_pixel) + cells, error);
+    if (!builder.links) {
+        return false;
+    }
+    builder.pixels = (rim_pixel *)(builder.links + pixels);
+    builder.seeds = builder.pixels + pixels;
+    builder.waiting = memset(builder.seeds + seeds, 0, cells);
+    rim_list_pixels(&builder);
+    rim_join_chains(&builder);
+    bool stored = rim_store(rim, &builder, error);
+    hm_free(builder.links);
+    return stored;
+}

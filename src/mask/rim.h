@@ -1,0 +1,56 @@
+/* A mask's rim: the solid pixels with a clear one beside them, under a tree of circles.
+ * Coordinates count pixels from the top left of the mask's solid region. */
+#ifndef HM_MASK_RIM_H
+#define HM_MASK_RIM_H
+
+#include "mask/bitmap.h"
+
+#define HM_RIM_LEVELS 7
+/* Radii are stored in eighths of a pixel. */
+#define HM_RIM_RADIUS_UNIT 0.125F
+/* Of the circle round one pixel, rounded up. */
+#define HM_PIXEL_RADIUS 0.7072F
+
+/* Eight circles, each centred on a solid pixel. Spare places repeat the last circle. */
+typedef struct {
+    int16_t x[8], y[8], radius[8];
+} hm_circles;
+
+/* Up to eight rim pixels in a chain. Each is its offset from the centre of the chain's circle,
+ * plus 8: x in the low four bits and y in the high four. Spare places repeat the last pixel. */
+typedef struct {
+    uint8_t offsets[8];
+} hm_chain;
+
+/* Circle i of level 0 holds chain i. Circle i of a higher level holds the circles 8i to 8i + 7 of
+ * the level below. The top level has at most eight. */
+typedef struct {
+    hm_circles *circles; /* the seeds, then each level; NULL if the mask has no rim */
+    hm_chain *chains;
+    int32_t chain_count;
+    int32_t seed_groups; /* seeds are pixels: at least one in each piece joined by its sides */
+    int32_t top_level;
+    int32_t level_starts[HM_RIM_LEVELS];
+} hm_rim;
+
+/* `solid` is as for hm_field_build. Builds nothing where the pixels are so scattered that the rim
+ * would take over two bytes for each. */
+bool hm_rim_build(hm_rim *rim, const hm_bitmap *bitmap, hm_region solid, hm_error *error);
+
+static inline int32_t rim_circle_count(const hm_rim *rim, int32_t level) {
+    return ((rim->chain_count - 1) >> (3 * level)) + 1;
+}
+
+static inline const hm_circles *rim_level(const hm_rim *rim, int32_t level) {
+    return rim->circles + rim->level_starts[level];
+}
+
+static inline int32_t chain_offset_x(const hm_chain *chain, int32_t index) {
+    return (chain->offsets[index] & 15) - 8;
+}
+
+static inline int32_t chain_offset_y(const hm_chain *chain, int32_t index) {
+    return (chain->offsets[index] >> 4) - 8;
+}
+
+#endif
