@@ -46,3 +46,7 @@ if(TARGET hitmask-assets)
     add_subdirectory(tests/cli)
   endif()
 endif()
+
+if(HITMASK_BENCH)
+  add_subdirectory(bench)
+endif()
