@@ -37,6 +37,13 @@ static inline bool hm_check_count(int32_t value, const char *name, hm_error *err
            hm_fail(error, HM_ERROR_ARGUMENT, "%s is %d, and must not be negative", name, value);
 }
 
+/* Pixels along a mask, or cells along a tile grid. */
+static inline bool hm_check_side(int32_t value, const char *name, hm_error *error) {
+    return hm_check_count(value, name, error) &&
+           (value <= HM_MAX_SIDE || hm_fail(error, HM_ERROR_LIMIT, "%s is %d, past the limit of %d",
+                                            name, value, HM_MAX_SIDE));
+}
+
 bool hm_check_point(hm_vec point, const char *name, hm_error *error);
 bool hm_check_move(hm_vec move, const char *name, hm_error *error);
 /* NULL passes. */

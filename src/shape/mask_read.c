@@ -1,6 +1,6 @@
 /* Reading a mask's pixels back. */
 #include "base/error.h"
-#include "shape/shape.h"
+#include "shape/mask_edit.h"
 
 /* A shape that is no mask reads as a mask of size zero. */
 static const hm_bitmap *bitmap_to_read(const hm_shape *shape) {
@@ -43,11 +43,8 @@ static bool check_read_target(hm_region region, const uint8_t *alpha, size_t str
 
 bool hm_mask_read(const hm_shape *mask, const hm_region *region, uint8_t *alpha,
                   size_t stride_bytes, hm_error *error) {
-    if (!hm_check_given(mask, "mask", error)) {
+    if (!hm_check_mask(mask, "mask", error)) {
         return false;
-    }
-    if (mask->form != FORM_MASK) {
-        return hm_fail(error, HM_ERROR_ARGUMENT, "mask is another kind of shape, not a mask");
     }
     const hm_bitmap *bitmap = &mask->as.mask.bitmap;
     hm_region wanted = region ? *region : (hm_region){0, 0, bitmap->width, bitmap->height};

@@ -4,14 +4,6 @@
 #include "base/sort.h"
 #include "shape/shape.h"
 
-static bool check_grid_side(int32_t cells, const char *name, hm_error *error) {
-    if (cells < 0) {
-        return hm_fail(error, HM_ERROR_ARGUMENT, "%s is %d, and must not be negative", name, cells);
-    }
-    return cells <= HM_MAX_SIDE || hm_fail(error, HM_ERROR_LIMIT, "%s is %d, past the limit of %d",
-                                           name, cells, HM_MAX_SIDE);
-}
-
 static bool check_cell_side(double size, int32_t cells, double origin, const char *name,
                             hm_error *error) {
     if (!hm_check_length(size, name, error)) {
@@ -27,8 +19,8 @@ static bool check_cell_side(double size, int32_t cells, double origin, const cha
 }
 
 static bool check_grid_options(const hm_tiles_options *options, hm_error *error) {
-    if (!check_grid_side(options->columns, "columns", error) ||
-        !check_grid_side(options->rows, "rows", error)) {
+    if (!hm_check_side(options->columns, "columns", error) ||
+        !hm_check_side(options->rows, "rows", error)) {
         return false;
     }
     if (options->columns * options->rows > HM_MAX_CELLS) {
