@@ -39,6 +39,7 @@ extern "C" {
 #define HM_TOUCH 1e-6         /* a gap or overlap under this counts as touching */
 #define HM_MAX_COORDINATE 1e9 /* the largest magnitude of a coordinate, size or pose entry */
 #define HM_MAX_MOVE 1e15      /* the largest magnitude of a move on either axis */
+#define HM_MAX_TURN 1000.0    /* the most radians that a motion turns */
 #define HM_MAX_SIDE 32768     /* the most pixels along a mask, or cells along a tile grid */
 #define HM_MAX_CELLS 67108864 /* the most cells in a tile grid */
 #define HM_MAX_NESTING 32     /* the most groups and tile grids inside one another */

@@ -131,6 +131,12 @@ static inline hm_vec aabb_centre(hm_aabb box) {
     return vec_scale(vec_add(box.min, box.max), 0.5);
 }
 
+/* The public form, moved by `offset`. */
+static inline hm_box box_of_aabb(hm_aabb box, hm_vec offset) {
+    return (hm_box){box.min.x + offset.x, box.min.y + offset.y, box.max.x - box.min.x,
+                    box.max.y - box.min.y};
+}
+
 static inline hm_vec aabb_size(hm_aabb box) {
     return vec_sub(box.max, box.min);
 }

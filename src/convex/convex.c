@@ -73,22 +73,13 @@ void hm_convex_move(hm_convex *convex, hm_vec by) {
 }
 
 hm_vec hm_convex_rounding(const hm_convex *convex, hm_vec direction) {
-    if (!convex->stretched) {
-        return vec_scale(direction, convex->radius);
-    }
-    const hm_vec *axes = convex->axes;
-    hm_vec on_circle = vec_unit(vec(vec_dot(axes[0], direction), vec_dot(axes[1], direction)));
-    return vec_along(vec_scale(axes[0], on_circle.x), axes[1], on_circle.y);
+    return convex->stretched ? ellipse_support(convex->axes, direction)
+                             : vec_scale(direction, convex->radius);
 }
 
 hm_vec hm_convex_support(const hm_convex *convex, hm_vec direction) {
-    hm_vec best = convex->corners[0];
-    for (int32_t i = 1; i < convex->count; i++) {
-        if (vec_dot(vec_sub(convex->corners[i], best), direction) > 0) {
-            best = convex->corners[i];
-        }
-    }
-    return vec_add(best, hm_convex_rounding(convex, direction));
+    return vec_add(furthest_corner(convex->corners, convex->count, direction),
+                   hm_convex_rounding(convex, direction));
 }
 
 hm_aabb hm_convex_bounds(const hm_convex *convex) {

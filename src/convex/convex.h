@@ -36,6 +36,19 @@ static inline int32_t ring_previous(int32_t index, int32_t count) {
     return (index == 0 ? count : index) - 1;
 }
 
+static inline hm_vec furthest_corner(const hm_vec *corners, int32_t count, hm_vec direction) {
+    hm_vec best = corners[0];
+    for (int32_t i = 1; i < count; i++) {
+        best = vec_dot(vec_sub(corners[i], best), direction) > 0 ? corners[i] : best;
+    }
+    return best;
+}
+
+static inline hm_vec ellipse_support(const hm_vec axes[2], hm_vec direction) {
+    hm_vec on_circle = vec_unit(vec(vec_dot(axes[0], direction), vec_dot(axes[1], direction)));
+    return vec_along(vec_scale(axes[0], on_circle.x), axes[1], on_circle.y);
+}
+
 /* From distinct corners that are already in order. */
 void hm_convex_from_corners(hm_convex *convex, const hm_vec *corners, int32_t count);
 /* These collapse when they have no size. */

@@ -1,0 +1,66 @@
+#include "convex/facing.h"
+
+/* An edge, with its ends in order along a tangent. */
+typedef struct {
+    hm_vec ends[2];
+    double along[2];
+} facing_edge;
+
+static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent) {
+    int32_t best = 0;
+    for (int32_t i = 1; i < convex->count; i++) {
+        best =
+            vec_dot(vec_sub(convex->corners[i], convex->corners[best]), direction) > 0 ? i : best;
+    }
+    int32_t before = ring_previous(best, convex->count);
+    bool takes_before =
+        vec_dot(convex->normals[before], direction) > vec_dot(convex->normals[best], direction);
+    int32_t other = takes_before ? before : ring_next(best, convex->count);
+    if (vec_dot(convex->normals[takes_before ? before : best], direction) < 1e-3) {
+        other = best;
+    }
+    hm_vec rounding = hm_convex_rounding(convex, direction);
+    hm_vec first = vec_add(convex->corners[best], rounding);
+    hm_vec second = vec_add(convex->corners[other], rounding);
+    double first_along = vec_dot(first, tangent);
+    double second_along = vec_dot(second, tangent);
+    return first_along <= second_along
+               ? (facing_edge){{first, second}, {first_along, second_along}}
+               : (facing_edge){{second, first}, {second_along, first_along}};
+}
+
+static hm_vec edge_point_at(const facing_edge *edge, double along) {
+    if (along <= edge->along[0] || along >= edge->along[1]) {
+        return edge->ends[along > edge->along[0]];
+    }
+    return vec_between(edge->ends[0], edge->ends[1],
+                       (along - edge->along[0]) / (edge->along[1] - edge->along[0]));
+}
+
+hm_facing hm_convex_facing(const hm_convex *a, const hm_convex *b, hm_vec normal) {
+    hm_vec tangent = vec_turn_left(normal);
+    facing_edge of_a = edge_toward(a, vec_negate(normal), tangent);
+    facing_edge of_b = edge_toward(b, normal, tangent);
+    const double stretch[2] = {max_of(of_a.along[0], of_b.along[0]),
+                               min_of(of_a.along[1], of_b.along[1])};
+    hm_facing ends;
+    for (int i = 0; i < 2; i++) {
+        ends.on_a[i] = edge_point_at(&of_a, stretch[i]);
+        ends.on_b[i] = edge_point_at(&of_b, stretch[i]);
+        ends.gaps[i] = vec_dot(vec_sub(ends.on_a[i], ends.on_b[i]), normal);
+    }
+    if (ends.gaps[1] < ends.gaps[0]) {
+        return (hm_facing){{ends.on_a[1], ends.on_a[0]},
+                           {ends.on_b[1], ends.on_b[0]},
+                           {ends.gaps[1], ends.gaps[0]}};
+    }
+    return ends;
+}
+
+void hm_convex_nearest(const hm_convex *a, const hm_convex *b, hm_vec normal, hm_vec *on_a,
+                       hm_vec *on_b) {
+    hm_facing facing = hm_convex_facing(a, b, normal);
+    double fraction = facing.gaps[1] - facing.gaps[0] < HM_TOUCH / 10 ? 0.5 : 0;
+    *on_a = vec_between(facing.on_a[0], facing.on_a[1], fraction);
+    *on_b = vec_between(facing.on_b[0], facing.on_b[1], fraction);
+}

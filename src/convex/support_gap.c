@@ -1,0 +1,87 @@
+/* Branch and bound over directions. Between two probed directions, the chord that joins their
+ * points bounds the gap from above, inside the set and outside it alike. */
+#include "convex/support_gap.h"
+
+typedef struct {
+    hm_support_of support;
+    const void *set;
+    hm_vec point;
+    double gap;
+    hm_vec normal;
+    int32_t probes_left;
+} gap_search;
+
+typedef struct {
+    hm_vec direction;
+    hm_vec furthest; /* from the point */
+} gap_probe;
+
+typedef struct {
+    gap_probe first, last;
+    hm_vec promising;
+    double bound;
+} gap_wedge;
+
+static gap_probe probe_direction(gap_search *search, hm_vec direction) {
+    hm_vec furthest = vec_sub(search->support(search->set, direction), search->point);
+    double gap = -vec_dot(furthest, direction);
+    search->probes_left--;
+    if (gap > search->gap) {
+        search->gap = gap;
+        search->normal = direction;
+    }
+    return (gap_probe){direction, furthest};
+}
+
+static gap_wedge wedge_between(gap_probe first, gap_probe last) {
+    gap_wedge wedge = {first, last, first.direction, -HM_FAR};
+    const hm_vec peaks[3] = {vec_turn_right(vec_sub(last.furthest, first.furthest)),
+                             vec_negate(first.furthest), vec_negate(last.furthest)};
+    for (int i = 0; i < 3; i++) {
+        if (vec_cross(first.direction, peaks[i]) > 0 && vec_cross(peaks[i], last.direction) > 0) {
+            hm_vec direction = vec_unit(peaks[i]);
+            double bound =
+                -max_of(vec_dot(first.furthest, direction), vec_dot(last.furthest, direction));
+            if (bound > wedge.bound) {
+                wedge.bound = bound;
+                wedge.promising = direction;
+            }
+        }
+    }
+    return wedge;
+}
+
+static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int depth) {
+    for (int round = 0; round < count && depth > 0 && search->probes_left > 0; round++) {
+        gap_wedge *best = wedges;
+        for (int i = 1; i < count; i++) {
+            best = wedges[i].bound > best->bound ? &wedges[i] : best;
+        }
+        /* Deep inside a round set every direction is nearly as good, so ask for less there. */
+        double slack = 1e-10 + max_of(search->gap * 1e-14, search->gap * -1e-7);
+        if (best->bound <= search->gap + slack) {
+            return;
+        }
+        gap_probe middle = probe_direction(search, best->promising);
+        gap_wedge halves[2] = {wedge_between(best->first, middle),
+                               wedge_between(middle, best->last)};
+        best->bound = -HM_FAR;
+        search_wedges(search, halves, 2, depth - 1);
+    }
+}
+
+double hm_support_gap(hm_support_of support, const void *set, hm_vec point, hm_vec *normal) {
+    const hm_vec axes[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    gap_search search = {support, set, point, -HM_FAR, axes[0], 16384};
+    gap_probe probes[4];
+    gap_wedge wedges[4];
+    for (int i = 0; i < 4; i++) {
+        probes[i] = probe_direction(&search, axes[i]);
+    }
+    for (int i = 0; i < 4; i++) {
+        wedges[i] = wedge_between(probes[i], probes[(i + 1) % 4]);
+    }
+    search_wedges(&search, wedges, 4, 60);
+    *normal = search.normal;
+    return search.gap;
+}
