@@ -25,6 +25,7 @@ bool hm_general_overlaps(hm_placed a, hm_placed b);
 bool hm_general_contains(hm_placed a, hm_placed b);
 bool hm_general_encloses(hm_placed a, hm_placed b);
 /* These write their result only when they find one. */
+bool hm_general_shared(hm_placed a, hm_placed b, hm_shared_result *result);
 bool hm_general_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
 bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
 /* b stays put. */

@@ -1,0 +1,73 @@
+/* The public measures: their checks, and the choice between a fast path and the general routine. */
+#include "base/error.h"
+#include "query/query.h"
+
+bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+                   hm_error *error) {
+    return hm_check_given(a, "a", error) && hm_check_pose(at_a, "at_a", error) &&
+           hm_check_given(b, "b", error) && hm_check_pose(at_b, "at_b", error);
+}
+
+bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+               hm_shared_result *result, hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
+        return false;
+    }
+    clear_error(error);
+    *result = (hm_shared_result){0};
+    return hm_general_shared(placed(a, at_a), placed(b, at_b), result);
+}
+
+bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+                 double limit, hm_distance_result *result, hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
+        return false;
+    }
+    if (!(limit >= 0)) {
+        return hm_fail(error, HM_ERROR_ARGUMENT, "limit is %g, and must be 0 or more", limit);
+    }
+    clear_error(error);
+    *result = (hm_distance_result){0};
+    return hm_general_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
+}
+
+bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+             hm_push_result *result, hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
+        return false;
+    }
+    clear_error(error);
+    *result = (hm_push_result){0};
+    return hm_general_push(placed(a, at_a), placed(b, at_b), result);
+}
+
+static bool sweep_checked(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit, hm_error *error) {
+    clear_error(error);
+    *hit = (hm_hit){0};
+    return hm_general_sweep(a, move, b, hit);
+}
+
+bool hm_sweep(const hm_shape *a, const hm_pose *at_a, hm_vec move_a, const hm_shape *b,
+              const hm_pose *at_b, hm_vec move_b, hm_hit *hit, hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_move(move_a, "move_a", error) ||
+        !hm_check_move(move_b, "move_b", error) || !hm_check_given(hit, "hit", error) ||
+        !sweep_checked(placed(a, at_a), vec_sub(move_a, move_b), placed(b, at_b), hit, error)) {
+        return false;
+    }
+    hit->point = vec_along(hit->point, move_b, hit->time);
+    return true;
+}
+
+bool hm_ray(hm_vec from, hm_vec move, const hm_shape *shape, const hm_pose *pose, hm_hit *hit,
+            hm_error *error) {
+    static const hm_shape origin_point = {.form = FORM_CONVEX,
+                                          .kind = HM_KIND_POINT,
+                                          .is_convex = true,
+                                          .has_thin = true,
+                                          .as.convex.count = 1};
+    hm_pose start = {1, 0, 0, 1, from.x, from.y};
+    return hm_check_point(from, "from", error) && hm_check_move(move, "move", error) &&
+           hm_check_given(shape, "shape", error) && hm_check_pose(pose, "pose", error) &&
+           hm_check_given(hit, "hit", error) &&
+           sweep_checked(placed(&origin_point, &start), move, placed(shape, pose), hit, error);
+}

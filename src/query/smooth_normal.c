@@ -1,0 +1,99 @@
+/* The normal of a blurred shape. The gradient of the blur is the kernel integrated along every
+ * edge, and the seams between pieces cancel out of that sum. */
+#include "base/error.h"
+#include "convex/obstacle.h"
+#include "query/own_part.h"
+#include "query/witness.h"
+
+typedef struct {
+    hm_walk walk;
+    hm_placed shape;
+    hm_vec centre;
+    double radius;
+    hm_vec gradient;
+} blur_search;
+
+/* The integral of the kernel (1 - r²)^1.5 from the middle of a chord, in units of the radius,
+ * by three-point Gauss quadrature on each of four steps. */
+static double kernel_along_chord(double half_chord, double along) {
+    const double offsets[3] = {0.1127016653792583, 0.5, 0.8872983346207417};
+    const double weights[3] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
+    double step = clamp_to(along, -half_chord, half_chord) / 4;
+    double sum = 0;
+    for (int i = 0; i < 12; i++) {
+        int whole_steps = i / 3;
+        double at = step * (whole_steps + offsets[i % 3]);
+        double room = max_of(half_chord * half_chord - at * at, 0);
+        sum += weights[i % 3] * room * sqrt(room);
+    }
+    return sum * step;
+}
+
+static bool add_cell_edges(void *context, const hm_cell *cell) {
+    blur_search *search = context;
+    for (int32_t i = 0; cell->count > 2 && i < cell->count; i++) {
+        hm_vec from = vec_scale(vec_sub(cell->corners[i], search->centre), 1 / search->radius);
+        hm_vec to = vec_scale(vec_sub(cell->corners[ring_next(i, cell->count)], search->centre),
+                              1 / search->radius);
+        hm_vec direction = vec_unit(vec_sub(to, from));
+        double aside = vec_cross(from, direction);
+        if (fabs(aside) < 1) {
+            double half_chord = sqrt(1 - aside * aside);
+            double weight = kernel_along_chord(half_chord, vec_dot(to, direction)) -
+                            kernel_along_chord(half_chord, vec_dot(from, direction));
+            search->gradient = vec_along(search->gradient, vec_turn_right(direction), weight);
+        }
+    }
+    return true;
+}
+
+static void add_piece_edges(hm_walk *walk, const hm_piece *disc, const hm_piece *piece) {
+    blur_search *search = (blur_search *)walk;
+    double flatness = search->radius * 1e-4;
+    hm_ownership own = {search->shape, piece->origin.key, flatness, add_cell_edges, search, 0};
+    hm_splitter splitter = {.inside = hm_take_own_parts, .context = &own, .flatness = flatness};
+    hm_cell window;
+    if (!convex_is_thin(&piece->convex)) {
+        hm_cell_round_piece(&window, &disc->convex, 0);
+        hm_cell_split(&window, &piece->convex, &splitter);
+    }
+}
+
+/* A point or segment has no area to blur, so its normal points to the side that was asked about. */
+static bool normal_of_thin_piece(hm_placed shape, const hm_convex *disc, hm_vec *normal) {
+    hm_shape probe;
+    hm_witness nearest;
+    hm_convex centre = *disc;
+    centre.radius = 0;
+    hm_shape_init_convex(&probe, &centre, HM_KIND_POINT);
+    if (!shape.shape->has_thin ||
+        !hm_find_nearest(placed(&probe, NULL), shape, disc->radius, &nearest) ||
+        !convex_is_thin(&nearest.b.convex)) {
+        return false;
+    }
+    *normal = nearest.normal;
+    return true;
+}
+
+bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point, double radius,
+                      hm_vec *normal, hm_error *error) {
+    if (!hm_check_given(shape, "shape", error) || !hm_check_pose(pose, "pose", error) ||
+        !hm_check_point(point, "point", error) || !hm_check_length(radius, "radius", error) ||
+        !hm_check_given(normal, "normal", error)) {
+        return false;
+    }
+    clear_error(error);
+    hm_pose local_pose;
+    blur_search search = {.walk = {hm_score_gap, add_piece_edges, 0},
+                          .shape =
+                              placed_moved(placed(shape, pose), vec_negate(point), &local_pose),
+                          .radius = max_of(radius, 100 * HM_TOUCH)};
+    hm_convex disc = {.count = 1, .radius = search.radius};
+    hm_walk_probe(&search.walk, &disc, search.shape);
+    *normal = vec(0, 0);
+    if (vec_length(search.gradient) > 1e-6) {
+        *normal = vec_unit(search.gradient);
+        return true;
+    }
+    return normal_of_thin_piece(search.shape, &disc, normal);
+}

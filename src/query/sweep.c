@@ -1,0 +1,224 @@
+/* The first impact of one shape moving in a straight line against another. */
+#include "convex/facing.h"
+#include "convex/obstacle.h"
+#include "query/graze.h"
+#include "query/witness.h"
+
+typedef struct {
+    hm_walk walk;
+    hm_placed a, b;
+    hm_vec move, direction;
+    double length;
+    bool found;
+    double rank; /* the hit's time, below 0 for pieces that start a little inside each other */
+    hm_hit hit;
+    hm_obstacle obstacle; /* of the pieces that hit; no corners after a pinch */
+} sweep_search;
+
+/* When the extents could first meet. */
+static double score_time(hm_walk *walk, const hm_extent *a, const hm_extent *b) {
+    const sweep_search *search = (const sweep_search *)walk;
+    /* Only a point or segment can be stopped by something that it merely touches. */
+    double slack =
+        search->a.shape->has_thin || search->b.shape->has_thin ? 2 * HM_TOUCH : -HM_SWEEP_DEPTH / 2;
+    const hm_vec axes[5] = {vec_turn_left(search->direction), a->normals[0], a->normals[1],
+                            b->normals[0], b->normals[1]};
+    hm_vec between = vec_sub(b->centre, a->centre);
+    double enters = 0;
+    for (int i = 0; i < 5; i++) {
+        double speed = i ? vec_dot(search->move, axes[i]) : 0;
+        double ahead = speed < 0 ? -vec_dot(between, axes[i]) : vec_dot(between, axes[i]);
+        double reach = extent_reach(a, axes[i]) + extent_reach(b, axes[i]);
+        speed = fabs(speed);
+        if (ahead + reach + slack < 0 || ahead - reach - slack > speed) {
+            return WALK_NEVER;
+        }
+        double clear = ahead - reach - max_of(slack, 0);
+        enters = clear > enters * speed ? clear / speed : enters;
+    }
+    return enters;
+}
+
+static bool offer_hit(sweep_search *search, double rank) {
+    if (search->found && rank >= search->rank) {
+        return false;
+    }
+    search->found = true;
+    search->rank = rank;
+    search->hit.time = search->walk.limit = clamp_to(rank, 0, 1);
+    return true;
+}
+
+/* A needle is a point, or a segment that moves along itself. */
+typedef struct {
+    hm_graze_search search;
+    hm_graze first; /* lengthened through thin pieces that lie on the line */
+    double needle_length;
+    bool found;
+    hm_graze pinch;
+} pinch_search;
+
+static void try_pinch(hm_graze_search *search, const hm_graze *graze) {
+    pinch_search *pinching = (pinch_search *)search;
+    hm_graze *first = &pinching->first;
+    if (graze->from > first->to + HM_TOUCH || graze->to < first->from - HM_TOUCH) {
+        return;
+    }
+    if (graze->side == 0) {
+        first->to = max_of(first->to, graze->to);
+    }
+    if (graze->side != -first->side) {
+        return;
+    }
+    const hm_graze *later = graze->from > first->from ? graze : first;
+    /* A point that starts in a pinch is leaving it, but a segment is still on one side. */
+    double least_ahead = pinching->needle_length > 2 * HM_TOUCH ? -HM_TOUCH : HM_TOUCH;
+    bool ahead = later->from > least_ahead || min_of(graze->to, first->to) > HM_TOUCH;
+    if (ahead && (!pinching->found || later->from < pinching->pinch.from)) {
+        pinching->found = true;
+        pinching->pinch = *later;
+    }
+}
+
+/* Looks for where `piece` and another of its shape close on the needle's path from both sides. */
+static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_piece *piece,
+                         bool needle_is_a) {
+    hm_placed shape = needle_is_a ? search->b : search->a;
+    const hm_convex *thin = &needle->convex;
+    if (!convex_is_thin(thin) || shape.shape->form == FORM_CONVEX) {
+        return;
+    }
+    hm_vec direction = needle_is_a ? search->direction : vec_negate(search->direction);
+    hm_vec body = vec_sub(thin->corners[thin->count - 1], thin->corners[0]);
+    hm_line path = {furthest_corner(thin->corners, thin->count, direction), direction};
+    pinch_search pinching = {.search.take = try_pinch, .needle_length = vec_length(body)};
+    if (fabs(vec_cross(body, direction)) > HM_TOUCH ||
+        !hm_piece_grazes(piece, path, &pinching.first) || pinching.first.side == 0) {
+        return;
+    }
+    for (double searched = pinching.first.from - 1; searched < pinching.first.to;) {
+        double from = max_of(searched, pinching.first.from);
+        searched = pinching.first.to;
+        hm_find_grazes(&pinching.search, shape, path, from, searched);
+    }
+    double travel = max_of(pinching.pinch.from, 0);
+    if (pinching.found && travel < search->length - HM_TOUCH &&
+        offer_hit(search, travel / search->length)) {
+        hm_hit *hit = &search->hit;
+        hit->point = vec_along(path.through, direction, needle_is_a ? travel : 0);
+        hit->normal = needle_is_a ? pinching.pinch.front : vec_negate(pinching.pinch.front);
+        hit->member_a = needle_is_a ? needle->origin.member : pinching.pinch.member;
+        hit->member_b = needle_is_a ? pinching.pinch.member : needle->origin.member;
+        search->obstacle.count = 0;
+    }
+}
+
+static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
+    sweep_search *search = (sweep_search *)walk;
+    hm_obstacle obstacle;
+    hm_vec normal;
+    hm_obstacle_between(&obstacle, &a->convex, &b->convex);
+    if (!hm_obstacle_blocks(&obstacle, search->move, HM_SWEEP_DEPTH)) {
+        sweep_needle(search, a, b, true);
+        sweep_needle(search, b, a, false);
+    } else if (offer_hit(search, hm_obstacle_entry(&obstacle, vec(0, 0), search->move, &normal))) {
+        hm_convex arrived = a->convex;
+        hm_vec on_a;
+        hm_convex_move(&arrived, vec_scale(search->move, search->hit.time));
+        hm_convex_nearest(&arrived, &b->convex, normal, &on_a, &search->hit.point);
+        search->hit.normal = normal;
+        search->hit.member_a = a->origin.member;
+        search->hit.member_b = b->origin.member;
+        search->obstacle = obstacle;
+    }
+}
+
+/* Whether a can slide a little from its point of impact along a face, which it cannot in a seam. */
+static bool face_is_exposed(const sweep_search *search, hm_vec corner, hm_vec toward) {
+    hm_vec edge = vec_sub(toward, corner);
+    hm_vec along = vec_along(corner, vec_unit(edge), min_of(vec_length(edge) / 2, 1e-3));
+    hm_pose pose;
+    hm_witness witness;
+    return !hm_find_overlap(placed_moved(search->a, along, &pose), search->b, HM_TOUCH, &witness);
+}
+
+/* Of two faces that meet at the point of impact, one may be a seam between pieces. */
+static void avoid_seam_normal(sweep_search *search) {
+    const hm_obstacle *obstacle = &search->obstacle;
+    hm_vec impact = vec_scale(search->move, search->hit.time);
+    if (obstacle->count < 3 || obstacle_is_round(obstacle) ||
+        (search->a.shape->form == FORM_CONVEX && search->b.shape->form == FORM_CONVEX)) {
+        return;
+    }
+    for (int32_t i = 0; i < obstacle->count; i++) {
+        hm_vec corner = obstacle->corners[i];
+        int32_t before = ring_previous(i, obstacle->count);
+        if (vec_length(vec_sub(corner, impact)) > 4 * HM_TOUCH) {
+            continue;
+        }
+        bool before_exposed = face_is_exposed(search, corner, obstacle->corners[before]);
+        bool after_exposed =
+            face_is_exposed(search, corner, obstacle->corners[ring_next(i, obstacle->count)]);
+        hm_vec normal = obstacle->normals[before_exposed ? before : i];
+        if (before_exposed != after_exposed && vec_dot(normal, search->move) < 0) {
+            search->hit.normal = normal;
+        }
+        return;
+    }
+}
+
+bool hm_sweep_apart(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    sweep_search search;
+    search.walk = (hm_walk){score_time, sweep_pieces, 1};
+    search.a = a;
+    search.b = b;
+    search.move = move;
+    search.direction = vec_unit(move);
+    search.length = vec_length(move);
+    search.found = false;
+    search.hit = (hm_hit){0};
+    if (search.length > 1e-150) {
+        hm_walk_pair(&search.walk, a, b);
+    }
+    if (search.found) {
+        avoid_seam_normal(&search);
+        *hit = search.hit;
+    }
+    return search.found;
+}
+
+bool hm_hit_at_start(hm_placed a, hm_placed b, hm_hit *hit) {
+    hm_local_pair pair;
+    hm_witness witness;
+    hm_pair_order(&pair, a, b);
+    if (!hm_find_overlap(pair.a, pair.b, HM_TOUCH, &witness)) {
+        return false;
+    }
+    const int32_t members[2] = {witness.a.origin.member, witness.b.origin.member};
+    *hit = (hm_hit){.point = vec_add(hm_common_point(&witness), pair.origin),
+                    .member_a = members[pair.swapped],
+                    .member_b = members[!pair.swapped],
+                    .starts_overlapping = true};
+    return true;
+}
+
+bool hm_general_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    if (hm_hit_at_start(a, b, hit)) {
+        return true;
+    }
+    hm_local_pair pair;
+    hm_pair_order(&pair, a, b);
+    if (!hm_sweep_apart(pair.a, pair.swapped ? vec_negate(move) : move, pair.b, hit)) {
+        return false;
+    }
+    hit->point = vec_add(hit->point, pair.origin);
+    if (pair.swapped) {
+        *hit = (hm_hit){hit->time,
+                        vec_along(hit->point, move, hit->time),
+                        vec_negate(hit->normal),
+                        hit->member_b,
+                        hit->member_a,
+                        false};
+    }
+    return true;
+}
