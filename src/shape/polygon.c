@@ -141,7 +141,7 @@ static hm_shape *polygon_from_parts(hm_rings *rings, const hm_rings *parts, hm_e
     return shape;
 }
 
-static hm_vec furthest_corner(const hm_vec *corners, size_t count, hm_vec from) {
+static hm_vec corner_furthest_from(const hm_vec *corners, size_t count, hm_vec from) {
     hm_vec furthest = from;
     for (size_t i = 0; i < count; i++) {
         if (vec_length(vec_sub(corners[i], from)) > vec_length(vec_sub(furthest, from))) {
@@ -153,8 +153,8 @@ static hm_vec furthest_corner(const hm_vec *corners, size_t count, hm_vec from) 
 
 /* For an outline with no area. */
 static hm_shape *polygon_as_segment(const hm_vec *corners, size_t count, hm_error *error) {
-    hm_vec to = furthest_corner(corners, count, corners[0]);
-    hm_vec from = furthest_corner(corners, count, to);
+    hm_vec to = corner_furthest_from(corners, count, corners[0]);
+    hm_vec from = corner_furthest_from(corners, count, to);
     hm_vec direction = vec_unit(vec_sub(to, from));
     double tolerance = max_of(HM_TOUCH, polygon_touch_within(hm_ring_bounds(corners, count)));
     for (size_t i = 0; i < count; i++) {
