@@ -13,11 +13,13 @@ bool hm_mask_finish(hm_mask *mask, bool editable, hm_error *error) {
     hm_region whole = {0, 0, mask->bitmap.width, mask->bitmap.height};
     hm_bitmap_summarise(&mask->bitmap, whole);
     mask->solid = editable ? whole : hm_bitmap_solid_region(&mask->bitmap);
-    return editable || mask_prepare_for_turning(mask, error);
+    return editable || (hm_spans_init(&mask->spans, &mask->bitmap, error) &&
+                        mask_prepare_for_turning(mask, error));
 }
 
 void hm_mask_free(hm_mask *mask) {
     hm_free(mask->field.cells);
     hm_free(mask->rim.circles);
+    hm_spans_free(&mask->spans);
     hm_bitmap_free(&mask->bitmap);
 }

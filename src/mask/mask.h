@@ -5,8 +5,10 @@
 #include "mask/bitmap.h"
 #include "mask/field.h"
 #include "mask/rim.h"
+#include "mask/spans.h"
 
 typedef struct {
+    hm_spans spans;
     hm_bitmap bitmap;
     hm_region solid; /* holds every solid pixel: tightly, or the whole of an editable mask */
     hm_field field;

@@ -19,6 +19,10 @@ static inline hm_placed placed(const hm_shape *shape, const hm_pose *pose) {
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error);
 
+/* hm_overlaps and hm_intersects without their checks: a fast path, or else the general routine. */
+bool hm_quick_overlaps(hm_placed a, hm_placed b);
+bool hm_quick_intersects(hm_placed a, hm_placed b);
+
 /* The general routines, which answer for every pair. Each fast path is held equal to its one. */
 bool hm_general_intersects(hm_placed a, hm_placed b);
 bool hm_general_overlaps(hm_placed a, hm_placed b);
