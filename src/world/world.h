@@ -1,0 +1,231 @@
+/* The inside of a world.
+ *
+ * A body lives in a slot. Its data is split over arrays by who reads it, so that each step of a
+ * frame draws as little as it can through the cache. Bodies are divided into herds, each with an
+ * index of its boxes: see herds.c. */
+#ifndef HM_WORLD_WORLD_H
+#define HM_WORLD_WORLD_H
+
+#include "broad/strips.h"
+#include "shape/shape.h"
+#include "world/workers.h"
+
+/* An id is a slot and then its generation, so ids sort as their slots do. */
+#define HM_GENERATION_BITS (53 - HM_ITEM_BITS)
+#define HM_LAST_GENERATION ((1U << HM_GENERATION_BITS) - 1)
+#define HM_MOST_BODIES (1U << HM_ITEM_BITS)
+#define HM_NO_SLOT UINT32_MAX
+
+typedef struct {
+    hm_pose pose;
+    hm_shape *shape; /* NULL in a free slot */
+    uint32_t layers, ignores;
+} hm_body_core;
+
+/* A tag's flags, after the public HM_BODY bits. */
+enum {
+    TAG_PUBLIC = 0xFF,
+    TAG_LIVE = 1 << 8,
+    TAG_STALE = 1 << 9,       /* is listed in `stale` */
+    TAG_IN_SETTLED = 1 << 10, /* the settled herd's index may have an entry for this slot */
+    TAG_HAS_TRAIL = 1 << 11,
+    TAG_IGNORES = 1 << 12, /* ignores some layer */
+    TAG_SOLID = 1 << 13,   /* is the whole of its box */
+    TAG_NOWHERE = 1 << 14  /* its box is fbox_none */
+};
+
+typedef struct {
+    uint64_t user; /* outlasts the body until the next update, for its last events */
+    uint32_t generation;
+    uint16_t flags;
+    uint8_t herd;
+    uint8_t changed_at; /* the low bits of `updates` at its last change */
+} hm_body_tag;
+
+/* What only a few bodies need to remember: fast ones, characters, and what those stand on. */
+typedef struct {
+    uint32_t slot;
+    uint32_t teleports; /* counts them */
+    hm_pose swept_from; /* a fast body's pose at the last update */
+    hm_id floor;        /* what a character stands on; its own teleport sets this to 0 */
+    hm_pose floor_pose; /* the floor's pose and teleports when it last did */
+    uint32_t floor_teleports;
+} hm_trail;
+
+enum {
+    HERD_SETTLED,  /* still bodies, whose index is kept from frame to frame */
+    HERD_SETTLING, /* still bodies that have not yet joined them */
+    HERD_MOVING,
+    HERD_FIRST_ALOOF, /* each of the rest: bodies with the same layers, all of which they ignore */
+    HERD_COUNT = 15,
+    HERD_NONE = HERD_COUNT /* of a disabled body or a free slot */
+};
+
+typedef struct {
+    hm_strips index;
+    uint32_t population;
+    uint32_t layers;     /* no member is on any other */
+    uint32_t all_ignore; /* every member ignores these */
+    bool places_known;   /* `places` is filled in for this index */
+} hm_herd;
+
+/* One bit for each of 64 slots. */
+typedef struct {
+    uint64_t in_herd[HERD_COUNT];
+    uint64_t newborn; /* added since the last update, so in none of its results */
+} hm_slot_bits;
+
+/* Sorted by a and then b. */
+typedef struct {
+    hm_pair *pairs;
+    size_t count, capacity;
+} hm_pair_list;
+
+#define HM_EVENT_KINDS 4
+
+struct hm_world {
+    /* By slot. */
+    hm_body_core *cores;
+    hm_body_tag *tags;
+    hm_fbox *boxes;
+    uint32_t *places; /* where its home entry was last seen */
+    uint32_t *links;  /* the number of its trail, or for a free slot the next one */
+    hm_slot_bits *bits;
+    uint32_t slot_count, slot_capacity, body_count;
+    uint32_t first_free;
+    uint32_t first_retiring; /* slots that the last results may name, free after the next update */
+    bool has_newborn;
+
+    hm_trail *trails;
+    size_t trail_count, trail_capacity;
+
+    hm_herd herds[HERD_COUNT];
+    hm_strips strays; /* bodies that are new, or far from their entries, since herds were built */
+    uint32_t *stale;  /* the slots that changed since the indexes last caught up */
+    uint32_t stale_count;
+    bool must_rebuild;
+    uint64_t settling_cost; /* spent on the settling herd since the settled one was built */
+
+    /* The last update's results. */
+    hm_pair_list contacts;
+    hm_user_pair *contact_users;
+    hm_pair_list insides; /* b is inside a */
+    hm_event *events;
+    size_t event_capacity;
+    size_t event_starts[HM_EVENT_KINDS + 1];
+    uint32_t updates;
+
+    hm_scratch scratch;
+    hm_crew *crew;
+    size_t max_pairs;
+    bool count_touching;
+};
+
+static inline uint32_t slot_of_id(hm_id id) {
+    return (uint32_t)(id >> HM_GENERATION_BITS);
+}
+
+static inline hm_id id_in_slot(const hm_world *world, uint32_t slot) {
+    return (hm_id)slot << HM_GENERATION_BITS | world->tags[slot].generation;
+}
+
+static inline bool id_is_live(const hm_world *world, hm_id id) {
+    if (id >> HM_GENERATION_BITS >= world->slot_count) {
+        return false;
+    }
+    const hm_body_tag *tag = &world->tags[slot_of_id(id)];
+    return tag->generation == (id & HM_LAST_GENERATION) && tag->flags & TAG_LIVE;
+}
+
+static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
+    return a->layers & ~b->ignores && b->layers & ~a->ignores;
+}
+
+/* Notes that a slot's entry in the indexes, and its pairs, may be out of date. */
+static inline void mark_changed(hm_world *world, uint32_t slot) {
+    hm_body_tag *tag = &world->tags[slot];
+    tag->changed_at = (uint8_t)world->updates;
+    if (!(tag->flags & TAG_STALE)) {
+        tag->flags |= TAG_STALE;
+        world->stale[world->stale_count++] = slot;
+    }
+}
+
+/* ---- slots.c ---- */
+
+/* Reports a NULL world, or an id that is not one of its bodies. */
+bool hm_check_body(const hm_world *world, hm_id id, hm_error *error);
+/* Makes sure that hm_take_slot has one to give. */
+bool hm_reserve_slot(hm_world *world, hm_error *error);
+uint32_t hm_take_slot(hm_world *world);
+void hm_give_up_slot(hm_world *world, uint32_t slot);
+/* After an update: no result names a removed body any more. */
+void hm_recycle_slots(hm_world *world);
+
+/* ---- moves.c ---- */
+
+/* Gives a body a pose that is in range, as hm_world_move does. */
+void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose);
+
+/* ---- trails.c ---- */
+
+/* NULL if it has none. Adding or dropping any trail may move the others. */
+static inline hm_trail *trail_in_slot(const hm_world *world, uint32_t slot) {
+    return world->tags[slot].flags & TAG_HAS_TRAIL ? &world->trails[world->links[slot]] : NULL;
+}
+
+/* Makes sure that so many calls of hm_need_trail will neither fail nor move a trail. */
+bool hm_reserve_trails(hm_world *world, size_t count, hm_error *error);
+/* The body's trail, started now if it has none. */
+hm_trail *hm_need_trail(hm_world *world, uint32_t slot);
+void hm_drop_trail(hm_world *world, uint32_t slot);
+/* Before an update: stretches each fast body's box over its path. */
+void hm_stretch_fast_boxes(hm_world *world);
+/* After an update: starts each path afresh. */
+void hm_restart_trails(hm_world *world);
+/* Whether two bodies met on the way to their poses. False unless one is fast and has moved. */
+bool hm_met_on_the_way(const hm_world *world, uint32_t a, uint32_t b, hm_hit *hit);
+
+/* ---- herds.c ---- */
+
+/* Puts a slot in the herd that suits its flags and layers. */
+void hm_choose_herd(hm_world *world, uint32_t slot);
+/* Room for the strays of a world with so many slots. */
+bool hm_reserve_strays(hm_world *world, uint32_t slots, hm_error *error);
+/* Builds the indexes that an update needs. */
+bool hm_rebuild_herds(hm_world *world, hm_error *error);
+/* Brings the indexes up to date for searching. Writes nothing if no body has changed since the
+ * last update or call, and can fail only when they have to be rebuilt larger. */
+bool hm_world_catch_up(const hm_world *world, hm_error *error);
+/* Visits, once each, the slots of the enabled bodies on any of `layers` whose boxes the probe
+ * finds. The world must have caught up, and the visitor must not change it. */
+void hm_world_search(const hm_world *world, const hm_probe *probe, uint32_t layers,
+                     hm_item_visitor visit, void *context);
+
+/* ---- contacts.c and events.c ---- */
+
+/* A finding is a key made of its kind and two slots, in that order. */
+typedef enum {
+    FOUND_CONTACT, /* the lower slot first */
+    FOUND_INSIDE,  /* the holder first */
+    FOUND_PASSING  /* a fast body's contact that began and ended within the frame */
+} hm_finding_kind;
+
+typedef struct {
+    const uint64_t *keys; /* sorted */
+    uint32_t count;
+    uint32_t slot_bits;
+    uint32_t *spare; /* a number for each key and each pair of the last results, and four more */
+} hm_findings;
+
+static inline uint64_t finding_key(hm_finding_kind kind, uint32_t a, uint32_t b,
+                                   uint32_t slot_bits) {
+    return ((uint64_t)kind << slot_bits | a) << slot_bits | b;
+}
+
+/* The findings live in the world's scratch. */
+bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error);
+/* Makes the findings the world's results, and their differences from the last ones its events. */
+bool hm_publish_findings(hm_world *world, const hm_findings *findings, hm_error *error);
+
+#endif
