@@ -9,9 +9,9 @@
 #include <string.h>
 
 /* Any other flag takes text. */
-#define SWITCHES "json svg hull pieces diagonal touching"
-#define LISTS "at scale pivot matrix move grid cell"
-#define NUMBERS "angle threshold margin spacing tolerance convex zoom width"
+#define SWITCHES "json svg hull pieces diagonal"
+#define NUMERIC_FLAGS                                                                              \
+    "at angle scale pivot matrix move grid cell threshold margin spacing tolerance convex width"
 
 json_t *numbers_from_text(const char *text, failure *why) {
     json_t *list = json_array();
@@ -35,10 +35,7 @@ json_t *numbers_from_text(const char *text, failure *why) {
     return NULL;
 }
 
-static json_t *flag_value(const char *name, const char *text, failure *why) {
-    if (!is_one_of(name, LISTS " " NUMBERS)) {
-        return json_string_nocheck(text); /* a file's name need not be UTF-8 */
-    }
+static json_t *numeric_value(const char *name, const char *text, failure *why) {
     json_t *list = numbers_from_text(text, why);
     if (json_array_size(list) != 1) {
         return list;
@@ -46,6 +43,15 @@ static json_t *flag_value(const char *name, const char *text, failure *why) {
     json_t *number = json_incref(json_array_get(list, 0));
     json_decref(list);
     return strcmp(name, "scale") == 0 ? json_pack("[Oo]", number, number) : number;
+}
+
+bool flag_to_number(json_t *flags, const char *name, failure *why) {
+    const char *text = json_string_value(json_object_get(flags, name));
+    if (!text) {
+        return true;
+    }
+    json_t *value = numeric_value(name, text, why);
+    return value ? put(flags, name, value, why) : fail_in(why, "--%s", name);
 }
 
 /* The object that a flag belongs in. */
@@ -86,8 +92,9 @@ static bool read_flag(const command *of, char ***at, char **end, arguments *give
     if (!equals && (*at + 1 == end || strncmp((*at)[1], "--", 2) == 0)) {
         return fail(why, "--%s needs a value", name);
     }
-    json_t *value = flag_value(name, equals ? equals + 1 : *++*at, why);
-    return value ? put(owner, name, value, why) : fail_in(why, "--%s", name);
+    /* A file's name need not be UTF-8. */
+    return put(owner, name, json_string_nocheck(equals ? equals + 1 : *++*at), why) &&
+           (!is_one_of(name, NUMERIC_FLAGS) || flag_to_number(owner, name, why));
 }
 
 bool arguments_read(const command *of, int count, char **words, arguments *given, failure *why) {
@@ -105,6 +112,10 @@ bool arguments_read(const command *of, int count, char **words, arguments *given
         } else {
             given->operands[given->count++] = *at;
         }
+    }
+    const char *stray = has_field(given->options, "width") ? "width" : "mark";
+    if (has_field(given->options, stray) && !has_field(given->options, "picture")) {
+        return fail(why, "--%s needs --picture", stray);
     }
     return given->count >= of->least || fail(why, "an argument is missing; usage: %s", of->usage);
 }

@@ -31,7 +31,7 @@ typedef struct {
     int (*run)(const arguments *given, library *files, failure *why);
 } command;
 
-extern const command query_command;
+extern const command test_command, show_command, trace_command, scene_command, query_command;
 
 #define SOURCE_FLAGS "threshold key grid cell margin spacing frame "
 #define SOURCE_HELP                                                                                \
@@ -52,6 +52,8 @@ bool arguments_read(const command *of, int count, char **words, arguments *given
 void arguments_free(arguments *given);
 /* A text option, or NULL. */
 const char *option_text(const arguments *given, const char *name);
+/* Turns a flag that may be a name or a number, if it was given, into a number. */
+bool flag_to_number(json_t *flags, const char *name, failure *why);
 /* A list from text such as "40,8". */
 json_t *numbers_from_text(const char *text, failure *why);
 

@@ -6,6 +6,10 @@ bool has_field(const json_t *object, const char *key) {
     return json_object_get(object, key) != NULL;
 }
 
+double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
 bool need_field(const json_t *object, const char *key, failure *why) {
     return has_field(object, key) || fail(why, "\"%s\" is missing", key);
 }

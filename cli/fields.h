@@ -7,6 +7,8 @@
 #include <jansson.h>
 
 bool has_field(const json_t *object, const char *key);
+/* 0 where there is no such number. */
+double number_at(const json_t *object, const char *key);
 bool need_field(const json_t *object, const char *key, failure *why);
 /* Wants an object whose keys are all among the space-separated `keys`. */
 bool check_keys(json_t *object, const char *keys, failure *why);

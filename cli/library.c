@@ -85,6 +85,12 @@ const hm_frame *library_art(const library *files, const hm_shape *mask) {
     return NULL;
 }
 
+uint32_t page_colour(const hm_pixels *page, int32_t x, int32_t y) {
+    const uint8_t *rgba = page->data;
+    rgba += ((size_t)y * (size_t)page->width + (size_t)x) * 4;
+    return (uint32_t)rgba[0] << 24 | (uint32_t)rgba[1] << 16 | (uint32_t)rgba[2] << 8 | rgba[3];
+}
+
 const char *library_kind(library *files, const char *path, failure *why) {
     switch (hm_assets_load(files->assets, path, &why->library)) {
     case HM_FILE_IMAGE:
@@ -117,6 +123,25 @@ bool mask_options_read(const json_t *object, hm_mask_options *options, failure *
     options->use_key = true;
     options->key = (uint32_t)strtoul(digits, NULL, 16);
     return true;
+}
+
+bool layer_options_read(const json_t *object, hm_layer_options *options, failure *why) {
+    hm_mask_options pixels;
+    const char *solid = "tiles";
+    if (!mask_options_read(object, &pixels, why) || !field_string(object, "solid", &solid, why)) {
+        return false;
+    }
+    *options = (hm_layer_options){
+        .size = sizeof *options,
+        .solid = strcmp(solid, "pixels") == 0   ? HM_SOLID_PIXELS
+                 : strcmp(solid, "shapes") == 0 ? HM_SOLID_SHAPES
+                                                : HM_SOLID_TILES,
+        .threshold = pixels.threshold,
+        .use_key = pixels.use_key,
+        .key = pixels.key,
+    };
+    const char *choices = "tiles pixels shapes";
+    return is_one_of(solid, choices) || fail_unknown(why, "kind of solid", solid, choices);
 }
 
 bool sheet_read(const json_t *object, hm_sheet *sheet, failure *why) {
@@ -175,28 +200,16 @@ static bool load_atlas_frame(hm_assets *assets, const char *path, const json_t *
     return into->shape != NULL;
 }
 
-static bool load_layer(hm_assets *assets, const char *path, const json_t *object,
-                       hm_mask_options options, sprite *into, failure *why) {
+static bool load_layer(hm_assets *assets, const char *path, const json_t *object, sprite *into,
+                       failure *why) {
     const char *name = NULL;
-    const char *solid = "tiles";
+    hm_layer_options options;
     if (!need_field(object, "layer", why) || !field_string(object, "layer", &name, why) ||
-        !field_string(object, "solid", &solid, why)) {
+        !layer_options_read(object, &options, why)) {
         return false;
     }
-    if (!is_one_of(solid, "tiles pixels shapes")) {
-        return fail_unknown(why, "kind of solid", solid, "tiles pixels shapes");
-    }
-    hm_layer_options how = {
-        .size = sizeof how,
-        .solid = strcmp(solid, "pixels") == 0   ? HM_SOLID_PIXELS
-                 : strcmp(solid, "shapes") == 0 ? HM_SOLID_SHAPES
-                                                : HM_SOLID_TILES,
-        .threshold = options.threshold,
-        .use_key = options.use_key,
-        .key = options.key,
-    };
     const hm_map *map = hm_assets_map(assets, path, &why->library);
-    into->shape = map ? hm_map_shape(map, name, &how, &why->library) : NULL;
+    into->shape = map ? hm_map_shape(map, name, &options, &why->library) : NULL;
     return into->shape != NULL;
 }
 
@@ -225,7 +238,7 @@ static bool load(const library *files, const char *kind, const json_t *object, s
     }
     return strcmp(kind, "atlas") == 0
                ? load_atlas_frame(files->assets, path, object, options, into, why)
-               : load_layer(files->assets, path, object, options, into, why);
+               : load_layer(files->assets, path, object, into, why);
 }
 
 /* Everything in `object` but its placement, as text. NULL where a flag's text is not UTF-8. */

@@ -25,11 +25,15 @@ hm_shape *library_shape(library *files, const char *kind, const json_t *object, 
 /* Where a mask's colours lie; NULL if it has none. Valid until the next library_shape. */
 const hm_frame *library_art(const library *files, const hm_shape *mask);
 
+/* A pixel of a loaded image, as 0xRRGGBBAA. */
+uint32_t page_colour(const hm_pixels *page, int32_t x, int32_t y);
+
 /* Loads a file, and gives "image", "atlas" or "map". */
 const char *library_kind(library *files, const char *path, failure *why);
 
 /* How `object` chops its image. Leaves `sheet->size` 0 if it does not. */
 bool sheet_read(const json_t *object, hm_sheet *sheet, failure *why);
 bool mask_options_read(const json_t *object, hm_mask_options *options, failure *why);
+bool layer_options_read(const json_t *object, hm_layer_options *options, failure *why);
 
 #endif

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const command *const commands[] = {&query_command};
+static const command *const commands[] = {&test_command, &show_command, &trace_command,
+                                          &scene_command, &query_command};
 
 enum {
     COMMAND_COUNT = sizeof commands / sizeof *commands

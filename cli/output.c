@@ -14,6 +14,11 @@ json_t *box_json(hm_box box) {
     return json_pack("[ffff]", box.x, box.y, box.width, box.height);
 }
 
+json_t *bounds_json(const hm_shape *shape, const hm_pose *pose) {
+    hm_box bounds;
+    return hm_shape_bounds(shape, pose, &bounds, NULL) ? box_json(bounds) : json_null();
+}
+
 json_t *text_json(const char *text) {
     json_t *value = json_string(text);
     if (value) {
@@ -51,6 +56,18 @@ void print_number(FILE *out, double number) {
         }
     }
     fputs(digits, out);
+}
+
+void print_words(const char *words, const double *numbers) {
+    for (; *words; words++) {
+        if (*words == '#') {
+            /* A gap that the library can tell from touching must not read as 0. */
+            double scale = fabs(*numbers) < 0.01 ? 1e7 : 1e3;
+            print_number(stdout, round(*numbers++ * scale) / scale);
+        } else {
+            putchar(*words);
+        }
+    }
 }
 
 static void print_key(FILE *out, const char *key) {

@@ -10,6 +10,8 @@
 /* Each of these makes a new value, or NULL when memory runs out. */
 json_t *vec_json(hm_vec vec);
 json_t *box_json(hm_box box);
+/* A shape's own bounds, or null for an empty one. */
+json_t *bounds_json(const hm_shape *shape, const hm_pose *pose);
 /* Bytes that are not UTF-8, as a file's name may hold, become question marks. */
 json_t *text_json(const char *text);
 
@@ -19,6 +21,8 @@ bool append(json_t *list, json_t *value, failure *why);
 
 /* The shortest form that reads back as the same double, and never -0. */
 void print_number(FILE *out, double number);
+/* For people: each # in `words` is the next of `numbers`, rounded. */
+void print_words(const char *words, const double *numbers);
 /* One line. */
 void print_json(FILE *out, json_t *value);
 /* A name from a user's file, without the control characters that a terminal would obey. */

@@ -230,6 +230,11 @@ bool figure_check(const figure *placed, failure *why) {
            !library_failed(why);
 }
 
+figure figure_moved(const figure *placed, hm_vec move) {
+    hm_pose shift = hm_pose_at(move.x, move.y);
+    return (figure){placed->shape, hm_pose_compose(&shift, &placed->pose)};
+}
+
 bool figure_read(library *files, json_t *object, figure *into, failure *why) {
     into->shape = NULL;
     if (!check_keys(object, KINDS " " PLACEMENT_KEYS " " EXTRAS, why)) {

@@ -7,13 +7,15 @@
 #define PLAIN_KINDS "point segment circle ellipse capsule rect polygon"
 
 typedef struct {
-    hm_shape *shape; /* its own reference */
+    hm_shape *shape;
     hm_pose pose;
 } figure;
 
-/* Reads a shape with its placement. Leaves `into->shape` NULL on failure. */
+/* Reads a shape with its placement. `into->shape` is a new reference, or NULL on failure. */
 bool figure_read(library *files, json_t *object, figure *into, failure *why);
 /* Whether the library takes this pose. Its yes/no calls would just say no. */
 bool figure_check(const figure *placed, failure *why);
+/* The same shape, borrowed, after a move. */
+figure figure_moved(const figure *placed, hm_vec move);
 
 #endif

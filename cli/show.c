@@ -1,0 +1,157 @@
+#include "show.h"
+
+#include "fields.h"
+#include "output.h"
+#include "stage.h"
+
+static void print_field(const json_t *entry, const char *key) {
+    print_name(stdout, json_string_value(json_object_get(entry, key)));
+}
+
+static void end_with_bounds(const json_t *entry) {
+    double box[4];
+    if (numbers_of(json_object_get(entry, "bounds"), box, 4)) {
+        print_words(", within # x # at (#, #)", (double[]){box[2], box[3], box[0], box[1]});
+    }
+    fputs("\n", stdout);
+}
+
+static void print_frame(const json_t *entry) {
+    char digits[16];
+    fputs(has_field(entry, "frame") ? "  frame " : "  mask", stdout);
+    print_name(stdout, frame_label(entry, digits));
+    print_words(": # x #, # solid",
+                (double[]){number_at(entry, "width"), number_at(entry, "height"),
+                           number_at(entry, "pixels")});
+    end_with_bounds(entry);
+}
+
+static void print_counted(const char *what, const json_t *entry, const char *plural) {
+    const json_t *count = json_object_get(entry, plural);
+    printf("  %s ", what);
+    print_field(entry, "name");
+    printf(": %s %.0f", plural,
+           json_is_array(count) ? (double)json_array_size(count) : json_number_value(count));
+    end_with_bounds(entry);
+}
+
+static void print_animation(const json_t *entry) {
+    print_counted("animation", entry, "frames");
+}
+
+static void print_slice(const json_t *entry) {
+    print_counted("slice", entry, "keys");
+}
+
+static void print_layer(const json_t *entry) {
+    print_counted("layer", entry, has_field(entry, "tiles") ? "tiles" : "objects");
+}
+
+static void print_warning(const json_t *warning) {
+    fputs("hitmask: warning: ", stderr);
+    print_name(stderr, json_string_value(warning));
+    fputs("\n", stderr);
+}
+
+static void print_each(const json_t *report, const char *key, void (*print)(const json_t *)) {
+    const json_t *list = json_object_get(report, key);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        print(json_array_get(list, i));
+    }
+}
+
+static void print_report(const json_t *report) {
+    print_field(report, "file");
+    fputs(": ", stdout);
+    print_field(report, "kind");
+    double cell[2];
+    if (numbers_of(json_object_get(report, "cell"), cell, 2)) {
+        print_words(", with cells of # x #", cell);
+    }
+    fputs("\n", stdout);
+    print_each(report, "frames", print_frame);
+    print_each(report, "animations", print_animation);
+    print_each(report, "slices", print_slice);
+    print_each(report, "layers", print_layer);
+}
+
+/* Whether any pixel of a square is solid, so that thin parts survive shrinking. */
+static bool any_solid(const hm_shape *mask, int32_t left, int32_t top, int32_t side) {
+    for (int32_t y = top; y < top + side; y++) {
+        for (int32_t x = left; x < left + side; x++) {
+            if (hm_mask_get(mask, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Each character shows two squares, one above the other. */
+static void print_mask(const hm_shape *mask) {
+    const int32_t most_squares = 76;
+    const char *const blocks[] = {"\xC2\xB7", "\xE2\x96\x80", "\xE2\x96\x84", "\xE2\x96\x88"};
+    int32_t width = hm_mask_width(mask);
+    int32_t height = hm_mask_height(mask);
+    int32_t side = ((width > height ? width : height) - 1) / most_squares + 1;
+    for (int32_t y = 0; y < height; y += 2 * side) {
+        fputs("  ", stdout);
+        for (int32_t x = 0; x < width; x += side) {
+            fputs(blocks[any_solid(mask, x, y, side) + 2 * any_solid(mask, x, y + side, side)],
+                  stdout);
+        }
+        fputs("\n", stdout);
+    }
+}
+
+static bool sketch(frame_list *list, failure *why) {
+    figure mask;
+    json_t *entry = frame_list_get(list, 0, &mask, why);
+    bool ok = entry != NULL;
+    if (ok) {
+        print_mask(mask.shape);
+    }
+    hm_shape_release(mask.shape);
+    json_decref(entry);
+    return ok;
+}
+
+static int run_show(const arguments *given, library *files, failure *why) {
+    frame_list list;
+    json_t *report = json_object();
+    bool ok = frame_list_open(files, given, &list, why) &&
+              put(report, "file", text_json(list.path), why) &&
+              put(report, "kind", json_string(list.kind), why) &&
+              put(report, "warnings", json_array(), why) &&
+              (has_field(list.source, "map") ? inspect_map(&list, given, report, why)
+                                             : inspect_frames(&list, given, report, why));
+    if (ok && has_field(given->options, "json")) {
+        print_json(stdout, report);
+    } else if (ok) {
+        print_report(report);
+        ok = list.count != 1 || option_text(given, "picture") || sketch(&list, why);
+        fflush(stdout);
+        print_each(report, "warnings", print_warning);
+    }
+    frame_list_free(&list);
+    json_decref(report);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}
+
+const command show_command = {
+    .name = "show",
+    .usage = "hitmask show FILE [OPTIONS]",
+    .summary = "list and draw what is solid in an image, sheet, atlas or map",
+    .help = "Lists the masks of an image, sheet or atlas, or the layers of a Tiled map. It warns\n"
+            "when a mask is empty or fully solid, with the likely cause. With no --picture, a\n"
+            "single mask is drawn in the terminal.\n\n" SOURCE_HELP MAP_HELP
+            "  --json               print the list as one line of JSON\n" PICTURE_HELP "\n"
+            "Examples:\n"
+            "  hitmask show art/ship.png --threshold 127\n"
+            "  hitmask show art/bat_sheet.png --grid 6,1 --picture bats.png\n",
+    .least = 1,
+    .most = 1,
+    .options = "json picture width ",
+    .shape_flags = SOURCE_FLAGS MAP_FLAGS,
+    .run = run_show,
+};

@@ -1,0 +1,94 @@
+/* What `hitmask show` finds out about a Tiled map, and its picture. */
+#include "show.h"
+
+#include "fields.h"
+#include "output.h"
+#include "stage.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *path;
+    hm_layer_options options;
+    const hm_layer *only; /* the layer or group that --layer names, or NULL */
+    figure *layers;
+    size_t count;
+    stage set;
+} map_survey;
+
+static bool is_wanted(const map_survey *survey, const hm_layer *layer) {
+    bool has_shapes = layer->kind == HM_LAYER_TILES || layer->kind == HM_LAYER_OBJECTS;
+    while (layer && layer != survey->only) {
+        layer = layer->parent;
+    }
+    return has_shapes && layer == survey->only;
+}
+
+static bool warn_empty(const map_survey *survey, const hm_layer *layer, json_t *report,
+                       failure *why) {
+    const char *cause = layer->tile_count + layer->object_count == 0 ? "nothing is placed on it"
+                        : survey->options.solid == HM_SOLID_SHAPES
+                            ? "its tiles have no collision shapes; try --solid pixels"
+                            : "nothing on it has a solid part";
+    failure note = {0};
+    fail(&note, "%s, layer %s: the layer is empty, since %s", survey->path, layer->name, cause);
+    return append(json_object_get(report, "warnings"), text_json(note.text), why);
+}
+
+static bool survey_layer(map_survey *survey, const hm_layer *layer, json_t *report, failure *why) {
+    figure placed = {hm_layer_shape(layer, &survey->options, &why->library), hm_pose_at(0, 0)};
+    if (!placed.shape) {
+        return false;
+    }
+    stage_include_figure(&survey->set, &placed);
+    stage_label(&survey->set, colour_of(survey->count), layer->name);
+    survey->layers[survey->count++] = placed;
+    bool has_tiles = layer->kind == HM_LAYER_TILES;
+    json_t *entry =
+        json_pack("{sosiso}", "name", text_json(layer->name), has_tiles ? "tiles" : "objects",
+                  has_tiles ? layer->tile_count : layer->object_count, "bounds",
+                  bounds_json(placed.shape, NULL));
+    return append(json_object_get(report, "layers"), entry, why) &&
+           (!json_is_null(json_object_get(entry, "bounds")) ||
+            warn_empty(survey, layer, report, why));
+}
+
+static bool draw_layers(map_survey *survey, const arguments *given, failure *why) {
+    bool drawn = stage_open(&survey->set, given->options, NULL, why);
+    for (size_t i = 0; drawn && i < survey->count; i++) {
+        drawn = paint_figure(&survey->set.brush, &survey->layers[i], colour_of(i), why);
+    }
+    return stage_close(&survey->set, drawn, option_text(given, "picture"), why);
+}
+
+static bool read_choices(map_survey *survey, const hm_map *map, json_t *source, failure *why) {
+    if (!check_keys(source, "map layer solid threshold key", why) ||
+        !layer_options_read(source, &survey->options, why)) {
+        return fail_in(why, "%s is a map", survey->path);
+    }
+    const char *name = json_string_value(json_object_get(source, "layer"));
+    survey->only = name ? hm_map_find_layer(map, name, &why->library) : NULL;
+    return !name || survey->only;
+}
+
+bool inspect_map(const frame_list *list, const arguments *given, json_t *report, failure *why) {
+    const hm_map *map = hm_assets_map(library_assets(list->files), list->path, NULL);
+    map_survey survey = {.path = list->path,
+                         .layers = calloc((size_t)hm_map_layer_count(map) + 1, sizeof(figure))};
+    if (!survey.layers) {
+        return fail_memory(why);
+    }
+    bool ok = read_choices(&survey, map, list->source, why) &&
+              put(report, "cell", vec_json(hm_map_cell_size(map)), why) &&
+              put(report, "layers", json_array(), why);
+    for (int32_t i = 0; ok && i < hm_map_layer_count(map); i++) {
+        const hm_layer *layer = hm_map_layer(map, i);
+        ok = !is_wanted(&survey, layer) || survey_layer(&survey, layer, report, why);
+    }
+    ok = ok && (!option_text(given, "picture") || draw_layers(&survey, given, why));
+    for (size_t i = 0; i < survey.count; i++) {
+        hm_shape_release(survey.layers[i].shape);
+    }
+    free(survey.layers);
+    return ok;
+}

@@ -1,0 +1,101 @@
+/* The contact sheet that `hitmask show` draws. */
+#include "show.h"
+
+#include "stage.h"
+
+#include <math.h>
+
+enum {
+    TALLEST = 3000 /* pixels */
+};
+
+typedef struct {
+    painter brush;
+    frame_grid grid;
+    double zoom, gap, caption_height;
+    hm_vec pitch; /* from one cell to the next */
+} contact_sheet;
+
+static bool lay_out(contact_sheet *page, int32_t width, failure *why) {
+    double columns = (double)page->grid.columns;
+    double rows = (double)page->grid.rows;
+    page->gap = floor(fmin(16, fmin(width / columns, TALLEST / rows) / 10));
+    page->pitch.x = (width - page->gap) / columns;
+    double room_down = fmin(width, (TALLEST - page->gap) / rows);
+    page->caption_height = fmin(page->pitch.x, room_down) >= 48 ? TEXT_HEIGHT + 10 : 0;
+    page->zoom = fmin((page->pitch.x - page->gap) / page->grid.width,
+                      (room_down - page->gap - page->caption_height) / page->grid.height);
+    /* A whole zoom keeps the pixels all one size. */
+    page->zoom = page->zoom >= 2 ? floor(page->zoom) : page->zoom;
+    page->pitch.y = page->grid.height * page->zoom + page->caption_height + page->gap;
+    int32_t height = (int32_t)ceil(page->pitch.y * rows + page->gap);
+    return canvas_make(&page->brush.picture, width, height > 0 ? height : 1, why);
+}
+
+/* The usual sign for "transparent". */
+static void chequer(canvas *picture, hm_box box) {
+    const int side = 8;
+    for (int y = 0; y < box.height; y += side) {
+        for (int x = 0; x < box.width; x += side) {
+            hm_box square = {box.x + x, box.y + y, fmin(side, box.width - x),
+                             fmin(side, box.height - y)};
+            canvas_box(picture, square, (x + y) / side % 2 ? 0x28304CFF : 0x303A5AFF);
+        }
+    }
+}
+
+/* Draws a cell's background and caption, and turns the view to it. */
+static void open_cell(contact_sheet *page, size_t index, const hm_shape *mask, const char *label) {
+    size_t row = index / page->grid.columns;
+    double room = page->pitch.x - page->gap;
+    hm_vec cell = {page->gap + (double)(index % page->grid.columns) * page->pitch.x,
+                   page->gap + (double)row * page->pitch.y};
+    hm_box box = {0, floor(cell.y), hm_mask_width(mask) * page->zoom,
+                  hm_mask_height(mask) * page->zoom};
+    box.x = floor(cell.x + (room - box.width) / 2);
+    chequer(&page->brush.picture, box);
+    if (page->caption_height > 0) {
+        hm_vec at = {cell.x + fmax(0, room - text_width(label)) / 2, box.y + box.height + 8};
+        canvas_text(&page->brush.picture, at, label, room, COLOUR_TEXT);
+    }
+    page->brush.view = hm_pose_make(box.x, box.y, 0, page->zoom, page->zoom, 0, 0);
+}
+
+static bool draw_art_and_mask(contact_sheet *page, const figure *mask, failure *why) {
+    open_cell(page, 0, mask->shape, "image");
+    paint_art(&page->brush, mask, 1);
+    open_cell(page, 1, mask->shape, "mask");
+    page->brush.files = NULL;
+    return paint_figure(&page->brush, mask, colour_of(0), why);
+}
+
+static bool draw_frame(contact_sheet *page, frame_list *list, int32_t index, failure *why) {
+    figure mask;
+    json_t *entry = frame_list_get(list, index, &mask, why);
+    bool ok = entry != NULL;
+    if (ok && list->count == 1) {
+        ok = draw_art_and_mask(page, &mask, why);
+    } else if (ok) {
+        char digits[16];
+        open_cell(page, (size_t)index, mask.shape, frame_label(entry, digits));
+        paint_art(&page->brush, &mask, 0.25);
+        ok = paint_figure(&page->brush, &mask, colour_of(0), why);
+    }
+    hm_shape_release(mask.shape);
+    json_decref(entry);
+    return ok;
+}
+
+bool draw_frames(frame_list *list, const json_t *entries, const arguments *given, failure *why) {
+    contact_sheet page = {.brush.files = list->files, .grid = frame_grid_of(list, entries)};
+    page.grid.columns += list->count == 1;
+    page.grid.rows += list->count == 0;
+    int32_t width = 0;
+    bool ok = picture_width(given->options, &width, why) && lay_out(&page, width, why);
+    for (int32_t i = 0; ok && i < list->count; i++) {
+        ok = draw_frame(&page, list, i, why);
+    }
+    ok = ok && canvas_save(&page.brush.picture, option_text(given, "picture"), why);
+    canvas_free(&page.brush.picture);
+    return ok;
+}
