@@ -16,7 +16,8 @@ static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec
     bool takes_before =
         vec_dot(convex->normals[before], direction) > vec_dot(convex->normals[best], direction);
     int32_t other = takes_before ? before : ring_next(best, convex->count);
-    if (vec_dot(convex->normals[takes_before ? before : best], direction) < 1e-3) {
+    /* A steep edge faces nothing, and would magnify any error in the direction. */
+    if (vec_dot(convex->normals[takes_before ? before : best], direction) < 0.5) {
         other = best;
     }
     hm_vec rounding = hm_convex_rounding(convex, direction);

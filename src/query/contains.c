@@ -14,12 +14,12 @@ typedef struct {
     hm_placed shape;
     const hm_convex *target;
     double padding;
+    double reach, margin;
     int depth;
 } cover_search;
 
-/* What rounding can amount to near a piece. */
-static double rounding_noise(const hm_convex *convex) {
-    hm_aabb box = hm_convex_bounds(convex);
+/* What rounding can amount to within a box. */
+static double rounding_noise(hm_aabb box) {
     return 1e-15 * max_of(max_of(-box.min.x, -box.min.y), max_of(box.max.x, box.max.y));
 }
 
@@ -41,10 +41,10 @@ static bool centre_on_target(const cover_search *search, hm_cell *cell, hm_vec *
     return false;
 }
 
-static bool find_cover(hm_placed shape, hm_vec point, hm_convex *cover) {
+static bool find_cover(const cover_search *search, hm_vec point, hm_convex *cover) {
     hm_convex probe = {.count = 1, .corners = {point}};
     hm_witness witness;
-    bool found = hm_find_near(&probe, shape, COVER_REACH, &witness);
+    bool found = hm_find_near(&probe, search->shape, search->reach, &witness);
     if (found) {
         *cover = witness.b.convex;
     }
@@ -60,11 +60,17 @@ static bool round_holds_target(const hm_convex *round, const cover_search *searc
     for (int32_t i = 0; i < target->count; i++) {
         hm_vec normal;
         double gap = hm_convex_point_gap(round, target->corners[i], &normal);
-        if (gap + target->radius + search->padding > HM_COVER_MARGIN) {
+        if (gap + target->radius + search->padding > search->margin) {
             return false;
         }
     }
     return true;
+}
+
+/* Following an arc that coincides with the target's takes more cuts the larger it is. */
+static double arc_slack(const hm_convex *cover) {
+    return cover->stretched ? 1e-6 * vec_length(aabb_size(hm_convex_bounds(cover)))
+                            : min_of(1e-7 * cover->radius, 5e-6) + 1e-10 * cover->radius;
 }
 
 static bool cell_is_covered(void *context, const hm_cell *whole) {
@@ -75,29 +81,32 @@ static bool cell_is_covered(void *context, const hm_cell *whole) {
     if (++search.depth > COVER_DEPTH || !centre_on_target(&search, &cell, &centre)) {
         return true;
     }
-    if (!find_cover(search.shape, centre, &cover)) {
+    if (!find_cover(&search, centre, &cover)) {
         return false;
     }
     if (round_holds_target(&cover, &search)) {
         return true;
     }
     hm_vec size = aabb_size(hm_cell_bounds(&cell));
-    double noise = rounding_noise(&cover);
-    /* Following a coinciding arc to 1e-6 takes more cuts the larger it is, so that is capped. */
-    double arc_slack = cover.stretched ? 1e-6 * vec_length(aabb_size(hm_convex_bounds(&cover)))
-                                       : min_of(1e-7 * cover.radius, 5e-6) + 1e-10 * cover.radius;
-    double margin = HM_COVER_MARGIN + 2 * noise + arc_slack;
+    double margin = search.margin + 2 * rounding_noise(hm_convex_bounds(&cover)) +
+                    (search.padding > 0 ? 0 : arc_slack(&cover));
     hm_splitter splitter = {.outside = cell_is_covered,
                             .context = &search,
                             .margin = margin,
-                            .flatness = (margin - COVER_REACH) / 2,
+                            .flatness = (margin - search.reach) / 2,
                             .least_chord = (size.x + size.y) / 3,
                             .focus = &centre};
     return hm_cell_split(&cell, &cover, &splitter);
 }
 
 bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding) {
-    cover_search search = {shape, convex, padding, 0};
+    cover_search search = {shape, convex, padding, COVER_REACH, HM_COVER_MARGIN, 0};
+    /* Only members have gaps to close, and closing them also fills the tip of a sharp notch. */
+    if (padding > 0 && !shape.shape->nesting) {
+        search.reach = min_of(
+            HM_TOUCH / 50 + rounding_noise(pose_box(shape.pose, shape.shape->box)), COVER_REACH);
+        search.margin = 1.3 * search.reach;
+    }
     hm_cell cell;
     hm_cell_round_piece(&cell, convex, padding);
     return cell_is_covered(&search, &cell);

@@ -24,7 +24,7 @@ bool hm_disc_contains(hm_disc a, hm_disc b) {
 }
 
 bool hm_disc_encloses(hm_disc a, hm_disc b) {
-    return between_centres(a, b) - a.radius + b.radius + HM_CLEARANCE <= HM_COVER_MARGIN;
+    return between_centres(a, b) - a.radius + b.radius + HM_CLEARANCE <= 0;
 }
 
 static bool read_box(hm_box box, hm_aabb *corners) {
@@ -70,5 +70,5 @@ bool hm_box_contains(hm_box a, hm_box b) {
 }
 
 bool hm_box_encloses(hm_box a, hm_box b) {
-    return box_overhang(a, b) + HM_CLEARANCE <= HM_COVER_MARGIN;
+    return box_overhang(a, b) + HM_CLEARANCE <= 0;
 }

@@ -133,13 +133,29 @@ static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
     }
 }
 
+static bool overlaps_once_moved(const sweep_search *search, hm_vec move) {
+    hm_pose pose;
+    hm_witness witness;
+    return hm_find_overlap(placed_moved(search->a, move, &pose), search->b, HM_TOUCH, &witness);
+}
+
+/* Where two members close in on each other, their seam begins before they meet. */
+static void back_out_of_seam(sweep_search *search) {
+    bool may_be_in_seam = (search->a.shape->has_thin && search->b.shape->nesting) ||
+                          (search->b.shape->has_thin && search->a.shape->nesting);
+    double *time = &search->hit.time;
+    for (double back = 4 * HM_TOUCH;
+         may_be_in_seam && *time > 0 && overlaps_once_moved(search, vec_scale(search->move, *time));
+         back *= 1.25) {
+        *time = max_of(*time - back / search->length, 0);
+    }
+}
+
 /* Whether a can slide a little from its point of impact along a face, which it cannot in a seam. */
 static bool face_is_exposed(const sweep_search *search, hm_vec corner, hm_vec toward) {
     hm_vec edge = vec_sub(toward, corner);
     hm_vec along = vec_along(corner, vec_unit(edge), min_of(vec_length(edge) / 2, 1e-3));
-    hm_pose pose;
-    hm_witness witness;
-    return !hm_find_overlap(placed_moved(search->a, along, &pose), search->b, HM_TOUCH, &witness);
+    return !overlaps_once_moved(search, along);
 }
 
 /* Of two faces that meet at the point of impact, one may be a seam between pieces. */
@@ -182,6 +198,7 @@ bool hm_sweep_apart(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     }
     if (search.found) {
         avoid_seam_normal(&search);
+        back_out_of_seam(&search);
         *hit = search.hit;
     }
     return search.found;

@@ -36,7 +36,7 @@ bool hm_hit_at_start(hm_placed a, hm_placed b, hm_hit *hit);
 /* Whether a shape covers the piece grown by `padding`. */
 bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding);
 /* The padding that tells "clear of the edge" from "on it". */
-#define HM_CLEARANCE (1.5 * HM_TOUCH)
+#define HM_CLEARANCE (8 * HM_TOUCH)
 
 /* The point of a shape that is furthest along a unit direction. False for an empty one. */
 bool hm_furthest_point(hm_placed shape, hm_vec direction, hm_vec *point);
