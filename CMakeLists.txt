@@ -38,6 +38,10 @@ if(UNIX)
   target_link_libraries(hitmask PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 endif()
 
+if(HITMASK_ASSETS)
+  add_subdirectory(src/assets)
+endif()
+
 if(HITMASK_TESTS)
   enable_testing()
   add_subdirectory(tests)

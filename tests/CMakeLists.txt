@@ -21,3 +21,6 @@ function(hitmask_tests folder)
 endfunction()
 
 hitmask_tests(core)
+if(TARGET hitmask-assets)
+  add_subdirectory(assets)
+endif()

@@ -1,0 +1,141 @@
+#include "image.h"
+
+#include "arena.h"
+#include "report.h"
+
+#include <string.h>
+
+static bool has_at(hm_bytes bytes, size_t offset, const char *signature) {
+    size_t length = strlen(signature);
+    return bytes.count >= offset + length && memcmp(bytes.data + offset, signature, length) == 0;
+}
+
+/* TGA has no signature, but its second and third bytes are ones that no text has. */
+static bool looks_like_tga(hm_bytes bytes) {
+    if (bytes.count < 3 || bytes.data[1] > 1) {
+        return false;
+    }
+    int image_type = bytes.data[2] & ~8; /* 8 adds run lengths */
+    return image_type >= 1 && image_type <= 3 &&
+           (bytes.count < 17 || bytes.data[16] % 8 == 0 || bytes.data[16] == 15);
+}
+
+const char *hm_image_format(hm_bytes bytes) {
+    if (has_at(bytes, 0, "\x89PNG")) {
+        return "PNG";
+    }
+    if (has_at(bytes, 0, "GIF87a") || has_at(bytes, 0, "GIF89a")) {
+        return "GIF";
+    }
+    /* A libGDX atlas may start with "BM" too, but has no 0 among its bytes. */
+    if (has_at(bytes, 0, "BM") && memchr(bytes.data, 0, bytes.count < 18 ? bytes.count : 18)) {
+        return "BMP";
+    }
+    if (has_at(bytes, 0, "\xFF\xD8\xFF")) {
+        return "JPEG";
+    }
+    if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) {
+        return "WebP";
+    }
+    return looks_like_tga(bytes) ? "TGA" : NULL;
+}
+
+bool hm_image_damaged(const hm_image_file *file, const char *cause, hm_error *error) {
+    return fail_at(error, HM_ERROR_FORMAT, whole_file(file->name), "cannot be read as %s: %s",
+                   file->format, cause);
+}
+
+bool hm_image_cut_off(const hm_image_file *file, hm_error *error) {
+    return hm_image_damaged(file, "the file is cut off", error);
+}
+
+bool hm_check_image_size(const hm_image_file *file, int64_t width, int64_t height,
+                         uint32_t pixels_per_byte, hm_error *error) {
+    if (width <= 0 || height <= 0) {
+        return hm_image_damaged(file, "it has no pixels", error);
+    }
+    if (width > HM_MAX_SIDE || height > HM_MAX_SIDE || width * height > (int64_t)file->max_pixels) {
+        return fail_at(error, HM_ERROR_LIMIT, whole_file(file->name),
+                       "%.0f x %.0f pixels is over the limit of %d a side and %zu in all",
+                       (double)width, (double)height, HM_MAX_SIDE, file->max_pixels);
+    }
+    return pixels_per_byte == 0 ||
+           (size_t)(width * height) / pixels_per_byte <= file->bytes.count ||
+           hm_image_cut_off(file, error);
+}
+
+static bool decode_by_format(const hm_image_file *file, hm_pixels *image, hm_error *error) {
+    hm_place place = whole_file(file->name);
+    if (file->bytes.count == 0) {
+        return fail_at(error, HM_ERROR_FORMAT, place, "the file is empty");
+    }
+    if (has_at(file->bytes, 0, "version https://git-lfs")) {
+        return fail_at(error, HM_ERROR_FORMAT, place,
+                       "is a Git LFS pointer, not the image; run git lfs pull");
+    }
+    if (!file->format) {
+        return fail_at(error, HM_ERROR_FORMAT, place,
+                       "is not a PNG, BMP, GIF or TGA image, or its start is damaged");
+    }
+    if (strcmp(file->format, "JPEG") == 0 || strcmp(file->format, "WebP") == 0) {
+        return fail_at(error, HM_ERROR_FORMAT, place, "%s is not supported; save it as PNG",
+                       file->format);
+    }
+    return strcmp(file->format, "PNG") == 0 ? hm_decode_png(file, image, error)
+                                            : hm_decode_stb(file, image, error);
+}
+
+hm_pixels *hm_decode_image(hm_bytes bytes, const char *name, size_t max_pixels, hm_error *error) {
+    hm_pixels *image = hm_alloc(sizeof *image, error);
+    if (!image) {
+        return NULL;
+    }
+    *image = (hm_pixels){.format = HM_PIXELS_RGBA};
+    hm_image_file file = {bytes, name, hm_image_format(bytes), max_pixels};
+    if (!decode_by_format(&file, image, error)) {
+        hm_image_free(image);
+        return NULL;
+    }
+    image->stride_bytes = (size_t)image->width * 4;
+    return image;
+}
+
+hm_pixels *hm_image_decode(const void *bytes, size_t byte_count, const char *name,
+                           hm_error *error) {
+    name = name ? name : "image";
+    if (!is_given(bytes, "bytes", error) ||
+        !hm_check_file_size(name, byte_count, HM_MAX_FILE_BYTES, error)) {
+        return NULL;
+    }
+    return hm_decode_image((hm_bytes){bytes, byte_count}, name, HM_MAX_IMAGE_PIXELS, error);
+}
+
+hm_pixels *hm_image_load(const char *path, hm_error *error) {
+    hm_bytes bytes;
+    if (!is_given(path, "path", error) || !hm_read_file(path, HM_MAX_FILE_BYTES, &bytes, error)) {
+        return NULL;
+    }
+    hm_pixels *image = hm_decode_image(bytes, path, HM_MAX_IMAGE_PIXELS, error);
+    hm_heap_free((void *)bytes.data);
+    return image;
+}
+
+void hm_image_free(hm_pixels *image) {
+    if (image) {
+        hm_heap_free((void *)image->data);
+        hm_free(image);
+    }
+}
+
+hm_shape *hm_mask_load(const char *path, const hm_mask_options *options, hm_error *error) {
+    hm_pixels *image = hm_image_load(path, error);
+    if (!image) {
+        return NULL;
+    }
+    hm_shape *mask = hm_mask_from_pixels(image, options, error);
+    hm_image_free(image);
+    if (!mask) {
+        hm_blame(error, whole_file(path));
+    }
+    return mask;
+}

@@ -1,0 +1,30 @@
+/* Image files to RGBA pixels. */
+#ifndef HM_ASSETS_IMAGE_H
+#define HM_ASSETS_IMAGE_H
+
+#include "file.h"
+
+typedef struct {
+    hm_bytes bytes;
+    const char *name;
+    const char *format; /* such as "PNG" */
+    size_t max_pixels;
+} hm_image_file;
+
+/* The format that these bytes start like, even one that is not supported; else NULL. */
+const char *hm_image_format(hm_bytes bytes);
+hm_pixels *hm_decode_image(hm_bytes bytes, const char *name, size_t max_pixels, hm_error *error);
+
+/* For the decoders. Each fills in the size and the data, which is from hm_heap_alloc. */
+bool hm_decode_png(const hm_image_file *file, hm_pixels *image, hm_error *error);
+bool hm_decode_stb(const hm_image_file *file, hm_pixels *image, hm_error *error);
+
+/* Checks a stated size against the limits, and against the most that the format can pack into a
+ * byte (0: any number), so that a few bytes cannot claim a gigabyte. */
+bool hm_check_image_size(const hm_image_file *file, int64_t width, int64_t height,
+                         uint32_t pixels_per_byte, hm_error *error);
+/* These are always false. */
+bool hm_image_damaged(const hm_image_file *file, const char *cause, hm_error *error);
+bool hm_image_cut_off(const hm_image_file *file, hm_error *error);
+
+#endif

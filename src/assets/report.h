@@ -1,0 +1,35 @@
+/* Errors that say where in which file something is wrong. */
+#ifndef HM_ASSETS_REPORT_H
+#define HM_ASSETS_REPORT_H
+
+#include <hitmask/assets.h>
+
+typedef struct {
+    const char *path; /* NULL: no file is at fault */
+    int32_t line;     /* 0: there is none */
+} hm_place;
+
+static inline hm_place whole_file(const char *path) {
+    return (hm_place){path, 0};
+}
+
+/* Fills `error` with "path:line: cause". A long path loses its start, so that the cause fits. */
+#if defined(__GNUC__) && !defined(_WIN32)
+__attribute__((format(printf, 4, 5)))
+#endif
+void hm_report_at(hm_error *error, int32_t code, hm_place place, const char *format, ...);
+
+/* hm_report_at, as an expression that is false. */
+#define fail_at(...) (hm_report_at(__VA_ARGS__), false)
+
+/* Puts `place` in front of an error that is already there. */
+void hm_blame(hm_error *error, hm_place place);
+
+static inline bool is_given(const void *pointer, const char *name, hm_error *error) {
+    return pointer || fail_at(error, HM_ERROR_ARGUMENT, whole_file(NULL), "%s is NULL", name);
+}
+
+/* Copies a caller's option struct (or NULL) into `out`, with 0 for the fields that it lacks. */
+bool hm_copy_options(void *out, size_t size, const void *options, hm_error *error);
+
+#endif
