@@ -1,4 +1,5 @@
 # The hitmask tool. All but main.c is a library, so that the fuzzers can call it.
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(HITMASK_TOOL_LIBS REQUIRED IMPORTED_TARGET GLOBAL jansson libpng)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
