@@ -35,6 +35,7 @@ typedef struct {
     front_link *links;
     int32_t link_count;
     hm_triangles *triangles;
+    bool well_wound; /* once it is not, the sweep goes on only to find a crossing to name */
     hm_error *error;
 } polygon_sweep;
 
@@ -92,8 +93,9 @@ static int32_t treap_split(polygon_sweep *sweep, int32_t root, int32_t point, in
 
 /* ---- Fronts ---- */
 
-static bool gap_is_inside(const sweep_slot *slot) {
-    return slot->winding.outline > slot->winding.holes;
+static bool gap_has_front(const polygon_sweep *sweep, int32_t edge) {
+    hm_winding winding = sweep->slots[edge].winding;
+    return sweep->well_wound && winding.outline > winding.holes;
 }
 
 static int32_t new_front_link(polygon_sweep *sweep, int32_t point, int32_t left, int32_t right) {
@@ -163,16 +165,16 @@ static sweep_front advance_fronts(polygon_sweep *sweep, int32_t before, int32_t 
                                   int32_t point) {
     sweep_slot *slots = sweep->slots;
     sweep_front right = slots[last].front;
-    if (last == before && gap_is_inside(&slots[before])) {
+    if (last == before && gap_has_front(sweep, before)) {
         right = advance_left_end(sweep, part_front(sweep, &slots[before].front), point);
     }
     for (int32_t edge = before; edge != last;) {
         edge = slots[edge].next;
-        if (gap_is_inside(&slots[edge])) {
+        if (gap_has_front(sweep, edge)) {
             right = advance_left_end(sweep, slots[edge].front, point);
         }
     }
-    if (gap_is_inside(&slots[before])) {
+    if (gap_has_front(sweep, before)) {
         slots[before].front = advance_right_end(sweep, slots[before].front, point);
     }
     return right;
@@ -270,11 +272,12 @@ static bool sweep_past_point(polygon_sweep *sweep, int32_t point, int32_t first,
     for (int32_t edge = first; edge < end; newest = edge++) {
         open_gap(sweep, newest, edge);
         left[0] = treap_join(slots, left[0], edge);
-        if (!check_gap_winding(sweep, edge) || !check_neighbour_edges(sweep, newest)) {
+        sweep->well_wound = sweep->well_wound && check_gap_winding(sweep, edge);
+        if (!check_neighbour_edges(sweep, newest)) {
             return false;
         }
     }
-    if (gap_is_inside(&slots[newest])) {
+    if (gap_has_front(sweep, newest)) {
         slots[newest].front =
             first < end ? right_front : unite_fronts(sweep, slots[before].front, right_front);
     }
@@ -295,7 +298,7 @@ static bool sweep_all_points(polygon_sweep *sweep, const hm_graph *graph, bool *
             return false;
         }
     }
-    return true;
+    return sweep->well_wound;
 }
 
 bool hm_triangulate(const hm_graph *graph, hm_triangles *triangles, hm_error *error) {
@@ -309,8 +312,14 @@ bool hm_triangulate(const hm_graph *graph, hm_triangles *triangles, hm_error *er
     bool *ends_an_edge = links ? hm_alloc_zeroed(points, sizeof *ends_an_edge, error) : NULL;
     bool good = ends_an_edge != NULL;
     if (good) {
-        polygon_sweep sweep = {graph->points, graph->edges, slots + 1, SWEEP_NONE, links, 0,
-                               triangles,     error};
+        polygon_sweep sweep = {.points = graph->points,
+                               .edges = graph->edges,
+                               .slots = slots + 1,
+                               .root = SWEEP_NONE,
+                               .links = links,
+                               .triangles = triangles,
+                               .well_wound = true,
+                               .error = error};
         good = sweep_all_points(&sweep, graph, ends_an_edge);
     }
     hm_free(ends_an_edge);
