@@ -1,82 +1,41 @@
 /* Painting and erasing with any placed shape. */
 #include "base/error.h"
+#include "query/node.h"
 #include "query/raster.h"
 #include "shape/mask_edit.h"
 
-static void draw_brush(hm_canvas *canvas, const hm_shape *brush, const hm_pose *pose);
-
-static hm_region canvas_under(const hm_canvas *canvas, const hm_pose *pose, hm_aabb box) {
-    return hm_pixels_under(canvas->edit.bitmap, aabb_is_none(box) ? box : pose_box(pose, box));
+static bool extent_is_on_canvas(const hm_canvas *canvas, const hm_extent *extent) {
+    hm_vec reach = {extent_reach(extent, vec(1, 0)), extent_reach(extent, vec(0, 1))};
+    hm_aabb box = {vec_sub(extent->centre, reach), vec_add(extent->centre, reach)};
+    return hm_pixels_under(canvas->edit.bitmap, box).width > 0;
 }
 
-static void draw_brush_piece(hm_canvas *canvas, const hm_convex *piece, const hm_pose *pose) {
-    hm_convex placed_piece;
-    hm_convex_place(piece, pose, &placed_piece);
-    hm_draw_convex(canvas, &placed_piece);
-}
-
-/* For a polygon's parts or a group's members. */
-static void draw_brush_tree(hm_canvas *canvas, const hm_shape *brush, const hm_pose *pose,
-                            const hm_box_node *tree, int32_t index) {
-    const hm_box_node *node = &tree[index];
-    if (canvas_under(canvas, pose, node->box).width == 0) {
+static void draw_brush_node(hm_canvas *canvas, const hm_node *node) {
+    const hm_shape *shape = node->frame->shape;
+    if (!extent_is_on_canvas(canvas, &node->extent)) {
         return;
     }
-    if (node->second_child) {
-        draw_brush_tree(canvas, brush, pose, tree, index + 1);
-        draw_brush_tree(canvas, brush, pose, tree, node->second_child);
-    } else if (brush->form == FORM_PARTS) {
-        draw_brush_piece(canvas, &brush->as.parts.parts[node->item], pose);
+    if (shape->form == FORM_MASK) {
+        hm_draw_bitmap(canvas, &shape->as.mask.bitmap, &node->frame->pose);
+    } else if (node->is_piece) {
+        hm_convex piece;
+        hm_node_piece(node, &piece);
+        hm_draw_convex(canvas, &piece);
     } else {
-        const hm_member *member = &brush->as.group.members[node->item];
-        hm_pose inner = pose_compose(pose, &member->pose);
-        draw_brush(canvas, member->shape, &inner);
-    }
-}
-
-static int32_t cell_index_at(double position, double cell_size, int32_t count) {
-    return (int32_t)clamp_to(position / cell_size, 0, count - 1);
-}
-
-static void draw_brush_tiles(hm_canvas *canvas, const hm_tile_grid *grid, const hm_pose *pose) {
-    const hm_bitmap *target = canvas->edit.bitmap;
-    hm_pose back;
-    if (!hm_pose_invert(pose, &back)) {
-        return;
-    }
-    hm_aabb seen = pose_box(&back, (hm_aabb){{0, 0}, {target->width, target->height}});
-    hm_vec low = vec_sub(vec_sub(seen.min, grid->reach.max), grid->origin);
-    hm_vec high = vec_sub(vec_sub(seen.max, grid->reach.min), grid->origin);
-    int32_t left = cell_index_at(low.x, grid->cell_size.x, grid->occupied.width);
-    int32_t right = cell_index_at(high.x, grid->cell_size.x, grid->occupied.width);
-    int32_t top = cell_index_at(low.y, grid->cell_size.y, grid->occupied.height);
-    int32_t bottom = cell_index_at(high.y, grid->cell_size.y, grid->occupied.height);
-    for (int32_t row = top; row <= bottom; row++) {
-        for (int32_t column = left; column <= right; column++) {
-            if (bitmap_get(&grid->occupied, column, row)) {
-                hm_pose inner;
-                bool one_way;
-                const hm_shape *tile = hm_tile_at(grid, column, row, &inner, &one_way);
-                inner = pose_compose(pose, &inner);
-                draw_brush(canvas, tile, &inner);
-            }
+        hm_node children[2];
+        hm_frame frame;
+        int count = hm_node_split(node, children, &frame);
+        for (int i = 0; i < count; i++) {
+            draw_brush_node(canvas, &children[i]);
         }
     }
 }
 
 static void draw_brush(hm_canvas *canvas, const hm_shape *brush, const hm_pose *pose) {
-    if (!pose_has_area(pose) || canvas_under(canvas, pose, brush->box).width == 0) {
-        return;
-    }
-    if (brush->form == FORM_CONVEX) {
-        draw_brush_piece(canvas, &brush->as.convex, pose);
-    } else if (brush->form == FORM_MASK) {
-        hm_draw_bitmap(canvas, &brush->as.mask.bitmap, pose);
-    } else if (brush->form == FORM_TILES) {
-        draw_brush_tiles(canvas, &brush->as.tiles, pose);
-    } else {
-        draw_brush_tree(canvas, brush, pose,
-                        brush->form == FORM_PARTS ? brush->as.parts.tree : brush->as.group.tree, 0);
+    hm_node root;
+    hm_frame frame;
+    if (hm_node_root(&root, &frame, placed(brush, pose))) {
+        draw_brush_node(canvas, &root);
     }
 }
 
@@ -100,9 +59,9 @@ static bool apply_brush(hm_shape *mask, const hm_shape *brush, const hm_pose *po
     }
     pose = pose_or_identity(pose);
     hm_canvas canvas = {edit_begin(&mask->as.mask.bitmap), solid};
-    if (brush->may_change) {
+    if (brush->may_change && !aabb_is_none(brush->box)) {
         /* The brush may be the mask, or hold it, so all of it is read before any is written. */
-        hm_region region = canvas_under(&canvas, pose, brush->box);
+        hm_region region = hm_pixels_under(canvas.edit.bitmap, pose_box(pose, brush->box));
         hm_bitmap stencil;
         if (!draw_stencil(&stencil, region, brush, pose, error)) {
             return false;
