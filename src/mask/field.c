@@ -55,33 +55,28 @@ static int32_t field_row_find(const field_row *row, int32_t x, bool set) {
     return row->width;
 }
 
-/* The values on the way to and from a set bit, for copying. */
-typedef struct {
-    uint8_t rising[FIELD_FURTHEST / FIELD_STEP], falling[FIELD_FURTHEST / FIELD_STEP];
-} field_ramps;
-
-static void field_ramps_init(field_ramps *ramps) {
-    const int count = sizeof ramps->rising;
-    for (int i = 0; i < count; i++) {
-        ramps->rising[i] = (uint8_t)(FIELD_BESIDE + FIELD_STEP * (i + 1));
-        ramps->falling[i] = (uint8_t)(FIELD_BESIDE + FIELD_STEP * (count - i));
+static inline void field_ramp(uint8_t *cells, int32_t count, uint8_t value, uint8_t step) {
+    for (int32_t i = 0; i < count; i++) {
+        cells[i] = value;
+        value = (uint8_t)(value + step);
     }
 }
 
 /* `cells` starts as FIELD_FURTHEST. */
-static void field_measure_row(uint8_t *cells, const field_row *near, const field_ramps *ramps) {
-    const int32_t longest = sizeof ramps->rising;
+static void field_measure_row(uint8_t *cells, const field_row *near) {
     for (int32_t gap = 0; gap < near->width;) {
         int32_t run = field_row_find(near, gap, true);
         int32_t run_end = field_row_find(near, run, false);
         bool from_left = gap > 0;
         bool from_right = run < near->width;
-        int32_t share = min_int(from_left && from_right ? (run - gap + 1) / 2 : run - gap, longest);
+        int32_t share = min_int(from_left && from_right ? (run - gap + 1) / 2 : run - gap,
+                                FIELD_FURTHEST / FIELD_STEP);
         if (from_left) {
-            memcpy(cells + gap, ramps->rising, (size_t)share);
+            field_ramp(cells + gap, share, FIELD_BESIDE + FIELD_STEP, FIELD_STEP);
         }
         if (from_right) {
-            memcpy(cells + run - share, ramps->falling + longest - share, (size_t)share);
+            field_ramp(cells + run - share, share, (uint8_t)(FIELD_BESIDE + FIELD_STEP * share),
+                       (uint8_t)-FIELD_STEP);
             memset(cells + run, FIELD_BESIDE, (size_t)(run_end - run));
         }
         gap = run_end;
@@ -97,13 +92,12 @@ static inline void field_relax(uint8_t *cell, uint8_t left, uint8_t straight, ui
     *cell = field_least(*cell, field_least((uint8_t)(straight + FIELD_STEP), diagonal));
 }
 
-static inline void field_relax_16(uint8_t *cells, const uint8_t *from) {
-    uint8_t relaxed[16];
-    memcpy(relaxed, cells, sizeof relaxed);
-    for (int x = 0; x < 16; x++) {
-        field_relax(&relaxed[x], from[x - 1], from[x], from[x + 1]);
+/* Out of line, since compilers unroll a loop of known length instead of making vectors of it. */
+HM_NOINLINE static void field_relax_many(uint8_t *restrict cells, const uint8_t *restrict from,
+                                         int32_t count) {
+    for (int32_t x = 0; x < count; x++) {
+        field_relax(cells + x, from[x - 1], from[x], from[x + 1]);
     }
-    memcpy(cells, relaxed, sizeof relaxed);
 }
 
 /* Lets a row take the shorter ways through the row `from` next to it. */
@@ -111,15 +105,12 @@ static void field_spread(uint8_t *cells, const uint8_t *from, int32_t width) {
     int32_t last = width - 1;
     field_relax(cells, from[0], from[0], from[min_int(1, last)]);
     field_relax(cells + last, from[max_int(last - 1, 0)], from[last], from[last]);
-    if (last <= 16) {
-        for (int32_t x = 1; x < last; x++) {
-            field_relax(cells + x, from[x - 1], from[x], from[x + 1]);
-        }
-        return;
-    }
-    for (int32_t x = 1; x < last; x += 16) {
-        int32_t start = min_int(x, last - 16);
-        field_relax_16(cells + start, from + start);
+    /* Whole vectors, the last of them overlapping the one before. */
+    int32_t inner = width - 2;
+    int32_t vector = inner >= 16 ? 16 : inner >= 8 ? 8 : 1;
+    field_relax_many(cells + 1, from + 1, inner & -vector);
+    if (inner & (vector - 1)) {
+        field_relax_many(cells + last - vector, from + last - vector, vector);
     }
 }
 
@@ -139,8 +130,6 @@ bool hm_field_build(hm_field *field, const hm_bitmap *bitmap, hm_region solid, h
         return false;
     }
     memset(cells, FIELD_FURTHEST, size);
-    field_ramps ramps;
-    field_ramps_init(&ramps);
     field_row row;
     for (int32_t y = 0; y < solid.height; y++) {
         field_row_clear(&row, solid.width);
@@ -148,7 +137,7 @@ bool hm_field_build(hm_field *field, const hm_bitmap *bitmap, hm_region solid, h
             field_row_add(&row, bitmap, solid.x, solid.y + beside);
         }
         field_row_widen(&row);
-        field_measure_row(cells + (size_t)y * stride, &row, &ramps);
+        field_measure_row(cells + (size_t)y * stride, &row);
     }
     for (size_t y = 1; y < (size_t)solid.height; y++) {
         field_spread(cells + y * stride, cells + (y - 1) * stride, solid.width);

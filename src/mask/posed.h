@@ -17,6 +17,20 @@ typedef enum {
     FAST_DECLINED
 } fast_answer;
 
+/* A solid pixel of one mask of a pair that meets the other. */
+typedef struct {
+    hm_pixel pixel;
+    bool of_a;
+} mask_witness;
+
+static inline hm_vec pixel_centre(const hm_pose *pose, hm_pixel pixel) {
+    return pose_point(pose, vec(pixel.x + 0.5, pixel.y + 0.5));
+}
+
+static inline bool masks_have_rims(posed_mask a, posed_mask b) {
+    return a.mask->rim.circles && b.mask->rim.circles;
+}
+
 /* Scales from 0.001 to 1,000, and no more than about eight times as long one way as another: a
  * pixel then stays far wider than the touching band, and its corners blunt. False for a NaN. */
 static inline bool pose_is_tame(const hm_pose *pose) {

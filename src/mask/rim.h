@@ -11,6 +11,10 @@
 /* Of the circle round one pixel, rounded up. */
 #define HM_PIXEL_RADIUS 0.7072F
 
+typedef struct {
+    int32_t x, y;
+} hm_pixel;
+
 /* Eight circles, each centred on a solid pixel. Spare places repeat the last circle. */
 typedef struct {
     int16_t x[8], y[8], radius[8];
@@ -43,6 +47,11 @@ static inline int32_t rim_circle_count(const hm_rim *rim, int32_t level) {
 
 static inline const hm_circles *rim_level(const hm_rim *rim, int32_t level) {
     return rim->circles + rim->level_starts[level];
+}
+
+/* `index` may run on into the groups that follow. */
+static inline hm_pixel circle_centre(const hm_circles *groups, int32_t index) {
+    return (hm_pixel){groups[index >> 3].x[index & 7], groups[index >> 3].y[index & 7]};
 }
 
 static inline int32_t chain_offset_x(const hm_chain *chain, int32_t index) {

@@ -3,104 +3,7 @@
 #include "mask/turned.h"
 
 #include "mask/probe.h"
-
-typedef struct {
-    posed_mask visitor, host;
-    hm_pose to_host; /* from the visitor's pixels to the host's */
-    double gap;
-} turned_pair;
-
-/* ---- One of the visitor's pixels against the host, exactly ---- */
-
-/* In the host's pixels, those whose centres are at (x, y) from a visitor pixel's centre and that
- * pass one pair of its sides have x within `half_width` of slope × y. */
-typedef struct {
-    double slope, half_width;
-} turned_band;
-
-/* Two squares meet unless a side of one parts them: the host's sides give `reach`. */
-typedef struct {
-    hm_vec reach;
-    turned_band bands[2];
-} turned_stencil;
-
-/* `side` runs along the band, and `length` is that side's length in the world. */
-static inline turned_band turned_band_along(hm_vec side, double length, double area,
-                                            double gap_per_area) {
-    double half = 0.5 * (area + fabs(side.x) + fabs(side.y)) + gap_per_area * length;
-    /* A level band holds all of a row or none of it, which a huge slope says just as well. */
-    double per_y = fabs(side.y) > 1e-100 ? 1 / side.y : 1e100;
-    return (turned_band){side.x * per_y, half * fabs(per_y)};
-}
-
-HM_ALWAYS_INLINE turned_stencil turned_stencil_of(const turned_pair *pair) {
-    const hm_pose *map = &pair->to_host;
-    const hm_pose *host = pair->host.pose;
-    const hm_pose *visitor = pair->visitor.pose;
-    double gap = pair->gap / fabs(pose_determinant(host));
-    double area = fabs(pose_determinant(map));
-    return (turned_stencil){
-        {0.5 * (1 + fabs(map->a) + fabs(map->c)) + gap * vec_length(vec(host->c, host->d)),
-         0.5 * (1 + fabs(map->b) + fabs(map->d)) + gap * vec_length(vec(host->a, host->b))},
-        {turned_band_along(vec(map->a, map->b), vec_length(vec(visitor->a, visitor->b)), area, gap),
-         turned_band_along(vec(map->c, map->d), vec_length(vec(visitor->c, visitor->d)), area,
-                           gap)}};
-}
-
-/* How many of the pixels 0 to count − 1 have their centres before `at`. */
-static inline int32_t turned_centres_before(double at, int32_t count) {
-    return (int32_t)clamp_to(at + 0.5, 0, count);
-}
-
-HM_ALWAYS_INLINE bool turned_pixel_meets(const turned_pair *pair, const turned_stencil *stencil,
-                                         int32_t x, int32_t y) {
-    const hm_bitmap *bitmap = &pair->host.mask->bitmap;
-    const turned_band *bands = stencil->bands;
-    hm_vec centre = pose_point(&pair->to_host, vec(x + 0.5, y + 0.5));
-    int32_t end_row = turned_centres_before(centre.y + stencil->reach.y, bitmap->height);
-    int32_t row = turned_centres_before(centre.y - stencil->reach.y, bitmap->height);
-    uint64_t found = 0;
-    for (; row < end_row; row++) {
-        double down = row + 0.5 - centre.y;
-        double first = bands[0].slope * down;
-        double second = bands[1].slope * down;
-        double low = max_of(max_of(first - bands[0].half_width, second - bands[1].half_width),
-                            -stencil->reach.x);
-        double high = min_of(min_of(first + bands[0].half_width, second + bands[1].half_width),
-                             stencil->reach.x);
-        int32_t end = turned_centres_before(centre.x + high, bitmap->width);
-        for (int32_t from = turned_centres_before(centre.x + low, bitmap->width); from < end;
-             from += 64) {
-            found |= bitmap_bits_from(bitmap, from, row) << max_int(64 - (end - from), 0);
-        }
-    }
-    return found != 0;
-}
-
-/* Pixels that the field could not settle: `near` picks them from a chain about (x, y). */
-typedef struct {
-    const hm_chain *chain;
-    int32_t x, y;
-    uint32_t near;
-} turned_doubt;
-
-HM_ALWAYS_INLINE bool turned_settle(const turned_pair *pair, const turned_doubt *doubts,
-                                    int32_t count) {
-    if (count == 0) {
-        return false;
-    }
-    turned_stencil stencil = turned_stencil_of(pair);
-    for (const turned_doubt *doubt = doubts; doubt < doubts + count; doubt++) {
-        for (uint32_t near = doubt->near; near; near &= near - 1) {
-            int32_t i = lowest_bit(near);
-            if (turned_pixel_meets(pair, &stencil, doubt->x + chain_offset_x(doubt->chain, i),
-                                   doubt->y + chain_offset_y(doubt->chain, i))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
+#include "mask/turned_exact.h"
 
 /* ---- Looking into the host's field ---- */
 
@@ -139,35 +42,44 @@ HM_ALWAYS_INLINE bool turned_chains_meet(const turned_pair *pair, const field_vi
     const hm_mask *visitor = pair->visitor.mask;
     turned_doubt doubts[64];
     int32_t count = 0;
-    uint32_t inside = 0;
     for (uint64_t near = batch.near; near; near &= near - 1) {
         int32_t index = batch.first + lowest_bit(near);
-        const hm_circles *group = rim_level(&visitor->rim, 0) + (index >> 3);
-        chain_probe pixels = {visitor->rim.chains + index, group->x[index & 7], group->y[index & 7],
-                              1, HM_PIXEL_RADIUS};
+        hm_pixel centre = circle_centre(rim_level(&visitor->rim, 0), index);
+        chain_probe pixels = {visitor->rim.chains + index, centre.x, centre.y, 1, HM_PIXEL_RADIUS};
         probe_result found = probe.chain(view, pixels);
-        inside |= found.inside;
         doubts[count] = (turned_doubt){pixels.chain, pixels.x + visitor->solid.x,
                                        pixels.y + visitor->solid.y, found.near};
+        if (found.inside) {
+            return turned_found(pair, turned_first_doubt(&doubts[count], found.inside));
+        }
         count += found.near != 0;
     }
-    return inside || turned_settle(pair, doubts, count);
+    return turned_settle(pair, doubts, count);
+}
+
+static inline hm_pixel turned_circle_centre(const hm_mask *mask, const hm_circles *circles,
+                                            int32_t index) {
+    hm_pixel centre = circle_centre(circles, index);
+    return (hm_pixel){mask->solid.x + centre.x, mask->solid.y + centre.y};
 }
 
 /* Probes the groups of eight that `groups` picks, to fill `batch`. True on finding an overlap. */
-HM_ALWAYS_INLINE bool turned_probe_batch(const hm_rim *rim, const field_view *view, uint32_t groups,
-                                         turned_batch *batch, probe_kernels probe) {
+HM_ALWAYS_INLINE bool turned_probe_batch(const turned_pair *pair, const field_view *view,
+                                         uint32_t groups, turned_batch *batch,
+                                         probe_kernels probe) {
+    const hm_rim *rim = &pair->visitor.mask->rim;
     const hm_circles *circles = rim_level(rim, batch->level) + (batch->first >> 3);
     uint64_t near = 0;
-    uint32_t inside = 0;
+    uint64_t inside = 0;
     for (; groups; groups &= groups - 1) {
         int32_t group = lowest_bit(groups);
         probe_result found = probe.circles(view, circles + group);
         near |= (uint64_t)found.near << (8 * group);
-        inside |= found.inside;
+        inside |= (uint64_t)found.inside << (8 * group);
     }
     batch->near = near & turned_low_bits(rim_circle_count(rim, batch->level) - batch->first);
-    return inside != 0;
+    return inside && turned_found(pair, turned_circle_centre(pair->visitor.mask, circles,
+                                                             lowest_bit(inside)));
 }
 
 HM_ALWAYS_INLINE bool turned_rim_meets(const turned_pair *pair, const field_view *view,
@@ -175,10 +87,10 @@ HM_ALWAYS_INLINE bool turned_rim_meets(const turned_pair *pair, const field_view
     const hm_rim *rim = &pair->visitor.mask->rim;
     turned_batch stack[HM_RIM_LEVELS];
     turned_batch *batch = stack;
-    *batch = (turned_batch){.level = rim->top_level};
-    uint32_t groups = 1;
+    *batch = (turned_batch){.level = max_int(rim->top_level - 1, 0)};
+    uint32_t groups = (uint32_t)turned_low_bits((rim_circle_count(rim, batch->level) + 7) >> 3);
     for (;;) {
-        if (turned_probe_batch(rim, view, groups, batch, probe)) {
+        if (turned_probe_batch(pair, view, groups, batch, probe)) {
             return true;
         }
         if (batch->level == 0 && turned_chains_meet(pair, view, *batch, probe)) {
@@ -202,11 +114,16 @@ HM_ALWAYS_INLINE bool turned_seed_inside(const turned_pair *pair, probe_kernels 
     const hm_mask *host = pair->host.mask;
     hm_pose to_visitor = pose_relative(pair->host.pose, pair->visitor.pose);
     field_view view = turned_view(&to_visitor, host->solid.x, host->solid.y, pair->visitor.mask);
-    uint32_t inside = 0;
+    const hm_circles *seeds = host->rim.circles;
     for (int32_t group = 0; group < host->rim.seed_groups; group++) {
-        inside |= probe.circles(&view, host->rim.circles + group).inside;
+        uint32_t inside = probe.circles(&view, seeds + group).inside;
+        if (inside) {
+            pair->witness->of_a = !pair->witness->of_a;
+            return turned_found(pair,
+                                turned_circle_centre(host, seeds + group, lowest_bit(inside)));
+        }
     }
-    return inside != 0;
+    return false;
 }
 
 /* ---- A visitor with only its bitmap ---- */
@@ -222,19 +139,21 @@ HM_ALWAYS_INLINE bool turned_cell_meets(const turned_pair *pair, const field_vie
     const uint64_t *rows = bitmap_strip(&pair->visitor.mask->bitmap, left >> 6) + top;
     turned_doubt doubts[8];
     int32_t count = 0;
-    uint32_t inside = 0;
     for (int32_t row = y; row < y + 8; row++) {
         uint32_t solid = (uint32_t)(rows[row] >> x & 0xFF);
         if (solid) {
             probe_result found =
                 probe.chain(view, (chain_probe){&turned_row_of_eight, x, row, 1, HM_PIXEL_RADIUS});
-            inside |= found.inside & solid;
+            if (found.inside & solid) {
+                return turned_found(
+                    pair, (hm_pixel){left + x + lowest_bit(found.inside & solid), top + row});
+            }
             doubts[count] =
                 (turned_doubt){&turned_row_of_eight, left + x, top + row, found.near & solid};
             count += (found.near & solid) != 0;
         }
     }
-    return inside || turned_settle(pair, doubts, count);
+    return turned_settle(pair, doubts, count);
 }
 
 /* The block of 64 × 64 pixels at (left, top), in the rows of cells that `wanted` picks. */
@@ -253,7 +172,8 @@ HM_ALWAYS_INLINE bool turned_block_meets(const turned_pair *pair, int32_t left, 
         inside |= (uint64_t)found.inside << y;
     }
     if (inside & block.full) {
-        return true;
+        int32_t cell = lowest_bit(inside & block.full);
+        return turned_found(pair, (hm_pixel){left + 8 * (cell & 7) + 4, top + (cell & ~7) + 4});
     }
     for (near &= block.any; near; near &= near - 1) {
         if (turned_cell_meets(pair, &view, left, top, lowest_bit(near), probe)) {
@@ -298,9 +218,9 @@ HM_ALWAYS_INLINE bool turned_far_apart(const field_view *view, hm_region visitor
 }
 
 HM_ALWAYS_INLINE bool turned_meet_with(posed_mask visitor, posed_mask host, double gap,
-                                       probe_kernels probe) {
-    turned_pair pair = {visitor, host, pose_relative(visitor.pose, host.pose), gap};
-    if (HM_UNLIKELY(!visitor.mask->rim.circles || !host.mask->rim.circles)) {
+                                       mask_witness *witness, probe_kernels probe) {
+    turned_pair pair = {visitor, host, pose_relative(visitor.pose, host.pose), gap, witness};
+    if (HM_UNLIKELY(!masks_have_rims(visitor, host))) {
         return turned_blocks_meet(&pair, probe);
     }
     hm_region solid = visitor.mask->solid;
@@ -309,14 +229,16 @@ HM_ALWAYS_INLINE bool turned_meet_with(posed_mask visitor, posed_mask host, doub
            (turned_rim_meets(&pair, &view, probe) || turned_seed_inside(&pair, probe));
 }
 
-static bool turned_meet_plain(posed_mask visitor, posed_mask host, double gap) {
-    return turned_meet_with(visitor, host, gap,
+static bool turned_meet_plain(posed_mask visitor, posed_mask host, double gap,
+                              mask_witness *witness) {
+    return turned_meet_with(visitor, host, gap, witness,
                             (probe_kernels){probe_circles_plain, probe_chain_plain});
 }
 
 #if defined(HM_HAS_AVX2)
-HM_AVX2 static bool turned_meet_avx2(posed_mask visitor, posed_mask host, double gap) {
-    return turned_meet_with(visitor, host, gap,
+HM_AVX2 static bool turned_meet_avx2(posed_mask visitor, posed_mask host, double gap,
+                                     mask_witness *witness) {
+    return turned_meet_with(visitor, host, gap, witness,
                             (probe_kernels){probe_circles_avx2, probe_chain_avx2});
 }
 #endif
@@ -339,17 +261,18 @@ static inline bool turned_pose_before(const hm_pose *a, const hm_pose *b) {
     return differences[i] < 0;
 }
 
-fast_answer hm_turned_masks_meet(posed_mask a, posed_mask b, double gap) {
+fast_answer hm_turned_masks_meet(posed_mask a, posed_mask b, double gap, mask_witness *witness) {
     const posed_mask both[2] = {a, b};
     int host =
         2 * turned_rank(a.mask) < 2 * turned_rank(b.mask) + turned_pose_before(a.pose, b.pose);
     if (!both[host].mask->field.cells || !poses_are_comparable(a.pose, b.pose)) {
         return FAST_DECLINED;
     }
+    witness->of_a = host == 1;
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {
-        return turned_meet_avx2(both[1 - host], both[host], gap) ? FAST_YES : FAST_NO;
+        return turned_meet_avx2(both[1 - host], both[host], gap, witness) ? FAST_YES : FAST_NO;
     }
 #endif
-    return turned_meet_plain(both[1 - host], both[host], gap) ? FAST_YES : FAST_NO;
+    return turned_meet_plain(both[1 - host], both[host], gap, witness) ? FAST_YES : FAST_NO;
 }

@@ -1,6 +1,40 @@
 /* The public measures: their checks, and the choice between a fast path and the general routine. */
 #include "base/error.h"
+#include "mask/measure.h"
 #include "query/query.h"
+
+static inline bool both_masks(hm_placed a, hm_placed b) {
+    return a.shape->form == FORM_MASK && b.shape->form == FORM_MASK;
+}
+
+static inline bool placed_is_point(hm_placed it) {
+    return it.shape->form == FORM_CONVEX && it.shape->has_thin && it.shape->as.convex.count == 1 &&
+           pose_has_area(it.pose);
+}
+
+bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
+    fast_answer fast = both_masks(a, b)
+                           ? hm_masks_distance(placed_mask(a), placed_mask(b), limit, result)
+                           : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
+}
+
+bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result) {
+    fast_answer fast =
+        both_masks(a, b) ? hm_masks_push(placed_mask(a), placed_mask(b), result) : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_general_push(a, b, result) : fast == FAST_YES;
+}
+
+bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    fast_answer fast = FAST_DECLINED;
+    if (both_masks(a, b)) {
+        fast = hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
+    } else if (b.shape->form == FORM_MASK && placed_is_point(a)) {
+        hm_vec from = pose_point(a.pose, a.shape->as.convex.corners[0]);
+        fast = hm_mask_ray(from, move, placed_mask(b), hit);
+    }
+    return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
+}
 
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error) {
@@ -28,7 +62,7 @@ bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
     }
     clear_error(error);
     *result = (hm_distance_result){0};
-    return hm_general_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
+    return hm_quick_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
 }
 
 bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
@@ -38,13 +72,13 @@ bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm
     }
     clear_error(error);
     *result = (hm_push_result){0};
-    return hm_general_push(placed(a, at_a), placed(b, at_b), result);
+    return hm_quick_push(placed(a, at_a), placed(b, at_b), result);
 }
 
 static bool sweep_checked(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit, hm_error *error) {
     clear_error(error);
     *hit = (hm_hit){0};
-    return hm_general_sweep(a, move, b, hit);
+    return hm_quick_sweep(a, move, b, hit);
 }
 
 bool hm_sweep(const hm_shape *a, const hm_pose *at_a, hm_vec move_a, const hm_shape *b,

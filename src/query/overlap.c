@@ -1,4 +1,5 @@
 /* hm_overlaps and hm_intersects: the checks, and the choice of the quickest routine for a pair. */
+#include "mask/turned.h"
 #include "query/lined_up.h"
 
 static inline bool both_are(shape_form form, const hm_shape *a, const hm_shape *b) {
@@ -21,12 +22,20 @@ static bool lined_up_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets
     return hm_upright_pixels_meet(a, b, offsets);
 }
 
+static inline fast_answer turned_meet(hm_placed a, hm_placed b, double gap) {
+    mask_witness witness;
+    return both_are(FORM_MASK, a.shape, b.shape)
+               ? hm_turned_masks_meet(placed_mask(a), placed_mask(b), gap, &witness)
+               : FAST_DECLINED;
+}
+
 bool hm_quick_overlaps(hm_placed a, hm_placed b) {
     pixel_offset offset;
     if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
         return lined_up_meet(&a.shape->as.mask, &b.shape->as.mask, overlapping_offsets(offset));
     }
-    return hm_general_overlaps(a, b);
+    fast_answer turned = turned_meet(a, b, -HM_TOUCH);
+    return turned == FAST_DECLINED ? hm_general_overlaps(a, b) : turned == FAST_YES;
 }
 
 bool hm_quick_intersects(hm_placed a, hm_placed b) {
@@ -34,7 +43,8 @@ bool hm_quick_intersects(hm_placed a, hm_placed b) {
     if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
         return lined_up_meet(&a.shape->as.mask, &b.shape->as.mask, touching_offsets(offset));
     }
-    return hm_general_intersects(a, b);
+    fast_answer turned = turned_meet(a, b, HM_TOUCH);
+    return turned == FAST_DECLINED ? hm_general_intersects(a, b) : turned == FAST_YES;
 }
 
 static inline bool placed_is_valid(hm_placed it) {

@@ -2,6 +2,7 @@
 #ifndef HM_QUERY_QUERY_H
 #define HM_QUERY_QUERY_H
 
+#include "mask/posed.h"
 #include "shape/shape.h"
 
 /* A shape and a pose that are known to be good: neither is NULL, and the pose is in range. */
@@ -15,6 +16,11 @@ static inline hm_placed placed(const hm_shape *shape, const hm_pose *pose) {
     return (hm_placed){shape, pose_or_identity(pose), false};
 }
 
+/* The shape must be a mask. */
+static inline posed_mask placed_mask(hm_placed it) {
+    return (posed_mask){&it.shape->as.mask, it.pose};
+}
+
 /* The checks of a public call on a pair, naming a, at_a, b and at_b. */
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error);
@@ -22,6 +28,10 @@ bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, co
 /* hm_overlaps and hm_intersects without their checks: a fast path, or else the general routine. */
 bool hm_quick_overlaps(hm_placed a, hm_placed b);
 bool hm_quick_intersects(hm_placed a, hm_placed b);
+/* The same for the measures, which take and give what their general routines do. */
+bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
+bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result);
+bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit);
 
 /* The general routines, which answer for every pair. Each fast path is held equal to its one. */
 bool hm_general_intersects(hm_placed a, hm_placed b);

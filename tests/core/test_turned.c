@@ -4,19 +4,16 @@
 #include "mask/turned.h"
 #include "shape/shape.h"
 
-typedef struct {
-    hm_shape *a, *b;
-    hm_pose at_a, at_b;
-} mask_pair;
-
 static fast_answer meet(const mask_pair *pair, double gap) {
-    return hm_turned_masks_meet(posed(pair->a, &pair->at_a), posed(pair->b, &pair->at_b), gap);
+    mask_witness witness;
+    return hm_turned_masks_meet(posed(pair->a, &pair->at_a), posed(pair->b, &pair->at_b), gap,
+                                &witness);
 }
 
 /* Returns whether they overlap. */
 static bool check_pair(const mask_pair *pair) {
     double least = least_pixel_gap(pair->a, &pair->at_a, pair->b, &pair->at_b);
-    const mask_pair swapped = {pair->b, pair->a, pair->at_b, pair->at_a};
+    const mask_pair swapped = {pair->b, pair->a, pair->at_b, pair->at_a, pair->scale};
     for (int sign = -1; sign <= 1; sign += 2) {
         double gap = sign * HM_TOUCH;
         assert_true(hm_set_simd("plain", NULL));
@@ -28,50 +25,42 @@ static bool check_pair(const mask_pair *pair) {
             assert_int_equal(plain, least < gap ? FAST_YES : FAST_NO);
         }
     }
+    if (fabs(fabs(least) - HM_TOUCH) > 0.9 * HM_TOUCH && (least < HM_TOUCH || least > 1e-5)) {
+        assert_int_equal(hm_overlaps(pair->a, &pair->at_a, pair->b, &pair->at_b),
+                         least < -HM_TOUCH);
+        assert_int_equal(hm_intersects(pair->a, &pair->at_a, pair->b, &pair->at_b),
+                         least < HM_TOUCH);
+    }
     return least < -HM_TOUCH;
 }
 
 /* Moves a away until they part, and checks either side of that place and of the touching band. */
-static void check_parting(dice *d, mask_pair pair, double scale) {
+static void check_parting(dice *d, mask_pair pair) {
     double angle = roll(d, -HM_PI, HM_PI);
     hm_vec away = vec(cos(angle), sin(angle));
     hm_pose start = pair.at_a;
     double inside = 0;
-    double outside = 8000 * scale;
+    double outside = 8000 * pair.scale;
     for (int i = 0; i < 50; i++) {
         double middle = (inside + outside) / 2;
         pair.at_a = pose_moved(&start, vec_scale(away, middle));
         *(meet(&pair, -HM_TOUCH) == FAST_YES ? &inside : &outside) = middle;
     }
-    const double nudges[] = {-2e-6, 0, 1.5e-6, 2e-5, roll(d, -2, 2) * scale};
+    const double nudges[] = {-2e-6, 0, 1.5e-6, 2e-5, roll(d, -2, 2) * pair.scale};
     for (size_t i = 0; i < COUNT(nudges); i++) {
         pair.at_a = pose_moved(&start, vec_scale(away, outside + nudges[i]));
         check_pair(&pair);
     }
 }
 
-static hm_shape *roll_mask(dice *d, int32_t least_side, int32_t most_side) {
-    mask_pattern pattern = (mask_pattern)roll_int(d, 0, PATTERN_COUNT - 1);
-    int32_t width = roll_int(d, least_side, most_side);
-    return patterned_mask(d, pattern, width, roll_int(d, least_side, most_side));
-}
-
 /* Takes over both masks. Returns how many of the poses overlapped. */
 static int check_poses(dice *d, hm_shape *a, hm_shape *b, int poses) {
-    const double scales[] = {1, 1, 1, 3, 0.0021, 490};
     int overlaps = 0;
     for (int i = 0; i < poses; i++) {
-        double scale = scales[roll_int(d, 0, COUNT(scales) - 1)];
-        double origin = roll_chance(d, 0.2) ? 9e7 : 0;
-        double ratio = scale == 1 && roll_chance(d, 0.3) ? roll(d, 0.25, 4) : 1;
-        int32_t reach = (hm_mask_width(a) + hm_mask_height(b)) / 2;
-        double x = origin + roll_int(d, -reach, reach) * scale;
-        double y = origin + roll_int(d, -reach, reach) * scale;
-        mask_pair pair = {a, b, awkward_pose(d, a, vec(x, y), scale * ratio), identity_pose};
-        pair.at_b = awkward_pose(d, b, vec(origin, origin), scale);
+        mask_pair pair = roll_placing(d, a, b);
         if (check_pair(&pair)) {
             overlaps++;
-            check_parting(d, pair, scale);
+            check_parting(d, pair);
         }
     }
     hm_shape_release(a);
@@ -83,8 +72,8 @@ TEST(small_masks_agree_with_the_reference) {
     dice d = {1};
     int overlaps = 0;
     for (int i = 0; i < 500; i++) {
-        hm_shape *a = roll_mask(&d, 1, 24);
-        overlaps += check_poses(&d, a, roll_mask(&d, 1, 80), 8);
+        hm_shape *a = roll_patterned(&d, 1, 24);
+        overlaps += check_poses(&d, a, roll_patterned(&d, 1, 80), 8);
     }
     assert_in_range(overlaps, 500, 3000);
 }
@@ -93,8 +82,9 @@ TEST(large_masks_agree_with_the_reference) {
     dice d = {2};
     int overlaps = 0;
     for (int i = 0; i < 24; i++) {
-        hm_shape *a = i % 2 ? roll_mask(&d, 60, 130) : patterned_mask(&d, PATTERN_LINES, 500, 300);
-        overlaps += check_poses(&d, a, roll_mask(&d, 200, 520), 4);
+        hm_shape *a =
+            i % 2 ? roll_patterned(&d, 60, 130) : patterned_mask(&d, PATTERN_LINES, 500, 300);
+        overlaps += check_poses(&d, a, roll_patterned(&d, 200, 520), 4);
     }
     assert_in_range(overlaps, 20, 90);
 }
@@ -103,12 +93,8 @@ TEST(masks_without_summaries_agree_with_the_reference) {
     dice d = {3};
     int overlaps = 0;
     for (int i = 0; i < 60; i++) {
-        hm_shape *fixed = roll_mask(&d, 1, 200);
-        hm_bitmap copy;
-        assert_true(hm_bitmap_init_copy(&copy, &fixed->as.mask.bitmap, NULL));
-        hm_shape_release(fixed);
-        overlaps +=
-            check_poses(&d, roll_mask(&d, 1, 40), hm_shape_from_bitmap(&copy, true, NULL), 8);
+        hm_shape *editable = made_editable(roll_patterned(&d, 1, 200));
+        overlaps += check_poses(&d, roll_patterned(&d, 1, 40), editable, 8);
     }
     hm_shape *wide = patterned_mask(&d, PATTERN_FRAME, HM_FIELD_MAX_SIDE + 1, 30);
     assert_null(wide->as.mask.field.cells);
@@ -135,7 +121,7 @@ TEST(flush_masks_touch_at_any_angle) {
     hm_shape *box = patterned_mask(&d, PATTERN_SOLID, 70, 9);
     for (int degrees = 0; degrees < 360; degrees += 15) {
         mask_pair pair = {box, box, hm_pose_make(5, 7, hm_radians(degrees), 1, 1, 0, 0),
-                          hm_pose_make(5, 7, hm_radians(degrees), 1, -1, degrees % 71, 0)};
+                          hm_pose_make(5, 7, hm_radians(degrees), 1, -1, degrees % 71, 0), 1};
         assert_int_equal(meet(&pair, HM_TOUCH), FAST_YES);
         assert_int_equal(meet(&pair, -HM_TOUCH), FAST_NO);
     }
@@ -147,7 +133,7 @@ TEST(extreme_poses_are_declined) {
     hm_shape *box = patterned_mask(&d, PATTERN_SOLID, 4, 4);
     const hm_pose extremes[] = {{0, 0, 0, 0, 0, 0}, {1, 0, 0, 50, 0, 0}, {20, 0, 0, 20, 0, 0}};
     for (size_t i = 0; i < COUNT(extremes); i++) {
-        assert_int_equal(meet(&(mask_pair){box, box, identity_pose, extremes[i]}, HM_TOUCH),
+        assert_int_equal(meet(&(mask_pair){box, box, identity_pose, extremes[i], 1}, HM_TOUCH),
                          FAST_DECLINED);
     }
     hm_shape_release(box);
@@ -169,7 +155,7 @@ static double gap_to_solid(const hm_bitmap *bitmap, int32_t x, int32_t y) {
 TEST(the_field_is_cautious_and_close) {
     dice d = {7};
     for (int i = 0; i < 70; i++) {
-        hm_shape *shape = roll_mask(&d, 1, i % 10 ? 70 : 300);
+        hm_shape *shape = roll_patterned(&d, 1, i % 10 ? 70 : 300);
         const hm_mask *mask = &shape->as.mask;
         for (int sample = 0; sample < 60; sample++) {
             int32_t cell = roll_int(&d, 0, mask->solid.width * mask->solid.height - 1);

@@ -92,6 +92,31 @@ hm_pose awkward_pose(dice *d, const hm_shape *mask, hm_vec at, double scale) {
     return pose_compose(&turn, &shaped);
 }
 
+hm_shape *roll_patterned(dice *d, int32_t least_side, int32_t most_side) {
+    mask_pattern pattern = (mask_pattern)roll_int(d, 0, PATTERN_COUNT - 1);
+    int32_t width = roll_int(d, least_side, most_side);
+    return patterned_mask(d, pattern, width, roll_int(d, least_side, most_side));
+}
+
+hm_shape *made_editable(hm_shape *mask) {
+    hm_shape *copy = hm_shape_copy(mask, true, NULL);
+    assert_non_null(copy);
+    hm_shape_release(mask);
+    return copy;
+}
+
+mask_pair roll_placing(dice *d, hm_shape *a, hm_shape *b) {
+    const double scales[] = {1, 1, 1, 3, 0.0021, 490};
+    double scale = scales[roll_int(d, 0, COUNT(scales) - 1)];
+    double origin = roll_chance(d, 0.2) ? 9e7 : 0;
+    double ratio = scale == 1 && roll_chance(d, 0.3) ? roll(d, 0.25, 4) : 1;
+    int32_t reach = (hm_mask_width(a) + hm_mask_height(b)) / 2;
+    double x = origin + roll_int(d, -reach, reach) * scale;
+    double y = origin + roll_int(d, -reach, reach) * scale;
+    hm_pose at_a = awkward_pose(d, a, vec(x, y), scale * ratio);
+    return (mask_pair){a, b, at_a, awkward_pose(d, b, vec(origin, origin), scale), scale};
+}
+
 posed_mask posed(const hm_shape *mask, const hm_pose *pose) {
     return (posed_mask){&mask->as.mask, pose};
 }

@@ -20,6 +20,18 @@ typedef enum {
 
 /* It has at least one solid pixel. */
 hm_shape *patterned_mask(dice *d, mask_pattern pattern, int32_t width, int32_t height);
+hm_shape *roll_patterned(dice *d, int32_t least_side, int32_t most_side);
+/* Takes over the mask. */
+hm_shape *made_editable(hm_shape *mask);
+
+typedef struct {
+    hm_shape *a, *b;
+    hm_pose at_a, at_b;
+    double scale; /* about the width of b's pixels */
+} mask_pair;
+
+/* Awkward poses near each other, at scales from tiny to huge, and some far from the origin. */
+mask_pair roll_placing(dice *d, hm_shape *a, hm_shape *b);
 /* Turned, and perhaps flipped, unevenly scaled, skewed or at a quarter turn. It puts the mask's
  * middle on `at`, and its pixels are about `scale` wide. */
 hm_pose awkward_pose(dice *d, const hm_shape *mask, hm_vec at, double scale);

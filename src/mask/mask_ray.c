@@ -1,0 +1,166 @@
+/* A ray through a mask's pyramid, crossing the largest empty cell at each step.
+ * It answers when the ray cleanly misses, or enters through the side of a pixel. Passing a solid
+ * pixel's corner, where seams and pinches matter, is left to the general routine. */
+#include "mask/measure.h"
+
+#include "base/compiler.h"
+
+/* The ray along one axis of the mask. */
+typedef struct {
+    double from, move;
+    double per_pixel; /* the time that it takes to cross one */
+    int32_t forward;  /* 1 unless it runs toward 0 */
+} ray_axis;
+
+typedef struct {
+    const hm_bitmap *bitmap;
+    ray_axis x, y;
+    double band; /* in pixels: wider than the touching band */
+} pixel_ray;
+
+static inline ray_axis ray_axis_of(double from, double move) {
+    bool moves = fabs(move) > 1e-100;
+    return (ray_axis){from, move, moves ? 1 / move : 1e200, !moves | (move > 0)};
+}
+
+static inline double ray_time_at(const ray_axis *axis, double place) {
+    return (place - axis->from) * axis->per_pixel;
+}
+
+/* Rounds down a place of -1 or more. */
+static inline int32_t ray_pixel_of(double place) {
+    return (int32_t)(place + 2) - 2;
+}
+
+/* The grid line by which the ray leaves the cell of width `last` + 1 that holds `pixel`. */
+static inline int32_t ray_exit_line(const ray_axis *axis, int32_t pixel, int32_t last) {
+    return (pixel & ~last) + axis->forward * (last + 1);
+}
+
+/* One less than the width of the largest empty cell that holds a pixel, or -1 for a solid pixel. */
+static inline int32_t ray_empty_cell(const hm_bitmap *bitmap, int32_t x, int32_t y) {
+    if ((uint32_t)x >= (uint32_t)bitmap->width || (uint32_t)y >= (uint32_t)bitmap->height) {
+        return 0;
+    }
+    uint64_t any = bitmap->blocks[0][(y >> 6) * bitmap->strip_count + (x >> 6)].any;
+    if (any) {
+        return any >> ((y & 56) | (x >> 3 & 7)) & 1 ? -(int32_t)bitmap_get(bitmap, x, y) : 7;
+    }
+    int32_t last = 63;
+    for (int32_t level = 2; level <= bitmap->top_level; level++) {
+        if (hm_bitmap_block(bitmap, level, x >> (3 * level + 3), y >> (3 * level + 3)).any) {
+            break;
+        }
+        last = 8 * last + 7;
+    }
+    return last;
+}
+
+/* How many of the four corners of the band round a point are on solid pixels. */
+static int32_t ray_solid_round(const pixel_ray *ray, double time) {
+    hm_vec at = vec(ray->x.from + ray->x.move * time, ray->y.from + ray->y.move * time);
+    int32_t count = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        count += bitmap_get(ray->bitmap, ray_pixel_of(at.x + (corner & 1 ? ray->band : -ray->band)),
+                            ray_pixel_of(at.y + (corner & 2 ? ray->band : -ray->band)));
+    }
+    return count;
+}
+
+typedef struct {
+    int32_t x, y;
+    double time;    /* when it entered the pixel */
+    bool through_x; /* by a side that lies across x */
+    bool moved;
+} ray_place;
+
+/* The pixel that the ray has reached along the axis whose grid line it did not cross. */
+static inline int32_t ray_follow(const pixel_ray *ray, const ray_axis *axis, double time,
+                                 int32_t pixel, bool *near_line) {
+    double place = axis->from + axis->move * time;
+    int32_t reached = ray_pixel_of(place);
+    *near_line = fabs(place - reached - 0.5) > 0.5 - ray->band;
+    /* Rounding must never take it back. */
+    return axis->forward ? max_int(reached, pixel) : min_int(reached, pixel);
+}
+
+/* FAST_YES leaves `place` in the first solid pixel. */
+static inline fast_answer ray_march(const pixel_ray *ray, ray_place *place, double end) {
+    for (int32_t last; (last = ray_empty_cell(ray->bitmap, place->x, place->y)) >= 0;) {
+        int32_t line_x = ray_exit_line(&ray->x, place->x, last);
+        int32_t line_y = ray_exit_line(&ray->y, place->y, last);
+        double time_x = ray_time_at(&ray->x, line_x);
+        double time_y = ray_time_at(&ray->y, line_y);
+        double time = min_of(time_x, time_y);
+        if (time >= end) {
+            return FAST_NO;
+        }
+        bool near_line;
+        if (time_x < time_y) {
+            *place =
+                (ray_place){line_x + ray->x.forward - 1,
+                            ray_follow(ray, &ray->y, time, place->y, &near_line), time, true, true};
+        } else {
+            *place = (ray_place){ray_follow(ray, &ray->x, time, place->x, &near_line),
+                                 line_y + ray->y.forward - 1, time, false, true};
+        }
+        if (HM_UNLIKELY(near_line) && ray_solid_round(ray, time) > 0) {
+            return FAST_DECLINED;
+        }
+    }
+    return FAST_YES;
+}
+
+/* Narrows the times to those at which the ray is within half a pixel of a span of pixels. */
+static inline void ray_clip(const ray_axis *axis, int32_t first, int32_t count, double *start,
+                            double *end) {
+    double low = ray_time_at(axis, first - 0.5);
+    double high = ray_time_at(axis, first + count + 0.5);
+    *start = max_of(*start, min_of(low, high));
+    *end = min_of(*end, max_of(low, high));
+}
+
+/* Whether the ray goes on into the pixel that it has entered by more than the band. */
+static inline bool ray_goes_deep(const pixel_ray *ray, const ray_place *place) {
+    double leave = min_of(ray_time_at(&ray->x, ray_exit_line(&ray->x, place->x, 0)),
+                          ray_time_at(&ray->y, ray_exit_line(&ray->y, place->y, 0)));
+    double speed = fabs(place->through_x ? ray->x.move : ray->y.move);
+    return (min_of(leave, 1) - place->time) * speed > ray->band;
+}
+
+fast_answer hm_mask_ray(hm_vec from, hm_vec move, posed_mask target, hm_hit *hit) {
+    if (!pose_is_tame(target.pose)) {
+        return FAST_DECLINED;
+    }
+    hm_pose inverse = pose_relative(&(hm_pose){1, 0, 0, 1, from.x, from.y}, target.pose);
+    hm_vec heading = pose_vector(&inverse, move);
+    pixel_ray ray = {
+        &target.mask->bitmap, ray_axis_of(inverse.x, heading.x), ray_axis_of(inverse.y, heading.y),
+        1e-5 * (fabs(inverse.a) + fabs(inverse.b) + fabs(inverse.c) + fabs(inverse.d))};
+    if (fabs(inverse.x) + fabs(inverse.y) > 1e6) {
+        return FAST_DECLINED;
+    }
+    hm_region solid = target.mask->solid;
+    double start = 0;
+    double end = 1;
+    ray_clip(&ray.x, solid.x, solid.width, &start, &end);
+    ray_clip(&ray.y, solid.y, solid.height, &start, &end);
+    if (start >= end) {
+        return FAST_NO;
+    }
+    ray_place place = {.x = ray_pixel_of(inverse.x + heading.x * start),
+                       .y = ray_pixel_of(inverse.y + heading.y * start)};
+    fast_answer answer = ray_march(&ray, &place, end);
+    if (answer != FAST_YES) {
+        return answer;
+    }
+    if (place.moved ? !ray_goes_deep(&ray, &place) : ray_solid_round(&ray, 0) < 4) {
+        return FAST_DECLINED;
+    }
+    hm_vec uphill = place.through_x ? vec(inverse.a, inverse.c) : vec(inverse.b, inverse.d);
+    hm_vec normal = vec_unit(vec_dot(uphill, move) > 0 ? vec_negate(uphill) : uphill);
+    double time = max_of(place.time, 0);
+    *hit =
+        place.moved ? mask_hit(time, vec_along(from, move, time), normal) : mask_hit_at_start(from);
+    return FAST_YES;
+}
