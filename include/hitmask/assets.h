@@ -25,7 +25,7 @@ extern "C" {
 #define HM_MAX_FILE_BYTES 1207959552  /* in any file: 1,152 MB */
 #define HM_MAX_TEXT_BYTES 134217728   /* in an atlas, map, tileset or template: 128 MB */
 #define HM_MAX_MAP_CELLS 67108864     /* in all of a map's layers */
-#define HM_MAX_FILE_ITEMS 4194304     /* elements, attributes and values in a file, cells aside */
+#define HM_MAX_FILE_ITEMS 2097152     /* elements, attributes and values in a file, cells aside */
 #define HM_MAX_FILE_NESTING 64        /* elements or values inside one another; linked files */
 
 /* ==== Images ================================================================================== */

@@ -1,0 +1,119 @@
+/* Looking things up in an atlas, and a frame's mask. */
+#include "atlas.h"
+
+static const void *list_item(const hm_list *list, int32_t index, size_t item_size) {
+    return index >= 0 && index < list->count ? (const char *)list->items + (size_t)index * item_size
+                                             : NULL;
+}
+
+static const void *find_in(const hm_atlas *atlas, const hm_list *list, size_t item_size,
+                           const char *noun, const char *name, hm_error *error) {
+    hm_named_items items = {list->items, list->count, item_size, noun, atlas->path};
+    return hm_find_named(items, name, error);
+}
+
+int32_t hm_atlas_frame_count(const hm_atlas *atlas) {
+    return atlas ? atlas->frames.count : 0;
+}
+
+const hm_frame *hm_atlas_frame(const hm_atlas *atlas, int32_t index) {
+    return atlas ? list_item(&atlas->frames, index, sizeof(hm_frame)) : NULL;
+}
+
+const hm_frame *hm_atlas_find_frame(const hm_atlas *atlas, const char *name, hm_error *error) {
+    if (!is_given(atlas, "atlas", error) || !is_given(name, "name", error)) {
+        return NULL;
+    }
+    const hm_frame *frame = hm_names_get(&atlas->frames_by_name, name);
+    return frame ? frame : find_in(atlas, &atlas->frames, sizeof *frame, "frame", name, error);
+}
+
+int32_t hm_atlas_animation_count(const hm_atlas *atlas) {
+    return atlas ? atlas->animations.count : 0;
+}
+
+const hm_animation *hm_atlas_animation(const hm_atlas *atlas, int32_t index) {
+    return atlas ? list_item(&atlas->animations, index, sizeof(hm_animation)) : NULL;
+}
+
+const hm_animation *hm_atlas_find_animation(const hm_atlas *atlas, const char *name,
+                                            hm_error *error) {
+    return is_given(atlas, "atlas", error)
+               ? find_in(atlas, &atlas->animations, sizeof(hm_animation), "animation", name, error)
+               : NULL;
+}
+
+int32_t hm_atlas_slice_count(const hm_atlas *atlas) {
+    return atlas ? atlas->slices.count : 0;
+}
+
+const hm_slice *hm_atlas_slice(const hm_atlas *atlas, int32_t index) {
+    return atlas ? list_item(&atlas->slices, index, sizeof(hm_slice)) : NULL;
+}
+
+const hm_slice *hm_atlas_find_slice(const hm_atlas *atlas, const char *name, hm_error *error) {
+    return is_given(atlas, "atlas", error)
+               ? find_in(atlas, &atlas->slices, sizeof(hm_slice), "slice", name, error)
+               : NULL;
+}
+
+const hm_slice_key *hm_slice_at(const hm_slice *slice, int32_t frame) {
+    const hm_slice_key *latest = NULL;
+    for (int32_t i = 0; slice && i < slice->key_count; i++) {
+        const hm_slice_key *key = &slice->keys[i];
+        if (key->frame <= frame && (!latest || key->frame >= latest->frame)) {
+            latest = key;
+        }
+    }
+    return latest && latest->box.width > 0 && latest->box.height > 0 ? latest : NULL;
+}
+
+/* Some exporters let a frame's pixels stick out of its canvas, and games draw those too. So the
+ * mask grows to hold them, and `start` is where it then begins. */
+static void fit_axis(int32_t canvas, int32_t offset, int32_t length, int32_t *start,
+                     int32_t *mask_offset, int32_t *mask_length) {
+    *start = offset < 0 ? offset : 0;
+    *mask_offset = offset - *start;
+    *mask_length = (offset + length > canvas ? offset + length : canvas) - *start;
+}
+
+static hm_shape *clear_mask(int32_t width, int32_t height, hm_error *error) {
+    static const uint8_t clear = 0;
+    int32_t side = width > 0 && height > 0;
+    hm_pixels pixel = {&clear, side, side, 0, HM_PIXELS_ALPHA};
+    hm_mask_options canvas = {.size = sizeof canvas, .width = width, .height = height};
+    return hm_mask_from_pixels(&pixel, &canvas, error);
+}
+
+hm_shape *hm_frame_mask(const hm_frame *frame, const hm_mask_options *options, hm_error *error) {
+    hm_mask_options cut;
+    if (!is_given(frame, "frame", error) || !hm_copy_options(&cut, sizeof cut, options, error)) {
+        return NULL;
+    }
+    if (frame->region.width == 0 || frame->region.height == 0) {
+        return clear_mask(frame->width, frame->height, error);
+    }
+    cut.size = sizeof cut;
+    cut.region = frame->region;
+    cut.stored = frame->stored;
+    hm_region upright = turned_size(frame->region, frame->stored);
+    int32_t left;
+    int32_t top;
+    fit_axis(frame->width, frame->offset_x, upright.width, &left, &cut.offset_x, &cut.width);
+    fit_axis(frame->height, frame->offset_y, upright.height, &top, &cut.offset_y, &cut.height);
+    hm_shape *mask = hm_mask_from_pixels(frame->page, &cut, error);
+    if (!mask || (left == 0 && top == 0)) {
+        return mask;
+    }
+    const hm_shape *member = mask;
+    hm_pose pose = hm_pose_at(left, top);
+    hm_shape *placed = hm_group(&member, &pose, 1, error);
+    hm_shape_release(mask);
+    return placed;
+}
+
+hm_shape *hm_atlas_mask(const hm_atlas *atlas, const char *name, const hm_mask_options *options,
+                        hm_error *error) {
+    const hm_frame *frame = hm_atlas_find_frame(atlas, name, error);
+    return frame ? hm_frame_mask(frame, options, error) : NULL;
+}

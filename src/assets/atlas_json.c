@@ -1,0 +1,178 @@
+/* TexturePacker's and Aseprite's JSON, which share their frames. */
+#include "atlas.h"
+
+#include <string.h>
+
+static hm_region read_region(hm_loader *loader, const hm_node *node) {
+    hm_region region;
+    region.x = hm_atlas_pixels(loader, node, "x");
+    region.y = hm_atlas_pixels(loader, node, "y");
+    region.width = hm_atlas_pixels(loader, node, "w");
+    region.height = hm_atlas_pixels(loader, node, "h");
+    return region;
+}
+
+static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool named_by_key) {
+    hm_loader *loader = reader->loader;
+    hm_frame frame = {.name = node->name};
+    if (!named_by_key && hm_node_need(loader, node, "filename")) {
+        frame.name = hm_node_text(loader, node, "filename");
+    }
+    hm_region upright = read_region(loader, hm_node_need(loader, node, "frame"));
+    frame.stored =
+        hm_node_flag(loader, node, "rotated", false) ? HM_STORED_CLOCKWISE : HM_STORED_UPRIGHT;
+    frame.region = turned_size(upright, frame.stored);
+    frame.duration_ms = hm_node_number(loader, node, "duration", 0);
+
+    const hm_node *canvas = hm_node_get(node, "sourceSize");
+    frame.width = canvas ? hm_atlas_pixels(loader, canvas, "w") : upright.width;
+    frame.height = canvas ? hm_atlas_pixels(loader, canvas, "h") : upright.height;
+    frame.offset_x = hm_atlas_pixels(loader, hm_node_get(node, "spriteSourceSize"), "x");
+    frame.offset_y = hm_atlas_pixels(loader, hm_node_get(node, "spriteSourceSize"), "y");
+
+    const hm_node *pivot = hm_node_get(node, hm_node_get(node, "anchor") ? "anchor" : "pivot");
+    hm_vec fraction = hm_node_point(loader, pivot, "x", "y");
+    frame.pivot = (hm_vec){fraction.x * frame.width, fraction.y * frame.height};
+    frame.has_pivot = pivot != NULL;
+    if (hm_atlas_add_frame(reader, node->place, frame)) {
+        hm_atlas_number_frame_by_name(reader);
+    }
+}
+
+/* `holder` has the frames, and `about` (optional) names their image. */
+static void read_json_page(hm_atlas_reader *reader, const hm_node *holder, const hm_node *about) {
+    hm_loader *loader = reader->loader;
+    const hm_node *frames = hm_node_need(loader, holder, "frames");
+    const char *image = hm_node_text(loader, about, "image");
+    if (!frames || !hm_atlas_open_page(reader, (about ? about : holder)->place, image)) {
+        return;
+    }
+    for (const hm_node *node = hm_node_first(loader, holder, "frames", ""); node && load_ok(loader);
+         node = node->next) {
+        read_json_frame(reader, node, frames->type == NODE_OBJECT);
+    }
+}
+
+static void read_json_pages(hm_atlas_reader *reader, const hm_node *root) {
+    if (!hm_node_get(root, "textures")) {
+        read_json_page(reader, root, hm_node_get(root, "meta"));
+    }
+    for (const hm_node *page = hm_node_first(reader->loader, root, "textures", ""); page;
+         page = page->next) {
+        read_json_page(reader, page, page);
+    }
+}
+
+static void read_tag(hm_atlas_reader *reader, const hm_node *tag) {
+    hm_loader *loader = reader->loader;
+    const char *name = hm_node_text(loader, tag, "name");
+    int32_t from = hm_node_need_int(loader, tag, "from", 0);
+    int32_t to = hm_node_need_int(loader, tag, "to", from);
+    const char *direction = hm_node_text(loader, tag, "direction");
+    bool ping_pong =
+        strcmp(direction, "pingpong") == 0 || strcmp(direction, "pingpong_reverse") == 0;
+    bool reverse = strcmp(direction, "reverse") == 0 || strcmp(direction, "pingpong_reverse") == 0;
+    if (!ping_pong && !reverse && *direction && strcmp(direction, "forward") != 0) {
+        (void)damaged(loader, tag->place, "tag \"%s\" has the unknown direction \"%s\"", name,
+                      direction);
+    }
+    if (to >= reader->atlas->frames.count) {
+        (void)damaged(loader, tag->place, "tag \"%s\" ends at frame %d, but there are %d frames",
+                      name, (int)to, (int)reader->atlas->frames.count);
+    }
+    const hm_frame **frames;
+    hm_animation *animation =
+        hm_atlas_add_animation(reader, tag->place, name, to - from + 1, &frames);
+    if (!animation) {
+        return;
+    }
+    animation->ping_pong = ping_pong;
+    animation->passes = hm_node_int(loader, tag, "repeat", 0, 0);
+    for (int32_t i = 0; i < animation->frame_count; i++) {
+        frames[i] = hm_atlas_frame(reader->atlas, reverse ? to - i : from + i);
+    }
+}
+
+/* PixiJS lists an animation's frames by name. */
+static void read_frame_list(hm_atlas_reader *reader, const hm_node *list) {
+    const hm_frame **frames;
+    if (list->type != NODE_ARRAY || !hm_atlas_add_animation(reader, list->place, list->name,
+                                                            hm_node_count(list->first), &frames)) {
+        return;
+    }
+    for (const hm_node *name = list->first; name; name = name->next) {
+        *frames = hm_names_get(&reader->atlas->frames_by_name, name->text);
+        if (!*frames++) {
+            (void)damaged(reader->loader, list->place,
+                          "animation \"%s\" has the unknown frame \"%s\"", list->name, name->text);
+        }
+    }
+}
+
+static hm_slice_key read_slice_key(hm_loader *loader, const hm_node *node) {
+    int32_t frame = hm_node_int(loader, node, "frame", 0, 0);
+    hm_region box = read_region(loader, hm_node_need(loader, node, "bounds"));
+    hm_vec pivot = hm_node_point(loader, hm_node_get(node, "pivot"), "x", "y");
+    return (hm_slice_key){
+        frame, {box.x, box.y, box.width, box.height}, {box.x + pivot.x, box.y + pivot.y}};
+}
+
+static void read_slice(hm_atlas_reader *reader, const hm_node *node) {
+    hm_loader *loader = reader->loader;
+    const hm_node *key = hm_node_first(loader, node, "keys", "");
+    int32_t count = hm_node_count(key);
+    hm_slice_key *keys = hm_keep_array(loader, (size_t)count, sizeof *keys);
+    hm_slice *slice = hm_keep_item(loader, &reader->atlas->slices, sizeof *slice);
+    if (!slice) {
+        return;
+    }
+    *slice = (hm_slice){hm_keep_text(loader, hm_node_text(loader, node, "name")), keys, count};
+    for (; key; key = key->next) {
+        *keys++ = read_slice_key(loader, key);
+    }
+}
+
+typedef void item_reader(hm_atlas_reader *reader, const hm_node *item);
+
+static void read_each(hm_atlas_reader *reader, const hm_node *node, const char *key,
+                      item_reader *read_item) {
+    for (const hm_node *item = hm_node_first(reader->loader, node, key, "");
+         item && load_ok(reader->loader); item = item->next) {
+        read_item(reader, item);
+    }
+}
+
+/* PixiJS has a file for each page, and they all name one another. */
+static hm_list related_files(hm_loader *loader, const hm_node *root) {
+    hm_list files = {0};
+    hm_names seen = {0};
+    const hm_node *link =
+        hm_node_first(loader, hm_node_get(root, "meta"), "related_multi_packs", "");
+    for (const hm_node *file = root; file && load_ok(loader);) {
+        if (!hm_names_get(&seen, file->place.path) &&
+            hm_names_put(&seen, &loader->scratch, file->place.path, &files, &loader->error)) {
+            const hm_node **added =
+                hm_list_add(&files, &loader->scratch, sizeof file, &loader->error);
+            if (added) {
+                *added = file;
+            }
+        }
+        file = link ? hm_document_linked(loader, link) : NULL;
+        link = link ? link->next : NULL;
+    }
+    return files;
+}
+
+void hm_read_json_atlas(hm_atlas_reader *reader, const hm_node *root) {
+    hm_list related = related_files(reader->loader, root);
+    const hm_node **files = related.items;
+    for (int32_t i = 0; i < related.count; i++) {
+        read_json_pages(reader, files[i]);
+    }
+    hm_atlas_index_frames(reader);
+    for (int32_t i = 0; i < related.count; i++) {
+        read_each(reader, files[i], "animations", read_frame_list);
+    }
+    read_each(reader, hm_node_get(root, "meta"), "frameTags", read_tag);
+    read_each(reader, hm_node_get(root, "meta"), "slices", read_slice);
+}

@@ -1,0 +1,124 @@
+/* Building an atlas, whatever its format. */
+#include "atlas.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+bool hm_is_atlas(const hm_node *root) {
+    if (root->type == NODE_PLAIN) {
+        return hm_is_gdx_atlas(root->text);
+    }
+    return root->type == NODE_ELEMENT
+               ? strcmp(root->name, "TextureAtlas") == 0
+               : hm_node_get(root, "frames") || hm_node_get(root, "textures");
+}
+
+const hm_atlas *hm_read_atlas(hm_loader *loader, const hm_node *root) {
+    hm_atlas_reader reader = {.loader = loader};
+    reader.atlas = hm_keep_array(loader, 1, sizeof *reader.atlas);
+    if (!reader.atlas) {
+        return NULL;
+    }
+    reader.atlas->path = root->place.path;
+    if (root->type == NODE_PLAIN) {
+        hm_read_gdx_atlas(&reader, root);
+    } else if (root->type == NODE_ELEMENT) {
+        hm_read_starling_atlas(&reader, root);
+    } else {
+        hm_read_json_atlas(&reader, root);
+    }
+    if (load_ok(loader) && reader.atlas->animations.count == 0) {
+        hm_atlas_animate_series(&reader);
+    }
+    return reader.atlas;
+}
+
+int32_t hm_atlas_pixels(hm_loader *loader, const hm_node *node, const char *name) {
+    return (int32_t)round(hm_node_need_number(loader, node, name));
+}
+
+bool hm_atlas_open_page(hm_atlas_reader *reader, hm_place place, const char *link) {
+    hm_path namesake;
+    if (!*link) {
+        const char *slash = strrchr(place.path, '/');
+        const char *name = slash ? slash + 1 : place.path;
+        (void)snprintf(namesake.text, sizeof namesake.text, "%.*s.png",
+                       (int)(hm_path_extension(name) - name), name);
+        link = namesake.text;
+    }
+    hm_loader *loader = reader->loader;
+    reader->page =
+        load_ok(loader) ? hm_cache_linked_image(loader->assets, place, link, &loader->error) : NULL;
+    return reader->page != NULL;
+}
+
+static bool check_on_page(hm_loader *loader, hm_place place, const hm_frame *frame) {
+    hm_region at = frame->region;
+    const hm_pixels *page = frame->page;
+    return (at.x >= 0 && at.y >= 0 && at.width >= 0 && at.height >= 0 &&
+            at.width <= page->width - at.x && at.height <= page->height - at.y) ||
+           damaged(loader, place,
+                   "frame \"%s\" (%d x %d at %d, %d) lies outside its page of %d x %d, %s",
+                   frame->name, (int)at.width, (int)at.height, (int)at.x, (int)at.y,
+                   (int)page->width, (int)page->height, frame->page_path);
+}
+
+/* The length of a row or column that holds both the canvas and the pixels. */
+static int64_t covering_length(int32_t canvas, int32_t offset, int32_t length) {
+    int64_t end = (int64_t)offset + length;
+    return (end > canvas ? end : canvas) - (offset < 0 ? offset : 0);
+}
+
+static bool check_canvas(hm_loader *loader, hm_place place, const hm_frame *frame) {
+    if (frame->width < 0 || frame->height < 0) {
+        return damaged(loader, place, "frame \"%s\" has a negative size", frame->name);
+    }
+    hm_region upright = turned_size(frame->region, frame->stored);
+    int64_t width = covering_length(frame->width, frame->offset_x, upright.width);
+    int64_t height = covering_length(frame->height, frame->offset_y, upright.height);
+    size_t max_pixels = loader->assets->options.max_pixels;
+    return (width <= HM_MAX_SIDE && height <= HM_MAX_SIDE &&
+            width * height <= (int64_t)max_pixels) ||
+           over_limit(
+               loader, place,
+               "frame \"%s\" is %.0f x %.0f pixels, over the limit of %d a side and %zu in all",
+               frame->name, (double)width, (double)height, HM_MAX_SIDE, max_pixels);
+}
+
+bool hm_atlas_add_frame(hm_atlas_reader *reader, hm_place place, hm_frame frame) {
+    const double usual_duration_ms = 100;
+    hm_loader *loader = reader->loader;
+    if (!load_ok(loader)) {
+        return false;
+    }
+    frame.name = hm_keep_text(loader, frame.name);
+    frame.index = reader->atlas->frames.count;
+    frame.page = reader->page->image;
+    frame.page_path = reader->page->path;
+    frame.duration_ms = frame.duration_ms > 0 ? frame.duration_ms : usual_duration_ms;
+    if (frame.width == 0 && frame.height == 0) {
+        frame.width = turned_size(frame.region, frame.stored).width;
+        frame.height = turned_size(frame.region, frame.stored).height;
+    }
+    if (!check_on_page(loader, place, &frame) || !check_canvas(loader, place, &frame) ||
+        !hm_check_document_size(loader, place, 0, (size_t)frame.index + 1)) {
+        return false;
+    }
+    hm_frame *added = hm_keep_item(loader, &reader->atlas->frames, sizeof frame);
+    if (added) {
+        *added = frame;
+    }
+    return added != NULL;
+}
+
+bool hm_atlas_index_frames(hm_atlas_reader *reader) {
+    hm_loader *loader = reader->loader;
+    hm_atlas *atlas = reader->atlas;
+    hm_frame *frames = atlas->frames.items;
+    for (int32_t i = 0; load_ok(loader) && i < atlas->frames.count; i++) {
+        hm_names_put(&atlas->frames_by_name, &loader->kept, frames[i].name, &frames[i],
+                     &loader->error);
+    }
+    return load_ok(loader);
+}

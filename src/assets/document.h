@@ -1,0 +1,102 @@
+/* XML and JSON files as one kind of tree, so that a format with both spellings has one reader. */
+#ifndef HM_ASSETS_DOCUMENT_H
+#define HM_ASSETS_DOCUMENT_H
+
+#include "cache.h"
+
+/* One load of an atlas or a map. The first error sticks, and after it the getters below give their
+ * fallbacks, so a reader need only check before it relies on what it has read. */
+typedef struct {
+    hm_assets *assets;
+    hm_arena kept;    /* becomes the result's */
+    hm_arena scratch; /* is freed when the load ends */
+    hm_names documents;
+    hm_error error;
+} hm_loader;
+
+static inline bool load_ok(const hm_loader *loader) {
+    return loader->error.code == HM_OK;
+}
+
+/* Where to report: nowhere once there is an error. */
+static inline hm_error *load_error(hm_loader *loader) {
+    return load_ok(loader) ? &loader->error : NULL;
+}
+
+/* These report a cause at a place, and are false. */
+#define damaged(loader, ...) fail_at(load_error(loader), HM_ERROR_FORMAT, __VA_ARGS__)
+#define over_limit(loader, ...) fail_at(load_error(loader), HM_ERROR_LIMIT, __VA_ARGS__)
+
+/* Zeroed memory, and a copy of a string ("" on failure), that last as long as the result. */
+void *hm_keep_array(hm_loader *loader, size_t count, size_t item_size);
+void *hm_keep_item(hm_loader *loader, hm_list *list, size_t item_size);
+const char *hm_keep_text(hm_loader *loader, const char *text);
+
+typedef enum {
+    NODE_PLAIN,   /* a whole file that is neither XML nor JSON */
+    NODE_ELEMENT, /* its attributes are its first children */
+    NODE_OBJECT,
+    NODE_ARRAY,
+    NODE_TEXT,   /* a string or an attribute */
+    NODE_NUMBER, /* also true and false */
+    NODE_CELLS   /* an array of tile ids, packed */
+} hm_node_type;
+
+typedef struct hm_node {
+    const char *name; /* "" in an array */
+    const char *text; /* "" where there is none */
+    union {
+        double number;
+        const uint32_t *cells;
+    } as;
+    struct hm_node *first, *next;
+    hm_place place;
+    uint32_t cell_count;
+    hm_node_type type;
+} hm_node;
+
+/* Parses a file's bytes, which are UTF-8 or UTF-16. */
+const hm_node *hm_document_parse(hm_loader *loader, const char *path, hm_bytes bytes);
+/* The file that a NODE_TEXT names. Each is parsed once in a load. */
+const hm_node *hm_document_linked(hm_loader *loader, const hm_node *link);
+
+/* For hm_document_parse. The text is UTF-8, and starts on the line of `place`. */
+hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool was_converted);
+hm_node *hm_parse_json(hm_loader *loader, hm_place place, hm_bytes text);
+/* Check HM_MAX_FILE_NESTING and HM_MAX_FILE_ITEMS. */
+bool hm_check_document_size(hm_loader *loader, hm_place place, size_t depth, size_t items);
+/* A node in scratch memory, with copies of its strings. */
+hm_node *hm_node_new(hm_loader *loader, hm_node_type type, hm_place place, const char *name,
+                     const char *text);
+
+/* Reads a decimal number and the blanks round it, whatever the locale, and moves past them. */
+bool hm_scan_number(const char **text, double *number);
+const char *hm_skip_blanks(const char *text);
+
+/* The getters accept a NULL node, which has no children. */
+const hm_node *hm_node_get(const hm_node *node, const char *name);
+/* The same, but a missing child is an error. */
+const hm_node *hm_node_need(hm_loader *loader, const hm_node *node, const char *name);
+bool hm_node_has_text(const hm_node *node, const char *name, const char *text);
+
+const char *hm_node_text(hm_loader *loader, const hm_node *node, const char *name);
+/* Numbers may be written as strings. They are within HM_MAX_COORDINATE. */
+double hm_node_number(hm_loader *loader, const hm_node *node, const char *name, double fallback);
+double hm_node_need_number(hm_loader *loader, const hm_node *node, const char *name);
+hm_vec hm_node_point(hm_loader *loader, const hm_node *node, const char *x, const char *y);
+/* A whole number of at least `least`. */
+int32_t hm_node_int(hm_loader *loader, const hm_node *node, const char *name, int32_t least,
+                    int32_t fallback);
+int32_t hm_node_need_int(hm_loader *loader, const hm_node *node, const char *name, int32_t least);
+bool hm_node_flag(hm_loader *loader, const hm_node *node, const char *name, bool fallback);
+/* The value of a NODE_NUMBER, or of a NODE_TEXT that is just a number. */
+bool hm_node_as_number(const hm_node *node, double *number);
+bool hm_is_uint32(double number);
+
+/* Walks a list that JSON keeps under `key`, and XML as child elements called `element`. */
+const hm_node *hm_node_first(hm_loader *loader, const hm_node *node, const char *key,
+                             const char *element);
+const hm_node *hm_node_next(const hm_node *item);
+int32_t hm_node_count(const hm_node *first);
+
+#endif
