@@ -87,6 +87,28 @@ TEST(samples_are_judged_alike_under_any_pose) {
     }
 }
 
+TEST(touching_holes_survive_rounding_in_long_rings) {
+    dice d = {6};
+    for (int round = 0; round < 100; round++) {
+        hm_vec corners[4 + 3 * 40] = {{0, 0}, {40, 0}, {40, 9}, {0, 9}};
+        size_t sizes[1 + 40] = {4};
+        for (size_t i = 0; i < 40; i++) {
+            hm_vec *tooth = corners + 4 + 3 * i;
+            sizes[1 + i] = 3;
+            tooth[0] = vec((double)i, i % 2 ? 0 : 1);
+            tooth[1] = vec((double)i + 1, tooth[0].y);
+            tooth[2] = vec((double)i + 0.5, 1 - tooth[0].y);
+        }
+        hm_pose pose = rounding_pose(&d);
+        for (size_t i = 0; i < COUNT(corners); i++) {
+            corners[i] = hm_pose_apply(&pose, corners[i]);
+        }
+        hm_shape *polygon = hm_polygon_with_holes(corners, sizes, COUNT(sizes), NULL);
+        assert_near(checked_area(polygon), 340 * fabs(pose_determinant(&pose)), 1e-4);
+        hm_shape_release(polygon);
+    }
+}
+
 TEST(a_crossing_is_located) {
     hm_error error;
     assert_null(hm_polygon((hm_vec[]){{0, 0}, {4, 4}, {4, 0}, {0, 4}}, 4, &error));
@@ -347,6 +369,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_are_judged_alike_under_any_pose),
+        cmocka_unit_test(touching_holes_survive_rounding_in_long_rings),
         cmocka_unit_test(a_crossing_is_located),
         cmocka_unit_test(a_hole_may_stray_by_a_touch_and_no_more),
         cmocka_unit_test(fine_detail_is_kept),
