@@ -10,6 +10,7 @@ static struct {
     void (*release)(void *mask);
     void (*fill)(void *mask);
     void (*draw)(void *onto, const void *mask, int x, int y);
+    void (*erase)(void *from, const void *mask, int x, int y);
     int (*overlap)(const void *a, const void *b, int x, int y);
     int (*area)(const void *a, const void *b, int x, int y);
 } pygame;
@@ -56,6 +57,7 @@ static void load_pygame(void) {
     find_function(library, "bitmask_free", &pygame.release);
     find_function(library, "bitmask_fill", &pygame.fill);
     find_function(library, "bitmask_draw", &pygame.draw);
+    find_function(library, "bitmask_erase", &pygame.erase);
     find_function(library, "bitmask_overlap", &pygame.overlap);
     find_function(library, "bitmask_overlap_area", &pygame.area);
 }
@@ -75,6 +77,23 @@ static void *kernel_mask(const hm_pixels *pixels) {
     }
     pygame.release(dot);
     return mask;
+}
+
+pygame_mask *pygame_mask_new(const hm_pixels *rgba) {
+    load_pygame();
+    return kernel_mask(rgba);
+}
+
+void pygame_mask_free(pygame_mask *mask) {
+    pygame.release(mask);
+}
+
+void pygame_mask_draw(pygame_mask *onto, const pygame_mask *mask, int x, int y) {
+    pygame.draw(onto, mask, x, y);
+}
+
+void pygame_mask_erase(pygame_mask *from, const pygame_mask *mask, int x, int y) {
+    pygame.erase(from, mask, x, y);
 }
 
 typedef struct {

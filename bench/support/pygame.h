@@ -4,6 +4,14 @@
 
 #include "support/sprite_pairs.h"
 
+typedef struct pygame_mask pygame_mask;
+
+pygame_mask *pygame_mask_new(const hm_pixels *rgba);
+void pygame_mask_free(pygame_mask *mask);
+/* The kernels of Mask.draw and Mask.erase. */
+void pygame_mask_draw(pygame_mask *onto, const pygame_mask *mask, int x, int y);
+void pygame_mask_erase(pygame_mask *from, const pygame_mask *mask, int x, int y);
+
 typedef struct pygame_pairs pygame_pairs;
 
 /* pygame's form of pairs at whole offsets. Ends the program unless hm_overlaps agrees on each. */
