@@ -31,6 +31,11 @@ static inline bool pose_only_moves(const hm_pose *pose) {
     return pose->a == 1 && pose->b == 0 && pose->c == 0 && pose->d == 1;
 }
 
+static inline bool pose_equal(const hm_pose *a, const hm_pose *b) {
+    return a->a == b->a && a->b == b->b && a->c == b->c && a->d == b->d && a->x == b->x &&
+           a->y == b->y;
+}
+
 static inline hm_vec pose_origin(const hm_pose *pose) {
     return vec(pose->x, pose->y);
 }

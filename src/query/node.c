@@ -138,8 +138,10 @@ static int enter_tile(const hm_node *node, hm_node *child, hm_frame *frame) {
     if (!tile || (one_way && node->frame->skip_one_way)) {
         return 0;
     }
-    return enter_member(child, frame, node->frame, row * grid->occupied.width + column, tile,
-                        &pose);
+    int count =
+        enter_member(child, frame, node->frame, row * grid->occupied.width + column, tile, &pose);
+    frame->one_way |= one_way;
+    return count;
 }
 
 static int split_cells(const hm_node *node, hm_node children[2]) {

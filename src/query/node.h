@@ -32,6 +32,7 @@ typedef struct {
     hm_vec normals[2];
     hm_origin origin;
     bool skip_one_way;
+    bool one_way; /* it is, or is inside, a one-way tile */
 } hm_frame;
 
 typedef struct {

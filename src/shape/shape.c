@@ -62,6 +62,7 @@ bool hm_shape_inherit(hm_shape *holder, const hm_shape *member, hm_error *error)
     holder->nesting = (uint8_t)max_int(holder->nesting, member->nesting + 1);
     holder->may_change |= member->may_change;
     holder->has_thin |= member->has_thin;
+    holder->has_one_way |= member->has_one_way;
     holder->self_overlaps |= member->self_overlaps;
     return true;
 }

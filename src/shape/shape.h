@@ -54,6 +54,7 @@ struct hm_shape {
     bool may_change;    /* it, or a member at any depth, is editable */
     bool is_convex;     /* masks, groups and tile grids never count */
     bool has_thin;      /* it may have a piece that is a point or segment */
+    bool has_one_way;   /* it may have a one-way tile */
     bool self_overlaps; /* two of its pieces may share area */
     hm_aabb box;        /* holds the shape for all its life; aabb_none if it is always empty */
     union {

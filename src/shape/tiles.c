@@ -63,6 +63,7 @@ static bool list_grid_tiles(hm_shape *shape, const hm_tiles_options *options, hm
             (tile.shape && !hm_shape_inherit(shape, tile.shape, error))) {
             return false;
         }
+        shape->has_one_way |= tile.one_way;
         tile.shape = hm_shape_retain(tile.shape ? tile.shape : grid->whole_cell);
         tile.width = tile.width > 0 ? tile.width : grid->cell_size.x;
         tile.height = tile.height > 0 ? tile.height : grid->cell_size.y;

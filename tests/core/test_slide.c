@@ -1,0 +1,313 @@
+#include "support/specimen.h"
+
+typedef struct {
+    hm_world *world;
+    hm_id hero;
+    hm_slide_options options;
+    hm_slide_result last;
+} level;
+
+/* Takes over the shape. */
+static hm_id add_to(level *l, hm_shape *shape, double x, double y, uint32_t flags) {
+    hm_pose pose = hm_pose_at(x, y);
+    hm_id id = hm_world_add(l->world, shape, &pose, &(hm_body_options){.flags = flags}, NULL);
+    hm_shape_release(shape);
+    assert_true(id);
+    return id;
+}
+
+static hm_id add_box(level *l, double x, double y, double width, double height, uint32_t flags) {
+    return add_to(l, hm_rect(0, 0, width, height, NULL), x, y, flags);
+}
+
+/* Each stands on its own (0, 0). */
+static hm_shape *hero_shape(int kind) {
+    return kind == 0   ? hm_rect(-4, -12, 8, 12, NULL)
+           : kind == 1 ? hm_capsule(0, -8, 0, -4, 4, NULL)
+                       : hm_ellipse(0, -6, 4, 6, NULL);
+}
+
+static level level_with_hero(int kind, double x, double y) {
+    level l = {.world = hm_world_new(NULL, NULL)};
+    l.hero = add_to(&l, hero_shape(kind), x, y, 0);
+    return l;
+}
+
+static void walk(level *l, double dx, double dy, int frames) {
+    while (frames--) {
+        assert_true(
+            hm_world_slide(l->world, l->hero, (hm_vec){dx, dy}, &l->options, &l->last, NULL));
+        assert_false(l->last.stuck);
+    }
+}
+
+#define assert_at(l, want_x, want_y)                                                               \
+    do {                                                                                           \
+        assert_near((l).last.pose.x, want_x, 2e-3);                                                \
+        assert_near((l).last.pose.y, want_y, 2e-3);                                                \
+    } while (0)
+
+/* Level at y = 300 up to x = 40, then rising. */
+static hm_shape *pixel_hill(double degrees) {
+    hm_shape *hill = hm_mask_new(200, 320, NULL);
+    for (int x = 0; x < 200; x++) {
+        for (int y = 0; y < 320; y++) {
+            hm_mask_set(hill, x, y, y + 0.5 > 300 - fmax(x - 39.5, 0) * tan(hm_radians(degrees)),
+                        NULL, NULL);
+        }
+    }
+    return hill;
+}
+
+static hm_shape *smooth_hill(double degrees) {
+    hm_vec corners[] = {
+        {0, 300}, {40, 300}, {200, 300 - 160 * tan(hm_radians(degrees))}, {200, 320}, {0, 320}};
+    return hm_polygon(corners, COUNT(corners), NULL);
+}
+
+TEST(it_crosses_seams_and_stops_in_a_corner) {
+    for (int kind = 0; kind < 3; kind++) {
+        level l = level_with_hero(kind, 8, -5);
+        for (int i = 0; i < 10; i++) {
+            add_box(&l, 16 * i, 0, 16, 16, HM_BODY_STILL);
+            add_box(&l, 160, -16 * i, 16, 16, HM_BODY_STILL);
+        }
+        walk(&l, 2, 1, 50);
+        assert_at(l, 108, 0);
+        assert_true(l.last.on_floor && !l.last.on_wall);
+        walk(&l, 2, 1, 50);
+        assert_at(l, 156, 0);
+        assert_true(l.last.on_floor && l.last.on_wall && l.last.contact_count == 2);
+        walk(&l, 2, -2, 30);
+        assert_at(l, 156, -60);
+        walk(&l, -3, 2, 40);
+        assert_at(l, 36, 0);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_lands_diagonally_on_a_seam_without_snagging) {
+    level l = level_with_hero(0, 9, -3);
+    add_box(&l, 16, 0, 16, 16, 0);
+    add_box(&l, 0, 0, 16, 16, 0);
+    walk(&l, 6, 6, 1);
+    assert_at(l, 15, 0);
+    assert_false(l.last.on_wall);
+    hm_world_free(l.world);
+}
+
+TEST(it_climbs_gentle_hills_only_and_keeps_to_them_downhill) {
+    for (int i = 0; i < 12; i++) {
+        bool steep = i / 6;
+        level l = level_with_hero(i % 3, 20, 300);
+        l.options.step_height = 4;
+        add_to(&l, (i / 3 % 2 ? pixel_hill : smooth_hill)(steep ? 60 : 35), 0, 0, HM_BODY_STILL);
+        walk(&l, 1.5, 0.5, 80);
+        if (steep) {
+            assert_true(l.last.pose.x < 45 && l.last.on_wall);
+        } else {
+            assert_near(l.last.pose.x, 140, 1);
+            hm_pose rest = l.last.pose;
+            walk(&l, 0, 0.5, 20);
+            assert_at(l, rest.x, rest.y);
+            for (int frame = 0; frame < 40; frame++) {
+                walk(&l, -3, 0.1, 1);
+                assert_true(l.last.on_floor);
+            }
+        }
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_steps_up_to_its_step_height) {
+    for (int kind = 0; kind < 3; kind++) {
+        level l = level_with_hero(kind, 0, 0);
+        l.options.step_height = 3;
+        add_box(&l, -20, 0, 200, 5, 0);
+        add_box(&l, 20, -3, 100, 3, 0);
+        add_box(&l, 60, -9.5, 100, 6.5, 0);
+        walk(&l, 0.7, 0.5, 120);
+        assert_at(l, 56, -3);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_reports_a_ceiling_and_rests_in_a_crease) {
+    level l = level_with_hero(1, 3, -40);
+    add_box(&l, -50, -70, 100, 5, 0);
+    add_to(&l, hm_segment(-20, -60, 0, 0, NULL), 0, 0, 0);
+    add_to(&l, hm_segment(20, -60, 0, 0, NULL), 0, 0, 0);
+    walk(&l, 0, -30, 1);
+    assert_true(l.last.on_ceiling && !l.last.on_floor);
+    walk(&l, 0, 5, 30);
+    assert_true(l.last.on_floor);
+    assert_near(l.last.pose.x, 0, 1e-6);
+    assert_near(hypot(l.last.moved.x, l.last.moved.y), 0, 1e-9);
+    hm_world_free(l.world);
+}
+
+TEST(it_rides_a_platform_but_not_a_teleport) {
+    for (uint32_t flags = 0; flags <= HM_BODY_ONE_WAY; flags += HM_BODY_ONE_WAY) {
+        level l = level_with_hero(0, 10, 0);
+        hm_id platform = add_box(&l, 0, 0, 40, 4, flags);
+        walk(&l, 0, 1, 1);
+        for (int frame = 1; frame <= 20; frame++) {
+            hm_pose pose = hm_pose_at(3 * frame, 20 * sin(frame));
+            assert_true(hm_world_move(l.world, &platform, &pose, 1, NULL));
+            walk(&l, 0.5, 1, 1);
+            assert_at(l, 10 + 3.5 * frame, pose.y);
+            assert_true(l.last.floor == platform);
+        }
+        assert_true(hm_world_teleport(l.world, &platform, NULL, 1, NULL));
+        walk(&l, 0, 0, 1);
+        assert_at(l, 80, 20 * sin(20));
+        assert_false(l.last.on_floor);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles) {
+    const uint32_t cells[] = {2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1};
+    hm_tiles_options grid = {.columns = 3,
+                             .rows = 5,
+                             .cell_width = 8,
+                             .cell_height = 8,
+                             .cells = cells,
+                             .tiles = &(hm_tile){.id = 2, .one_way = true},
+                             .tile_count = 1};
+    for (int tiled = 0; tiled < 2; tiled++) {
+        level l = level_with_hero(0, 12, 32);
+        if (tiled) {
+            add_to(&l, hm_tiles(&grid, NULL), 0, 0, 0);
+        } else {
+            add_box(&l, 0, 0, 24, 8, HM_BODY_ONE_WAY);
+            add_box(&l, 0, 32, 24, 8, 0);
+        }
+        walk(&l, 0, -4, 10);
+        assert_at(l, 12, -8);
+        walk(&l, 0.5, 3, 10);
+        assert_at(l, 17, 0);
+        assert_true(l.last.on_floor);
+        l.options.drop_through = true;
+        walk(&l, 0, 1, 1);
+        l.options.drop_through = false;
+        walk(&l, 0, 3, 20);
+        assert_at(l, 17, 32);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(from_above_everything_is_a_wall) {
+    level l = level_with_hero(0, 0, 0);
+    l.options.top_down = true;
+    add_to(&l, hm_segment(-46, -50, 54, 50, NULL), 20, 0, 0);
+    walk(&l, 30, 0, 1);
+    assert_at(l, 19, 11);
+    assert_true(l.last.on_wall && !l.last.on_floor);
+    hm_world_free(l.world);
+}
+
+TEST(a_stuck_body_is_freed_from_everything_at_once) {
+    level l = level_with_hero(0, 16, 3);
+    add_box(&l, 0, 0, 16, 16, 0);
+    add_box(&l, 16, 0, 16, 16, 0);
+    assert_true(hm_world_slide(l.world, l.hero, (hm_vec){1, 0}, NULL, &l.last, NULL));
+    assert_true(l.last.stuck && l.last.pose.x == 16);
+    hm_vec moved;
+    hm_error error;
+    heap_watch watch = {.refuse_call = 1};
+    watch_heap(&watch);
+    for (; !hm_world_unstick(l.world, l.hero, NULL, &moved, &error);
+         watch.refuse_call++, watch.calls = 0) {
+        assert_error(error, HM_ERROR_MEMORY, "memory");
+    }
+    watch_heap(NULL);
+    assert_true(watch.refuse_call > 3 && watch.live_blocks == 0);
+    assert_near(moved.x, 0, 1e-9);
+    assert_near(moved.y, -3, 1e-9);
+    walk(&l, 1, 1, 1);
+    assert_at(l, 17, 0);
+    hm_world_free(l.world);
+}
+
+TEST(bad_arguments_are_named) {
+    level l = level_with_hero(0, 0, 0);
+    hm_error error;
+    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){NAN, 0}, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "move.x");
+    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){0, 0},
+                                &(hm_slide_options){.max_slope = 45}, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "max_slope");
+    assert_false(hm_world_unstick(l.world, l.hero + 1, NULL, NULL, &error));
+    assert_int_equal(error.code, HM_ERROR_STALE_ID);
+    hm_world_free(l.world);
+}
+
+static void build_rough_level(level *l, dice *d) {
+    uint32_t cells[12 * 6];
+    hm_shape *ramp = hm_polygon((hm_vec[]){{0, 16}, {16, 0}, {16, 16}}, 3, NULL);
+    for (size_t i = 0; i < COUNT(cells); i++) {
+        cells[i] = roll_chance(d, 0.75) ? 0 : (uint32_t)roll_int(d, 1, 2);
+        cells[i] |= roll_chance(d, 0.5) ? HM_TILE_FLIP_X : 0;
+    }
+    hm_tiles_options grid = {.columns = 12,
+                             .rows = 6,
+                             .cell_width = 16,
+                             .cell_height = 16,
+                             .cells = cells,
+                             .tiles = &(hm_tile){.id = 2, .shape = ramp},
+                             .tile_count = 1};
+    add_to(l, hm_tiles(&grid, NULL), -190, 210, HM_BODY_STILL);
+    hm_shape_release(ramp);
+    add_to(l, pixel_hill(30), 0, 0, HM_BODY_STILL);
+    add_to(l, smooth_hill(20), 150, -40, HM_BODY_STILL);
+    add_to(l, hm_circle(0, 0, 20, NULL), 90, 260, HM_BODY_STILL);
+    add_box(l, -200, 306, 600, 20, 0);
+    add_box(l, -200, 150, 600, 20, 0);
+    add_box(l, -210, 150, 20, 170, 0);
+    add_box(l, 330, 150, 20, 170, 0);
+}
+
+TEST(no_random_step_ends_overlapping) {
+    dice d = {4};
+    for (int run = 0; run < 20; run++) {
+        level l = level_with_hero(run % 5 == 4 ? 1 + run / 5 % 2 : 0, roll(&d, -180, 300), 190);
+        l.options.step_height = run % 4;
+        build_rough_level(&l, &d);
+        assert_true(hm_world_unstick(l.world, l.hero, NULL, NULL, NULL));
+        hm_body hero;
+        assert_true(hm_world_body(l.world, l.hero, &hero, NULL));
+        hm_vec velocity = {0, 0};
+        double travelled = 0;
+        for (int step = 0; step < 5000; step++) {
+            velocity.x = roll_chance(&d, 0.05) ? roll(&d, -5, 5) : velocity.x;
+            velocity.y = !l.last.on_floor       ? fmin(velocity.y + 0.5, 9)
+                         : roll_chance(&d, 0.1) ? -8
+                                                : 0.5;
+            walk(&l, velocity.x, velocity.y, 1);
+            travelled += hypot(l.last.moved.x, l.last.moved.y);
+            assert_int_equal(hm_world_overlapping(l.world, hero.shape, &l.last.pose,
+                                                  &(hm_filter){.skip = l.hero}, NULL, 0, NULL),
+                             0);
+        }
+        assert_true(travelled > 2000);
+        hm_world_free(l.world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_crosses_seams_and_stops_in_a_corner),
+        cmocka_unit_test(it_lands_diagonally_on_a_seam_without_snagging),
+        cmocka_unit_test(it_climbs_gentle_hills_only_and_keeps_to_them_downhill),
+        cmocka_unit_test(it_steps_up_to_its_step_height),
+        cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
+        cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
+        cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
+        cmocka_unit_test(from_above_everything_is_a_wall),
+        cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
+        cmocka_unit_test(bad_arguments_are_named),
+        cmocka_unit_test(no_random_step_ends_overlapping),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
