@@ -76,6 +76,9 @@ bool field_integer(const json_t *object, const char *key, int32_t least, int32_t
         *integer = (int32_t)json_number_value(value);
         return true;
     }
+    if (json_is_string(value)) {
+        return fail(why, "\"%s\" must be a whole number, without quotes", key);
+    }
     if (value && most == INT32_MAX) {
         return fail(why, "\"%s\" must be a whole number in the range from %d up", key, least);
     }

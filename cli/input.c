@@ -35,22 +35,33 @@ static bool text_grow(text *into) {
     return bytes != NULL;
 }
 
-/* Reads a byte at a time, since asking for more would stall a script that waits for each answer. */
-bool text_read(text *into, FILE *file, int stop) {
-    into->length = 0;
-    into->too_long = into->out_of_memory = false;
-    int byte = getc(file);
-    bool any = byte != EOF;
-    for (; byte != EOF && byte != stop; byte = getc(file)) {
-        if (into->length == into->capacity && !text_grow(into)) {
-            break;
-        }
-        into->bytes[into->length++] = (char)byte;
+static bool text_add(text *into, int byte) {
+    if (into->length == into->capacity && (into->out_of_memory || !text_grow(into))) {
+        return false;
     }
-    /* With no next line to reach there is nothing to skip, and the input may be endless. */
-    while (stop != EOF && byte != EOF && byte != stop) {
+    into->bytes[into->length++] = (char)byte;
+    return true;
+}
+
+void text_read_all(text *into, FILE *file) {
+    int byte = getc(file);
+    while (byte != EOF && text_add(into, byte)) {
         byte = getc(file);
     }
+}
+
+/* Never reads ahead, not even for the LF after a CR: a script may be waiting for its answer. */
+bool text_read_line(text *into, FILE *file) {
+    int byte = getc(file);
+    if (byte == '\n' && into->ended_with_cr) {
+        byte = getc(file);
+    }
+    *into = (text){.bytes = into->bytes, .capacity = into->capacity};
+    bool any = byte != EOF;
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc(file)) {
+        text_add(into, byte);
+    }
+    into->ended_with_cr = byte == '\r';
     return any;
 }
 
@@ -124,18 +135,29 @@ static bool check_text(const text *source, failure *why) {
     return check_structure(source, why);
 }
 
+/* What the usual slips look like in jansson's words. */
 static const char *hint_for(const json_error_t *error) {
-    if (json_error_code(error) == json_error_numeric_overflow) {
-        return " (the number is out of range)";
+    static const struct {
+        const char *symptom, *hint;
+    } hints[] = {
+        {"overflow", " (the number is out of range)"},
+        {"decode byte", " (save the text as UTF-8)"},
+        {"near 'NaN'", " (numbers must be finite)"},
+        {"near 'Infinity'", " (numbers must be finite)"},
+        {"near '-'", " (numbers must be finite)"},
+        {"invalid escape", " (write a path's backslash as \\\\ or /)"},
+        {"expected near '}'", " (is there a comma before it?)"},
+        {"token near ']'", " (is there a comma before it?)"},
+        {"near '/'", " (JSON has no comments; use \"note\")"},
+        {"near '#'", " (JSON has no comments; use \"note\")"},
+        {"near end of file", " (it is cut off; a query must be all on one line)"},
+    };
+    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
+        if (strstr(error->text, hints[i].symptom)) {
+            return hints[i].hint;
+        }
     }
-    if (json_error_code(error) == json_error_invalid_utf8) {
-        return " (save the text as UTF-8)";
-    }
-    if (strstr(error->text, "'NaN'") || strstr(error->text, "'Infinity'") ||
-        strstr(error->text, "near '-'")) {
-        return " (numbers must be finite)";
-    }
-    return strstr(error->text, "escape") ? " (write a path's backslash as \\\\ or /)" : "";
+    return "";
 }
 
 json_t *text_parse(const text *source, failure *why) {

@@ -19,7 +19,8 @@ enum {
 typedef struct {
     char *bytes;
     size_t length, capacity;
-    bool too_long, out_of_memory; /* the rest was read and dropped */
+    bool too_long, out_of_memory; /* the rest was dropped */
+    bool ended_with_cr;
 } text;
 
 /* "-" is standard input. */
@@ -27,8 +28,9 @@ FILE *input_open(const char *path, failure *why);
 /* Closes the file. False if reading it went wrong. */
 bool input_close(FILE *file, const char *path, failure *why);
 
-/* Reads up to `stop`, a byte or EOF. False when the input has ended. */
-bool text_read(text *into, FILE *file, int stop);
+void text_read_all(text *into, FILE *file);
+/* A line ends with LF, CRLF or CR. False when the input has ended. */
+bool text_read_line(text *into, FILE *file);
 bool text_is_blank(const text *source);
 json_t *text_parse(const text *source, failure *why);
 

@@ -9,7 +9,7 @@
 /* Past either of these the shapes are forgotten, so that a long run stays small. The files stay. */
 enum {
     KEPT_SHAPES = 4096,
-    KEPT_PIXELS = MAX_IMAGE_PIXELS
+    KEPT_PIXELS = 1 << 29
 };
 
 enum {

@@ -7,11 +7,6 @@
 #include <hitmask/assets.h>
 #include <jansson.h>
 
-/* 8,192 × 8,192: lower than the library's limit, so that an image's colours fit in 256 MiB. */
-#define MAX_IMAGE_PIXELS 67108864
-/* 4,096 × 4,096, over all of a map's layers. */
-#define MAX_MAP_CELLS 16777216
-
 typedef struct library library;
 
 library *library_new(const hm_assets_options *options, failure *why);

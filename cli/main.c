@@ -70,9 +70,7 @@ static int run_command(const command *chosen, int count, char **words, failure *
     arguments given;
     int status = STATUS_ERROR;
     if (arguments_read(chosen, count, words, &given, why) && choose_simd(&given, why)) {
-        hm_assets_options limits = {
-            .size = sizeof limits, .max_pixels = MAX_IMAGE_PIXELS, .max_cells = MAX_MAP_CELLS};
-        library *files = library_new(&limits, why);
+        library *files = library_new(NULL, why);
         status = files ? chosen->run(&given, files, why) : STATUS_ERROR;
         library_free(files);
     }

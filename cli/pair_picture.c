@@ -88,9 +88,9 @@ static void include_moved(stage *set, const figure *placed, hm_vec move) {
 
 static void plan(stage *set, const pair *two, const marks *chosen, const char *verdict) {
     include_both(set, two);
+    stage_label(set, 0, verdict);
     stage_label(set, colour_of(0), "a");
     stage_label(set, colour_of(1), "b");
-    stage_label(set, 0, verdict);
     if (chosen->shared) {
         stage_measure(set, COLOUR_SHARED, "area", two->shared.area);
     }

@@ -140,7 +140,7 @@ static bool check_version(const json_t *document, failure *why) {
 
 bool scene_read(library *files, FILE *in, scene *into, failure *why) {
     text source = {0};
-    text_read(&source, in, EOF);
+    text_read_all(&source, in);
     json_t *document = text_parse(&source, why);
     free(source.bytes);
     *into = (scene){.document = document};
