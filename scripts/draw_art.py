@@ -219,7 +219,8 @@ def png_of(frames: Sequence[Sprite], columns: int) -> bytes:
 
 
 def main(folder: Path) -> None:
-    sheets = {draw.__name__: ([draw()], 1) for draw in (ship, rock, ring, sword, bullet, hero)}
+    stills: list[Callable[[], Sprite]] = [ship, rock, ring, sword, bullet, hero]
+    sheets = {draw.__name__: ([draw()], 1) for draw in stills}
     sheets["ship_sheet"] = [ship(flame) for flame in (7, 4, 1, 4.8)], 4
     sheets["rock_sheet"] = [rock(45 * frame) for frame in range(8)], 4
     sheets["bat_sheet"] = [bat(degrees) for degrees in (32, 14, -10, -36, -18, 10)], 6
