@@ -4,6 +4,13 @@
 
 #include <stdint.h>
 
+/* Before a short loop of fixed length, which GCC would otherwise unroll instead of vectorising. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 8
+#define HM_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define HM_VECTOR_LOOP
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define HM_ALWAYS_INLINE static __forceinline

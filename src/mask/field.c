@@ -92,11 +92,20 @@ static inline void field_relax(uint8_t *cell, uint8_t left, uint8_t straight, ui
     *cell = field_least(*cell, field_least((uint8_t)(straight + FIELD_STEP), diagonal));
 }
 
-/* Out of line, since compilers unroll a loop of known length instead of making vectors of it. */
-HM_NOINLINE static void field_relax_many(uint8_t *restrict cells, const uint8_t *restrict from,
-                                         int32_t count) {
+HM_ALWAYS_INLINE void field_relax_many(uint8_t *restrict cells, const uint8_t *restrict from,
+                                       int32_t count) {
+    HM_VECTOR_LOOP
     for (int32_t x = 0; x < count; x++) {
         field_relax(cells + x, from[x - 1], from[x], from[x + 1]);
+    }
+}
+
+/* For the cells between a row's first and `last`. The last vector overlaps the one before. */
+HM_ALWAYS_INLINE void field_relax_by(int32_t vector, uint8_t *cells, const uint8_t *from,
+                                     int32_t last) {
+    for (int32_t x = 1; x < last; x += vector) {
+        int32_t start = min_int(x, last - vector);
+        field_relax_many(cells + start, from + start, vector);
     }
 }
 
@@ -105,12 +114,12 @@ static void field_spread(uint8_t *cells, const uint8_t *from, int32_t width) {
     int32_t last = width - 1;
     field_relax(cells, from[0], from[0], from[min_int(1, last)]);
     field_relax(cells + last, from[max_int(last - 1, 0)], from[last], from[last]);
-    /* Whole vectors, the last of them overlapping the one before. */
-    int32_t inner = width - 2;
-    int32_t vector = inner >= 16 ? 16 : inner >= 8 ? 8 : 1;
-    field_relax_many(cells + 1, from + 1, inner & -vector);
-    if (inner & (vector - 1)) {
-        field_relax_many(cells + last - vector, from + last - vector, vector);
+    if (last > 16) {
+        field_relax_by(16, cells, from, last);
+    } else if (last > 8) {
+        field_relax_by(8, cells, from, last);
+    } else {
+        field_relax_by(1, cells, from, last);
     }
 }
 

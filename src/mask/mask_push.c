@@ -4,6 +4,7 @@
  * first move that leaves no overlap is the shortest. */
 #include "mask/measure.h"
 
+#include "base/simd.h"
 #include "mask/pixel_pair.h"
 #include "mask/turned.h"
 
@@ -61,38 +62,45 @@ static void push_lay_out_edges(push_search *search) {
     }
 }
 
-static inline void push_close(push_octagon *octagon, int32_t edge, double enter, double leave) {
-    bool covers = enter < leave;
-    bool covers_start = enter + leave < 0;
-    octagon->from[edge] = max_of(octagon->from[edge], covers & covers_start ? leave : -HM_FAR);
-    octagon->to[edge] = min_of(octagon->to[edge], covers & !covers_start ? enter : HM_FAR);
+HM_ALWAYS_INLINE void push_close(push_octagon *octagon, int32_t edge, double from, double to) {
+    octagon->from[edge] = max_of(octagon->from[edge], from);
+    octagon->to[edge] = min_of(octagon->to[edge], to);
 }
 
 /* By symmetry, what `other` covers of an edge of `one`, `one` covers of its opposite edge. */
-static void push_cover_each_other(const push_search *search, push_octagon *one,
-                                  push_octagon *other) {
-    hm_vec between = vec_sub(other->centre, one->centre);
-    double enter[8];
-    double leave[8];
-    for (int i = 0; i < 8; i++) {
-        enter[i] = -HM_FAR;
-        leave[i] = HM_FAR;
-    }
+HM_ALWAYS_INLINE void push_cover_each_other(const push_search *search, push_octagon *one,
+                                            push_octagon *other) {
+    double heights[4];
     for (int axis = 0; axis < 4; axis++) {
-        double height = vec_dot(search->shape.edges[axis].normal, between);
-        for (int i = 0; i < 8; i++) {
-            double middle = (height - search->middle_height[axis][i]) * search->per_rise[axis][i];
-            enter[i] = max_of(enter[i], middle - search->half_chord[axis][i]);
-            leave[i] = min_of(leave[i], middle + search->half_chord[axis][i]);
-        }
+        heights[axis] =
+            vec_dot(search->shape.edges[axis].normal, vec_sub(other->centre, one->centre));
     }
+    double from[8];
+    double to[8];
+    HM_VECTOR_LOOP
     for (int i = 0; i < 8; i++) {
-        push_close(one, i, enter[i], leave[i]);
-        push_close(other, i ^ 4, enter[i], leave[i]);
+        double enter = -HM_FAR;
+        double leave = HM_FAR;
+        for (int axis = 0; axis < 4; axis++) {
+            double middle =
+                (heights[axis] - search->middle_height[axis][i]) * search->per_rise[axis][i];
+            enter = max_of(enter, middle - search->half_chord[axis][i]);
+            leave = min_of(leave, middle + search->half_chord[axis][i]);
+        }
+        double centre = enter + leave;
+        from[i] = (enter < leave) & (centre < 0) ? leave : -HM_FAR;
+        to[i] = (enter < leave) & (centre >= 0) ? enter : HM_FAR;
+    }
+    HM_VECTOR_LOOP
+    for (int i = 0; i < 4; i++) {
+        push_close(one, i, from[i], to[i]);
+        push_close(one, i + 4, from[i + 4], to[i + 4]);
+        push_close(other, i, from[i + 4], to[i + 4]);
+        push_close(other, i + 4, from[i], to[i]);
     }
 }
 
-static void push_add(push_search *search, pixel_pair pair) {
+HM_ALWAYS_INLINE void push_add(push_search *search, pixel_pair pair) {
     push_octagon *added = &search->known[search->count++];
     added->centre = vec_negate(octagon_offset(&search->shape, pair));
     added->pair = pair;
@@ -101,30 +109,60 @@ static void push_add(push_search *search, pixel_pair pair) {
         added->from[i] = -added->to[i];
     }
     for (push_octagon *other = search->known; other < added; other++) {
-        if (octagon_gap(&search->shape, vec_scale(vec_sub(other->centre, added->centre), 0.5)) <
-            0) {
-            push_cover_each_other(search, added, other);
-        }
+        push_cover_each_other(search, added, other);
     }
 }
 
-static push_exit push_nearest_exit(const push_search *search) {
-    push_exit nearest = {search->known, 0, {0, 0}};
-    double least = HM_FAR;
-    for (const push_octagon *octagon = search->known; octagon < search->known + search->count;
-         octagon++) {
+/* The open point of an edge that is nearest to no move at all. */
+HM_ALWAYS_INLINE hm_vec push_nearest_on(const push_search *search, const push_octagon *octagon,
+                                        int32_t edge) {
+    hm_vec middle = vec_add(octagon->centre, vec(search->middle_x[edge], search->middle_y[edge]));
+    hm_vec along = vec(search->along_x[edge], search->along_y[edge]);
+    return vec_along(middle, along,
+                     clamp_to(-vec_dot(middle, along), octagon->from[edge], octagon->to[edge]));
+}
+
+HM_ALWAYS_INLINE push_exit push_nearest_exit(const push_search *search) {
+    double least[8];
+    double owners[8] = {0}; /* indices, as doubles so that they share vectors with the rest */
+    for (int i = 0; i < 8; i++) {
+        least[i] = HM_FAR;
+    }
+    for (int32_t index = 0; index < search->count; index++) {
+        const push_octagon *octagon = &search->known[index];
+        double owner = index;
+        HM_VECTOR_LOOP
         for (int i = 0; i < 8; i++) {
-            hm_vec middle = vec_add(octagon->centre, vec(search->middle_x[i], search->middle_y[i]));
-            hm_vec along = vec(search->along_x[i], search->along_y[i]);
-            double place = clamp_to(-vec_dot(middle, along), octagon->from[i], octagon->to[i]);
-            hm_vec move = vec_along(middle, along, place);
-            if ((octagon->from[i] <= octagon->to[i]) & (vec_dot(move, move) < least)) {
-                least = vec_dot(move, move);
-                nearest = (push_exit){octagon, i, move};
-            }
+            hm_vec move = push_nearest_on(search, octagon, i);
+            double square = vec_dot(move, move) + (octagon->from[i] <= octagon->to[i] ? 0 : HM_FAR);
+            owners[i] = max_of(owners[i], square < least[i] ? owner : 0);
+            least[i] = min_of(square, least[i]);
         }
     }
-    return nearest;
+    int32_t edge = 0;
+    for (int i = 1; i < 8; i++) {
+        edge = least[i] < least[edge] ? i : edge;
+    }
+    const push_octagon *octagon = &search->known[(int32_t)owners[edge]];
+    return (push_exit){octagon, edge, push_nearest_on(search, octagon, edge)};
+}
+
+#if defined(HM_HAS_AVX2)
+HM_AVX2 static push_exit push_exit_with_avx2(push_search *search, pixel_pair pair) {
+    push_add(search, pair);
+    return push_nearest_exit(search);
+}
+#endif
+
+/* The nearest way out once this pair's octagon is known too. */
+static push_exit push_exit_with(push_search *search, pixel_pair pair) {
+#if defined(HM_HAS_AVX2)
+    if (simd_on()) {
+        return push_exit_with_avx2(search, pair);
+    }
+#endif
+    push_add(search, pair);
+    return push_nearest_exit(search);
 }
 
 static hm_push_result push_result_of(const push_search *search, push_exit way) {
@@ -147,8 +185,8 @@ fast_answer hm_masks_push(posed_mask a, posed_mask b, hm_push_result *result) {
     push_lay_out_edges(&search);
     push_exit way = {.move = {0, 0}};
     while (search.count < PUSH_MOST_OCTAGONS) {
-        push_add(&search, hm_octagon_pair_up(&search.shape, a.mask, b.mask, witness, way.move));
-        way = push_nearest_exit(&search);
+        way = push_exit_with(&search,
+                             hm_octagon_pair_up(&search.shape, a.mask, b.mask, witness, way.move));
         hm_pose pushed = pose_moved(a.pose, way.move);
         if (hm_turned_masks_meet((posed_mask){a.mask, &pushed}, b, -HM_TOUCH, &witness) ==
             FAST_NO) {

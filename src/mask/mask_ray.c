@@ -1,4 +1,4 @@
-/* A ray through a mask's pyramid, crossing the largest empty cell at each step.
+/* A ray through a mask, crossing as large an empty box of its pyramid as it can at each step.
  * It answers when the ray cleanly misses, or enters through the side of a pixel. Passing a solid
  * pixel's corner, where seams and pinches matter, is left to the general routine. */
 #include "mask/measure.h"
@@ -32,28 +32,56 @@ static inline int32_t ray_pixel_of(double place) {
     return (int32_t)(place + 2) - 2;
 }
 
-/* The grid line by which the ray leaves the cell of width `last` + 1 that holds `pixel`. */
-static inline int32_t ray_exit_line(const ray_axis *axis, int32_t pixel, int32_t last) {
-    return (pixel & ~last) + axis->forward * (last + 1);
+/* The grid line by which the ray leaves a row of `count` cells, each 2^`shift` pixels wide, that
+ * starts with the one holding `pixel`. */
+static inline int32_t ray_exit_line(const ray_axis *axis, int32_t pixel, int32_t shift,
+                                    int32_t count) {
+    return ((pixel >> shift) + (axis->forward ? count : 1 - count)) * (1 << shift);
 }
 
-/* One less than the width of the largest empty cell that holds a pixel, or -1 for a solid pixel. */
-static inline int32_t ray_empty_cell(const hm_bitmap *bitmap, int32_t x, int32_t y) {
+/* The grid lines by which the ray leaves a box. */
+typedef struct {
+    int32_t x, y;
+} ray_exits;
+
+static inline ray_exits ray_pixel_exits(const pixel_ray *ray, int32_t x, int32_t y) {
+    return (ray_exits){x + ray->x.forward, y + ray->y.forward};
+}
+
+/* How many cells in a row of eight are empty, from the empty one at `place` on. The row's cells are
+ * 2^`spacing` bits apart. */
+static inline int32_t ray_empty_run(const ray_axis *axis, uint64_t row, int32_t spacing,
+                                    int32_t place) {
+    uint64_t ahead = axis->forward ? row >> (place << spacing) : row << (63 - (place << spacing));
+    if (!ahead) {
+        return axis->forward ? 8 - place : place + 1;
+    }
+    return (axis->forward ? lowest_bit(ahead) : 63 - highest_bit(ahead)) >> spacing;
+}
+
+/* An empty box that holds the clear pixel (x, y): its largest empty cell, with the empty ones that
+ * follow it in its block along the ray's main axis. */
+static inline ray_exits ray_empty_box(const pixel_ray *ray, int32_t x, int32_t y) {
+    const hm_bitmap *bitmap = ray->bitmap;
     if ((uint32_t)x >= (uint32_t)bitmap->width || (uint32_t)y >= (uint32_t)bitmap->height) {
-        return 0;
+        return ray_pixel_exits(ray, x, y);
     }
+    int32_t shift = 3;
     uint64_t any = bitmap->blocks[0][(y >> 6) * bitmap->strip_count + (x >> 6)].any;
-    if (any) {
-        return any >> ((y & 56) | (x >> 3 & 7)) & 1 ? -(int32_t)bitmap_get(bitmap, x, y) : 7;
+    if (any >> ((y & 56) | (x >> 3 & 7)) & 1) {
+        return ray_pixel_exits(ray, x, y);
     }
-    int32_t last = 63;
-    for (int32_t level = 2; level <= bitmap->top_level; level++) {
-        if (hm_bitmap_block(bitmap, level, x >> (3 * level + 3), y >> (3 * level + 3)).any) {
-            break;
-        }
-        last = 8 * last + 7;
+    for (int32_t level = 2; !any && level <= bitmap->top_level; level++) {
+        shift += 3;
+        any = hm_bitmap_block(bitmap, level, x >> (shift + 3), y >> (shift + 3)).any;
     }
-    return last;
+    int32_t column = x >> shift & 7;
+    int32_t row = y >> shift & 7;
+    bool level = fabs(ray->x.move) > fabs(ray->y.move);
+    int32_t across = level ? ray_empty_run(&ray->x, any >> (8 * row) & 0xFF, 0, column) : 1;
+    int32_t down = level ? 1 : ray_empty_run(&ray->y, any >> column & 0x0101010101010101U, 3, row);
+    return (ray_exits){ray_exit_line(&ray->x, x, shift, across),
+                       ray_exit_line(&ray->y, y, shift, down)};
 }
 
 /* How many of the four corners of the band round a point are on solid pixels. */
@@ -86,11 +114,10 @@ static inline int32_t ray_follow(const pixel_ray *ray, const ray_axis *axis, dou
 
 /* FAST_YES leaves `place` in the first solid pixel. */
 static inline fast_answer ray_march(const pixel_ray *ray, ray_place *place, double end) {
-    for (int32_t last; (last = ray_empty_cell(ray->bitmap, place->x, place->y)) >= 0;) {
-        int32_t line_x = ray_exit_line(&ray->x, place->x, last);
-        int32_t line_y = ray_exit_line(&ray->y, place->y, last);
-        double time_x = ray_time_at(&ray->x, line_x);
-        double time_y = ray_time_at(&ray->y, line_y);
+    while (!bitmap_get(ray->bitmap, place->x, place->y)) {
+        ray_exits exits = ray_empty_box(ray, place->x, place->y);
+        double time_x = ray_time_at(&ray->x, exits.x);
+        double time_y = ray_time_at(&ray->y, exits.y);
         double time = min_of(time_x, time_y);
         if (time >= end) {
             return FAST_NO;
@@ -98,11 +125,11 @@ static inline fast_answer ray_march(const pixel_ray *ray, ray_place *place, doub
         bool near_line;
         if (time_x < time_y) {
             *place =
-                (ray_place){line_x + ray->x.forward - 1,
+                (ray_place){exits.x + ray->x.forward - 1,
                             ray_follow(ray, &ray->y, time, place->y, &near_line), time, true, true};
         } else {
             *place = (ray_place){ray_follow(ray, &ray->x, time, place->x, &near_line),
-                                 line_y + ray->y.forward - 1, time, false, true};
+                                 exits.y + ray->y.forward - 1, time, false, true};
         }
         if (HM_UNLIKELY(near_line) && ray_solid_round(ray, time) > 0) {
             return FAST_DECLINED;
@@ -120,10 +147,35 @@ static inline void ray_clip(const ray_axis *axis, int32_t first, int32_t count, 
     *end = min_of(*end, max_of(low, high));
 }
 
+/* Strides through the distance field, and returns a time at which the ray is near something solid,
+ * or past `end`. */
+static inline double ray_stride(const pixel_ray *ray, const hm_mask *mask, double time,
+                                double end) {
+    const int32_t least_stride = 3;
+    hm_region solid = mask->solid;
+    double speed = vec_length(vec(ray->x.move, ray->y.move));
+    double per_unit = HM_FIELD_UNIT / max_of(speed, 1e-100);
+    hm_vec step = vec(ray->x.move * per_unit, ray->y.move * per_unit);
+    hm_vec at =
+        vec(ray->x.from + ray->x.move * time - solid.x, ray->y.from + ray->y.move * time - solid.y);
+    while (time < end) {
+        int32_t x = min_int((int32_t)at.x, solid.width - 1);
+        int32_t y = min_int((int32_t)at.y, solid.height - 1);
+        int32_t cell = mask->field.cells[y * solid.width + x];
+        if (cell < least_stride) {
+            break;
+        }
+        /* Half a unit short, to stop clear of the touching band. */
+        at = vec_along(at, step, cell - 1.5);
+        time += (cell - 1.5) * per_unit;
+    }
+    return time;
+}
+
 /* Whether the ray goes on into the pixel that it has entered by more than the band. */
 static inline bool ray_goes_deep(const pixel_ray *ray, const ray_place *place) {
-    double leave = min_of(ray_time_at(&ray->x, ray_exit_line(&ray->x, place->x, 0)),
-                          ray_time_at(&ray->y, ray_exit_line(&ray->y, place->y, 0)));
+    ray_exits exits = ray_pixel_exits(ray, place->x, place->y);
+    double leave = min_of(ray_time_at(&ray->x, exits.x), ray_time_at(&ray->y, exits.y));
     double speed = fabs(place->through_x ? ray->x.move : ray->y.move);
     return (min_of(leave, 1) - place->time) * speed > ray->band;
 }
@@ -145,6 +197,7 @@ fast_answer hm_mask_ray(hm_vec from, hm_vec move, posed_mask target, hm_hit *hit
     double end = 1;
     ray_clip(&ray.x, solid.x, solid.width, &start, &end);
     ray_clip(&ray.y, solid.y, solid.height, &start, &end);
+    start = target.mask->field.cells ? ray_stride(&ray, target.mask, start, end) : start;
     if (start >= end) {
         return FAST_NO;
     }

@@ -27,6 +27,19 @@ static inline hm_vec pixel_centre(const hm_pose *pose, hm_pixel pixel) {
     return pose_point(pose, vec(pixel.x + 0.5, pixel.y + 0.5));
 }
 
+/* How many of the pixels 0 to count − 1 have their centres before `at`. */
+static inline int32_t centres_before(double at, int32_t count) {
+    return (int32_t)clamp_to(at + 0.5, 0, count);
+}
+
+/* How far a pixel reaches from its centre along x and y, in pixels, once each of its sides has
+ * moved out by `gap` in the world. */
+static inline hm_vec pixel_reach(const hm_pose *pose, double gap) {
+    double per_length = gap / fabs(pose_determinant(pose));
+    return vec(0.5 + per_length * vec_length(vec(pose->c, pose->d)),
+               0.5 + per_length * vec_length(vec(pose->a, pose->b)));
+}
+
 static inline bool masks_have_rims(posed_mask a, posed_mask b) {
     return a.mask->rim.circles && b.mask->rim.circles;
 }

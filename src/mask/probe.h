@@ -53,6 +53,7 @@ static inline probe_result probe_plain(const field_view *view, const float *x, c
     float outside[8];
     int32_t columns[8];
     int32_t rows[8];
+    HM_VECTOR_LOOP
     for (int i = 0; i < 8; i++) {
         float at_x = view->a * x[i] + view->c * y[i] + view->x;
         float at_y = view->b * x[i] + view->d * y[i] + view->y;

@@ -54,6 +54,14 @@ static inline hm_pixel circle_centre(const hm_circles *groups, int32_t index) {
     return (hm_pixel){groups[index >> 3].x[index & 7], groups[index >> 3].y[index & 7]};
 }
 
+static inline int32_t chain_length(const hm_chain *chain) {
+    int32_t length = 8;
+    while (length > 1 && chain->offsets[length - 1] == chain->offsets[length - 2]) {
+        length--;
+    }
+    return length;
+}
+
 static inline int32_t chain_offset_x(const hm_chain *chain, int32_t index) {
     return (chain->offsets[index] & 15) - 8;
 }

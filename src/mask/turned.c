@@ -188,10 +188,10 @@ HM_ALWAYS_INLINE bool turned_blocks_meet(const turned_pair *pair, probe_kernels 
     const hm_bitmap *bitmap = &pair->visitor.mask->bitmap;
     hm_pose to_visitor = pose_relative(pair->host.pose, pair->visitor.pose);
     hm_aabb reach = aabb_grown(pose_box(&to_visitor, mask_solid_box(pair->host.mask)), 0.6);
-    int32_t first_x = turned_centres_before(reach.min.x, bitmap->width);
-    int32_t first_y = turned_centres_before(reach.min.y, bitmap->height);
-    int32_t end_x = turned_centres_before(reach.max.x, bitmap->width);
-    int32_t end_y = turned_centres_before(reach.max.y, bitmap->height);
+    int32_t first_x = centres_before(reach.min.x, bitmap->width);
+    int32_t first_y = centres_before(reach.min.y, bitmap->height);
+    int32_t end_x = centres_before(reach.max.x, bitmap->width);
+    int32_t end_y = centres_before(reach.max.y, bitmap->height);
     for (int32_t top = first_y & ~63; top < end_y; top += 64) {
         uint64_t wanted = turned_low_bits((end_y - top + 7) & ~7) &
                           UINT64_MAX << (max_int(first_y - top, 0) & ~7);

@@ -46,16 +46,11 @@ HM_ALWAYS_INLINE turned_stencil turned_stencil_of(const turned_pair *pair) {
     double gap = pair->gap / fabs(pose_determinant(host));
     double area = fabs(pose_determinant(map));
     return (turned_stencil){
-        {0.5 * (1 + fabs(map->a) + fabs(map->c)) + gap * vec_length(vec(host->c, host->d)),
-         0.5 * (1 + fabs(map->b) + fabs(map->d)) + gap * vec_length(vec(host->a, host->b))},
+        vec_add(pixel_reach(host, pair->gap),
+                vec(0.5 * (fabs(map->a) + fabs(map->c)), 0.5 * (fabs(map->b) + fabs(map->d)))),
         {turned_band_along(vec(map->a, map->b), vec_length(vec(visitor->a, visitor->b)), area, gap),
          turned_band_along(vec(map->c, map->d), vec_length(vec(visitor->c, visitor->d)), area,
                            gap)}};
-}
-
-/* How many of the pixels 0 to count − 1 have their centres before `at`. */
-static inline int32_t turned_centres_before(double at, int32_t count) {
-    return (int32_t)clamp_to(at + 0.5, 0, count);
 }
 
 HM_ALWAYS_INLINE bool turned_pixel_meets(const turned_pair *pair, const turned_stencil *stencil,
@@ -63,8 +58,8 @@ HM_ALWAYS_INLINE bool turned_pixel_meets(const turned_pair *pair, const turned_s
     const hm_bitmap *bitmap = &pair->host.mask->bitmap;
     const turned_band *bands = stencil->bands;
     hm_vec centre = pixel_centre(&pair->to_host, pixel);
-    int32_t end_row = turned_centres_before(centre.y + stencil->reach.y, bitmap->height);
-    int32_t row = turned_centres_before(centre.y - stencil->reach.y, bitmap->height);
+    int32_t end_row = centres_before(centre.y + stencil->reach.y, bitmap->height);
+    int32_t row = centres_before(centre.y - stencil->reach.y, bitmap->height);
     uint64_t found = 0;
     for (; row < end_row; row++) {
         double down = row + 0.5 - centre.y;
@@ -74,9 +69,8 @@ HM_ALWAYS_INLINE bool turned_pixel_meets(const turned_pair *pair, const turned_s
                             -stencil->reach.x);
         double high = min_of(min_of(first + bands[0].half_width, second + bands[1].half_width),
                              stencil->reach.x);
-        int32_t end = turned_centres_before(centre.x + high, bitmap->width);
-        for (int32_t from = turned_centres_before(centre.x + low, bitmap->width); from < end;
-             from += 64) {
+        int32_t end = centres_before(centre.x + high, bitmap->width);
+        for (int32_t from = centres_before(centre.x + low, bitmap->width); from < end; from += 64) {
             found |= bitmap_bits_from(bitmap, from, row) << max_int(64 - (end - from), 0);
         }
     }
