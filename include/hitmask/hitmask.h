@@ -440,7 +440,8 @@ HM_API bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, c
                     hm_push_result *result, hm_error *error);
 
 /* The outward unit normal near `point`, averaged over `radius`, so that a mask's stairs read as the
- * slope that they draw. None where no edge is within the radius, or the edges cancel. */
+ * slope that they draw. The weight fades out at 1.5 radii. None where no edge is that near, or
+ * the edges cancel. */
 HM_API bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point,
                              double radius, hm_vec *normal, hm_error *error);
 

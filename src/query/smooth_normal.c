@@ -5,6 +5,10 @@
 #include "query/own_part.h"
 #include "query/witness.h"
 
+/* In radii. The weight is still 0.4 at one radius: a kernel that ended there would see too few
+ * stairs at radius 4 to tell a slope of 30 degrees from one of 1 in 2. */
+#define KERNEL_REACH 1.5
+
 typedef struct {
     hm_walk walk;
     hm_placed shape;
@@ -87,7 +91,7 @@ bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point, 
     blur_search search = {.walk = {hm_score_gap, add_piece_edges, 0},
                           .shape =
                               placed_moved(placed(shape, pose), vec_negate(point), &local_pose),
-                          .radius = max_of(radius, 100 * HM_TOUCH)};
+                          .radius = KERNEL_REACH * max_of(radius, 100 * HM_TOUCH)};
     hm_convex disc = {.count = 1, .radius = search.radius};
     hm_walk_probe(&search.walk, &disc, search.shape);
     *normal = vec(0, 0);

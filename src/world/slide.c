@@ -68,7 +68,7 @@ static bool ground_is_gentle(const slide_state *slide, const hm_body_hit *landin
     bool may_have_stairs = body->shape->form == FORM_MASK || body->shape->nesting;
     return (character_stands_on(&slide->character, landing->hit.normal) ||
             (may_have_stairs && rise_of(slide, landing->hit.normal) > 0.25)) &&
-           hm_smooth_normal(body->shape, &body->pose, landing->hit.point, max_of(4, 2 * rise),
+           hm_smooth_normal(body->shape, &body->pose, landing->hit.point, max_of(4, 1.5 * rise),
                             &normal, NULL) &&
            rise_of(slide, normal) >= slide->character.least_floor_rise - smoothing_error;
 }
