@@ -1,0 +1,153 @@
+/* What holds for every format: how files may be saved, their limits, and running out of memory. */
+#include "support.h"
+
+static const char *const text_files[] = {
+    FIXTURES "atlases/hash.json",    FIXTURES "atlases/multi.json", FIXTURES "atlases/page.json",
+    FIXTURES "atlases/starling.xml", FIXTURES "atlases/old.atlas",  FIXTURES "maps/level.tmx",
+    FIXTURES "maps/level.tmj",       FIXTURES "maps/infinite.tmx",
+};
+
+/* Adds a shape's bounds to a sum, and releases it. */
+static bool tally(hm_shape *shape, double *sum) {
+    hm_box box = {0};
+    hm_shape_bounds(shape, NULL, &box, NULL);
+    *sum += 1 + box.x + 3 * box.y + 5 * box.width + 7 * box.height;
+    hm_shape_release(shape);
+    return shape != NULL;
+}
+
+/* Makes every shape of a file. */
+static bool use_file(const char *path, double *sum, hm_error *error) {
+    int32_t kind = hm_assets_load(assets, path, error);
+    const hm_atlas *atlas = kind == HM_FILE_ATLAS ? hm_assets_atlas(assets, path, NULL) : NULL;
+    const hm_map *map = kind == HM_FILE_MAP ? hm_assets_map(assets, path, NULL) : NULL;
+    bool made = kind != 0;
+    *sum = 0;
+    for (int32_t i = 0; made && i < hm_atlas_frame_count(atlas); i++) {
+        made = tally(hm_frame_mask(hm_atlas_frame(atlas, i), NULL, error), sum);
+    }
+    for (int32_t i = 0; made && i < 3 * hm_map_layer_count(map); i++) {
+        hm_layer_options options = {.solid = i % 3};
+        made = tally(hm_layer_shape(hm_map_layer(map, i / 3), &options, error), sum);
+    }
+    return made;
+}
+
+typedef enum {
+    WINDOWS_UTF8,
+    UTF16_LITTLE,
+    UTF16_BIG
+} saved_as;
+
+/* Puts a byte-order mark first and CR before each LF. The fixtures' characters are below 256. */
+static size_t resave(const char *text, saved_as form, char *out) {
+    const char *marks[] = {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
+    size_t count = strlen(marks[form]);
+    memcpy(out, marks[form], count);
+    for (bool had_return = false; *text;) {
+        had_return = *text == '\n' && !had_return;
+        int code = had_return ? '\r' : (unsigned char)*text++;
+        if (form != WINDOWS_UTF8 && code >= 0xC0) {
+            code = (code & 3) << 6 | (*text++ & 0x3F);
+        }
+        out[count + (form == UTF16_BIG)] = (char)code;
+        count += form == WINDOWS_UTF8 ? 1 : 2;
+    }
+    return count;
+}
+
+TEST(a_file_reads_the_same_however_it_was_saved) {
+    for (size_t i = 0; i < COUNT(text_files); i++) {
+        size_t count;
+        char *text = read_whole(text_files[i], &count);
+        double want;
+        assert_true(use_file(text_files[i], &want, NULL));
+        for (saved_as form = WINDOWS_UTF8; form <= UTF16_BIG; form++) {
+            char *saved = calloc(4 * count + 3, 1);
+            close_cache(NULL);
+            open_cache(NULL);
+            assert_true(
+                hm_assets_add(assets, text_files[i], saved, resave(text, form, saved), NULL));
+            double got;
+            assert_true(use_file(text_files[i], &got, NULL));
+            assert_near(got, want, 0);
+            free(saved);
+        }
+        free(text);
+    }
+}
+
+TEST(files_are_known_by_content) {
+    assert_int_equal(hm_assets_load(assets, FIXTURES "images/step.tga", NULL), HM_FILE_IMAGE);
+    hm_error error;
+    assert_null(hm_assets_atlas(assets, FIXTURES "maps/level.tmj", &error));
+    assert_error(error, HM_ERROR_FORMAT, "level.tmj: is a Tiled map, not an atlas");
+    assert_null(hm_assets_map(assets, FIXTURES "images/step.tga", &error));
+    assert_error(error, HM_ERROR_FORMAT, "is an image, not a Tiled map");
+    assert_text_refused("maps", "Dear diary", HM_ERROR_FORMAT, "is not an image, an atlas or a");
+    assert_text_refused("maps", " \n", HM_ERROR_FORMAT, "the file is empty");
+}
+
+static void assert_repeats_refused(const char *start, const char *piece, size_t count,
+                                   const char *message) {
+    size_t length = strlen(start);
+    size_t step = strlen(piece);
+    char *text = malloc(length + count * step + 1);
+    memcpy(text, start, length + 1);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(text + length + i * step, piece, step + 1);
+    }
+    assert_text_refused("maps", text, HM_ERROR_LIMIT, message);
+    free(text);
+}
+
+TEST(a_file_cannot_nest_or_grow_without_limit) {
+    assert_repeats_refused("<map>", "<group>", HM_MAX_FILE_NESTING, "nesting is over the limit");
+    assert_repeats_refused("{\"a\":", "[", HM_MAX_FILE_NESTING, "nesting is over the limit");
+    assert_repeats_refused("{\"a\":[", "\"\",", HM_MAX_FILE_ITEMS, "limit of 2097152 items");
+    assert_text_refused("maps", "<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", HM_ERROR_FORMAT,
+                        "DOCTYPE");
+}
+
+/* Refuses each allocation in turn. After each failure, the same cache must still work. */
+static void starve(const char *path) {
+    double want = 0;
+    long calls = 0;
+    for (long refused = 0; refused <= calls; refused++) {
+        heap_watch watch = {.refuse_call = refused};
+        watch_heap(&watch);
+        hm_error error = {0};
+        double got = 0;
+        assets = hm_assets_new(NULL, &error);
+        if (!assets || !use_file(path, &got, &error)) {
+            assert_error(error, HM_ERROR_MEMORY, "memory");
+            assets = assets ? assets : hm_assets_new(NULL, NULL);
+            assert_true(use_file(path, &got, NULL));
+        }
+        hm_assets_free(assets);
+        watch_heap(NULL);
+        assert_int_equal(watch.live_blocks, 0);
+        want = refused ? want : got;
+        calls = refused ? calls : watch.calls;
+        assert_near(got, want, 0);
+    }
+}
+
+TEST(every_allocation_may_fail) {
+    for (size_t i = 0; i < COUNT(text_files); i++) {
+        starve(text_files[i]);
+    }
+    starve(FIXTURES "images/step.bmp");
+    starve(FIXTURES "images/step.gif");
+    starve(FIXTURES "images/step.tga");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cache_test(a_file_reads_the_same_however_it_was_saved),
+        cache_test(files_are_known_by_content),
+        cache_test(a_file_cannot_nest_or_grow_without_limit),
+        cmocka_unit_test(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
