@@ -1,0 +1,22 @@
+# Each fuzz_NAME.c is one program: a libFuzzer target with HITMASK_FUZZ, and otherwise a test that
+# replays corpus/NAME/.
+add_library(fuzz_support STATIC support/files.c)
+hitmask_flags(fuzz_support)
+target_include_directories(fuzz_support PUBLIC . ${PROJECT_SOURCE_DIR}/cli)
+target_link_libraries(fuzz_support PUBLIC hitmask-commands hitmask-assets m)
+
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${sources})
+  get_filename_component(target ${source} NAME_WE)
+  add_executable(${target} ${source})
+  hitmask_flags(${target})
+  target_link_libraries(${target} PRIVATE fuzz_support)
+  if(HITMASK_FUZZ)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE support/replay.c)
+    string(REGEX REPLACE "^fuzz_" "" name ${target})
+    file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
+    add_test(NAME ${target} COMMAND ${target} ${corpus})
+  endif()
+endforeach()
