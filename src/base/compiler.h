@@ -17,6 +17,7 @@
 #define HM_NOINLINE __declspec(noinline)
 #define HM_LIKELY(condition) (condition)
 #define HM_UNLIKELY(condition) (condition)
+#define HM_PREFETCH(address) ((void)(address))
 
 typedef volatile long hm_counter;
 
@@ -56,6 +57,7 @@ static inline int highest_bit(uint64_t bits) {
 #define HM_NOINLINE __attribute__((noinline))
 #define HM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define HM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define HM_PREFETCH(address) __builtin_prefetch(address)
 
 typedef long hm_counter;
 

@@ -36,9 +36,9 @@ HM_LANES HM_ALWAYS_INLINE hm_lanes lanes_differ_under(hm_lanes a, hm_lanes b, hm
                 : _mm256_cmpgt_epi8(limit, _mm256_subs_epi8(a, b));
 }
 
-/* The index of the first byte that is 0 in the result of a comparison; HM_LANE_BYTES if none is. */
-HM_LANES HM_ALWAYS_INLINE int32_t lanes_first_false(hm_lanes truths) {
-    return (int32_t)_tzcnt_u32(~(uint32_t)_mm256_movemask_epi8(truths));
+/* For the result of a comparison. */
+HM_LANES HM_ALWAYS_INLINE bool lanes_all(hm_lanes truths) {
+    return _mm256_movemask_epi8(truths) == -1;
 }
 
 /* Each 64-bit word toward its low end. */
@@ -81,10 +81,8 @@ HM_ALWAYS_INLINE hm_lanes lanes_differ_under(hm_lanes a, hm_lanes b, hm_lanes li
     return vreinterpretq_s8_u8(vcltq_s8(vqsubq_s8(a, b), limit));
 }
 
-HM_ALWAYS_INLINE int32_t lanes_first_false(hm_lanes truths) {
-    uint8x8_t nibbles = vshrn_n_u16(vreinterpretq_u16_s8(truths), 4);
-    uint64_t falses = ~vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
-    return falses ? lowest_bit(falses) / 4 : HM_LANE_BYTES;
+HM_ALWAYS_INLINE bool lanes_all(hm_lanes truths) {
+    return vminvq_u32(vreinterpretq_u32_s8(truths)) != 0;
 }
 
 HM_ALWAYS_INLINE hm_lanes lanes_shift_words(hm_lanes words, int32_t shift) {
@@ -123,8 +121,8 @@ HM_ALWAYS_INLINE hm_lanes lanes_differ_under(hm_lanes a, hm_lanes b, hm_lanes li
                 : wasm_i8x16_lt(wasm_i8x16_sub_sat(a, b), limit);
 }
 
-HM_ALWAYS_INLINE int32_t lanes_first_false(hm_lanes truths) {
-    return lowest_bit(~(uint64_t)wasm_i8x16_bitmask(truths));
+HM_ALWAYS_INLINE bool lanes_all(hm_lanes truths) {
+    return wasm_i8x16_all_true(truths);
 }
 
 HM_ALWAYS_INLINE hm_lanes lanes_shift_words(hm_lanes words, int32_t shift) {
@@ -133,6 +131,17 @@ HM_ALWAYS_INLINE hm_lanes lanes_shift_words(hm_lanes words, int32_t shift) {
 
 HM_ALWAYS_INLINE bool lanes_any(hm_lanes bits) {
     return wasm_v128_any_true(bits);
+}
+#endif
+
+#ifdef HM_LANE_BYTES
+/* The same value. It keeps GCC from putting off a long chain of operations until their inputs
+ * overflow the registers. */
+HM_LANES HM_ALWAYS_INLINE hm_lanes lanes_now(hm_lanes value) {
+#if defined(HM_HAS_AVX2) && defined(__GNUC__) && !defined(__clang__)
+    __asm__ volatile("" : "+x"(value));
+#endif
+    return value;
 }
 #endif
 

@@ -26,46 +26,71 @@ static int32_t scan_row_left(const hm_bitmap *bitmap, int32_t y, int32_t x, uint
     return -1;
 }
 
-static void summarise_row_spans(hm_spans *spans, const hm_bitmap *bitmap, int32_t y) {
-    int32_t columns[SPAN_LISTS] = {[SPAN_RIGHT] = INT16_MIN};
-    int32_t left = scan_row_right(bitmap, y, 0, 0);
-    if (left < bitmap->width) {
-        int32_t right = scan_row_left(bitmap, y, bitmap->width - 1, 0);
-        columns[SPAN_LEFT] = left;
-        columns[SPAN_FIRST_RUN_END] = scan_row_right(bitmap, y, left, UINT64_MAX) - 1;
-        columns[SPAN_LAST_RUN_START] = scan_row_left(bitmap, y, right, UINT64_MAX) + 1;
-        columns[SPAN_RIGHT] = right;
+static void store_span_entry(hm_spans *spans, int32_t index, int32_t column) {
+    if (spans->narrow) {
+        spans->narrow[index] = (int8_t)column;
     }
-    for (int32_t list = 0; list < SPAN_LISTS; list++) {
-        if (spans->narrow) {
-            spans->narrow[list * bitmap->height + y] = (int8_t)max_int(columns[list], INT8_MIN);
-        }
-        if (spans->wide) {
-            spans->wide[list * bitmap->height + y] = (int16_t)columns[list];
-        }
+    if (spans->wide) {
+        spans->wide[index] = (int16_t)column;
     }
 }
 
-static void *new_span_table(const hm_bitmap *bitmap, size_t entry_size, hm_error *error) {
-    size_t bytes = SPAN_LISTS * (size_t)bitmap->height * entry_size;
-    return hm_alloc_zeroed(bytes + HM_SPAN_SLACK, 1, error);
+static void summarise_row_spans(hm_spans *spans, const hm_bitmap *bitmap, int32_t y) {
+    int32_t left = scan_row_right(bitmap, y, 0, 0);
+    if (left == bitmap->width) {
+        return;
+    }
+    int32_t right = scan_row_left(bitmap, y, bitmap->width - 1, 0);
+    int32_t first_end = scan_row_right(bitmap, y, left, UINT64_MAX) - 1;
+    int32_t last_start =
+        first_end == right ? left : scan_row_left(bitmap, y, right, UINT64_MAX) + 1;
+    store_span_entry(spans, SPAN_LEFT * spans->rows + y, left);
+    store_span_entry(spans, SPAN_FIRST_RUN_END * spans->rows + y, first_end);
+    store_span_entry(spans, SPAN_LAST_RUN_START * spans->rows + y, last_start);
+    store_span_entry(spans, SPAN_RIGHT * spans->rows + y, right);
+}
+
+enum {
+    SPAN_ALIGNMENT = 32
+};
+
+/* Makes the tables that `kinds` names, with every row empty. */
+static bool make_span_tables(hm_spans *spans, hm_error *error) {
+    size_t rows = (size_t)spans->rows;
+    size_t narrow_lot = spans->kinds & SPANS_TALL ? HM_LONG_LOT : HM_SHORT_LOT;
+    size_t narrow_count = spans->kinds & SPANS_NARROW ? SPAN_LISTS * rows + narrow_lot : 0;
+    size_t wide_count = spans->kinds & SPANS_WIDE ? SPAN_LISTS * rows + HM_LONG_LOT : 0;
+    size_t bytes = narrow_count + wide_count * sizeof *spans->wide;
+    spans->memory = hm_alloc_zeroed(bytes + SPAN_ALIGNMENT - 1, 1, error);
+    if (!spans->memory) {
+        return false;
+    }
+    int8_t *start = (int8_t *)spans->memory + (0 - (uintptr_t)spans->memory) % SPAN_ALIGNMENT;
+    spans->narrow = narrow_count ? start : NULL;
+    spans->wide = wide_count ? (int16_t *)(start + narrow_count) : NULL;
+    for (size_t i = SPAN_RIGHT * rows; i < narrow_count; i++) {
+        spans->narrow[i] = INT8_MIN;
+    }
+    for (size_t i = SPAN_RIGHT * rows; i < wide_count; i++) {
+        spans->wide[i] = INT16_MIN;
+    }
+    return true;
 }
 
 bool hm_spans_init(hm_spans *spans, const hm_bitmap *bitmap, hm_error *error) {
     int32_t side = max_int(bitmap->width, bitmap->height);
-    *spans = (hm_spans){0};
-    if (side <= HM_NARROW_SIDE) {
-        spans->narrow = new_span_table(bitmap, sizeof *spans->narrow, error);
-        if (!spans->narrow) {
-            return false;
-        }
-    }
     /* A smaller mask is as quick to compare with a large one by its pixels. */
-    if (side > HM_NARROW_SIDE / 2) {
-        spans->wide = new_span_table(bitmap, sizeof *spans->wide, error);
-        if (!spans->wide) {
-            return false;
-        }
+    bool wide = side > HM_NARROW_SIDE / 2;
+    /* Rounding up keeps the lists aligned. With half a lot of rows, a lot that runs off the end of
+     * SPAN_LEFT also stops short of the negative numbers in SPAN_RIGHT. */
+    int32_t step = (wide ? HM_LONG_LOT : HM_SHORT_LOT) / 2;
+    int32_t rows = (max_int(bitmap->height, 1) + step - 1) / step * step;
+    *spans =
+        (hm_spans){.rows = rows,
+                   .kinds = (side <= HM_NARROW_SIDE ? SPANS_NARROW : 0U) |
+                            (wide ? SPANS_WIDE : 0U) | (rows > HM_SHORT_LOT ? SPANS_TALL : 0U)};
+    if (!make_span_tables(spans, error)) {
+        return false;
     }
     for (int32_t y = 0; y < bitmap->height; y++) {
         summarise_row_spans(spans, bitmap, y);
@@ -74,6 +99,5 @@ bool hm_spans_init(hm_spans *spans, const hm_bitmap *bitmap, hm_error *error) {
 }
 
 void hm_spans_free(hm_spans *spans) {
-    hm_free(spans->narrow);
-    hm_free(spans->wide);
+    hm_free(spans->memory);
 }

@@ -6,6 +6,14 @@
 #include "mask/upright.h"
 #include "query/query.h"
 
+static inline bool both_are(shape_form form, const hm_shape *a, const hm_shape *b) {
+    return a->form == form && b->form == form;
+}
+
+static inline hm_offsets one_offset(int32_t x, int32_t y) {
+    return (hm_offsets){x, y, x, y};
+}
+
 /* Where b lies in a's pixels, and how much of a pixel counts as touching. */
 typedef struct {
     hm_vec at, touch;
@@ -40,40 +48,53 @@ static inline hm_offsets touching_offsets(pixel_offset offset) {
 }
 
 #ifdef HM_LANE_BYTES
-/* For offsets that are all on one row. */
-HM_LANES HM_ALWAYS_INLINE span_verdict spans_judge(const hm_mask *a, const hm_mask *b, int32_t left,
-                                                   int32_t right, int32_t y) {
-    if (HM_LIKELY(a->spans.narrow && b->spans.narrow)) {
-        if (HM_UNLIKELY(left < -INT8_MAX || right > INT8_MAX)) {
-            return (span_verdict){false, left <= INT8_MAX && right >= -INT8_MAX};
-        }
-        span_window window = span_window_at(a, b, y, false);
-        if (min_int(a->bitmap.height, b->bitmap.height) <= 32) {
-            return span_scan_window(window, left, right, 32, false);
-        }
-        return span_scan_window(window, left, right, 64, false);
-    }
-    if (left >= a->bitmap.width || right <= -b->bitmap.width) {
-        return (span_verdict){false, false};
-    }
-    if (a->spans.wide && b->spans.wide && left >= -INT16_MAX && right <= INT16_MAX) {
-        return span_scan_window(span_window_at(a, b, y, true), left, right, 128, true);
-    }
-    return (span_verdict){false, true};
-}
+/* Two sprites that are only moved are tested in a few nanoseconds, so their poses are checked as
+ * they are read. */
+typedef enum {
+    MOVED_OTHERWISE,
+    MOVED_BY_WHOLE_PIXELS,
+    MOVED_BETWEEN_PIXELS
+} move_kind;
 
-HM_LANES HM_ALWAYS_INLINE bool masks_meet_by_spans(const hm_mask *a, const hm_mask *b,
-                                                   hm_offsets offsets) {
-    span_verdict verdict = spans_judge(a, b, offsets.left, offsets.right, offsets.top);
-    for (int32_t y = offsets.top + 1; y <= offsets.bottom; y++) {
-        span_verdict next = spans_judge(a, b, offsets.left, offsets.right, y);
-        verdict = (span_verdict){verdict.meet | next.meet, verdict.may_meet | next.may_meet};
+#ifdef HM_HAS_AVX2
+HM_AVX2 HM_ALWAYS_INLINE move_kind read_moves(const hm_pose *a, const hm_pose *b,
+                                              hm_offsets *offsets) {
+    const __m256d unturned = _mm256_setr_pd(1, 0, 0, 1);
+    __m128d at_a = _mm_loadu_pd(&a->x);
+    __m128d at_b = _mm_loadu_pd(&b->x);
+    __m256d sizes = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_set_m128d(at_b, at_a));
+    __m256d good = _mm256_and_pd(_mm256_cmp_pd(_mm256_loadu_pd(&a->a), unturned, _CMP_EQ_OQ),
+                                 _mm256_cmp_pd(_mm256_loadu_pd(&b->a), unturned, _CMP_EQ_OQ));
+    good = _mm256_and_pd(good, _mm256_cmp_pd(sizes, _mm256_set1_pd(HM_MAX_COORDINATE), _CMP_LE_OQ));
+    if (_mm256_movemask_pd(good) != 15) {
+        return MOVED_OTHERWISE;
     }
-    if (HM_LIKELY(verdict.meet == verdict.may_meet)) {
-        return verdict.meet;
+    __m128d at = _mm_sub_pd(at_b, at_a);
+    __m128i low = _mm_cvttpd_epi32(at);
+    if (HM_LIKELY(_mm_movemask_pd(_mm_cmpneq_pd(at, _mm_cvtepi32_pd(low))) == 0)) {
+        int64_t both = _mm_cvtsi128_si64(low);
+        *offsets = one_offset((int32_t)both, (int32_t)(both >> 32));
+        return MOVED_BY_WHOLE_PIXELS;
     }
-    return hm_upright_pixels_meet(a, b, offsets);
+    low = _mm_cvttpd_epi32(_mm_floor_pd(_mm_add_pd(at, _mm_set1_pd(HM_TOUCH))));
+    __m128i high = _mm_cvttpd_epi32(_mm_ceil_pd(_mm_sub_pd(at, _mm_set1_pd(HM_TOUCH))));
+    *offsets = (hm_offsets){_mm_cvtsi128_si32(low), _mm_extract_epi32(low, 1),
+                            _mm_cvtsi128_si32(high), _mm_extract_epi32(high, 1)};
+    return MOVED_BETWEEN_PIXELS;
 }
+#else
+HM_ALWAYS_INLINE move_kind read_moves(const hm_pose *a, const hm_pose *b, hm_offsets *offsets) {
+    if (!pose_only_moves(a) || !pose_only_moves(b) || !pose_in_range(a) || !pose_in_range(b)) {
+        return MOVED_OTHERWISE;
+    }
+    hm_vec at = vec_sub(pose_origin(b), pose_origin(a));
+    *offsets = overlapping_offsets((pixel_offset){at, {HM_TOUCH, HM_TOUCH}});
+    return offsets->left == offsets->right && offsets->top == offsets->bottom
+               ? MOVED_BY_WHOLE_PIXELS
+               : MOVED_BETWEEN_PIXELS;
+}
+#endif
+
 #endif
 
 #endif
