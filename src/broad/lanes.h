@@ -62,6 +62,17 @@ static inline bool fbox_meets(hm_fbox a, hm_fbox b) {
            (b.min_y <= a.max_y);
 }
 
+/* Whether the boxes that two were made round overlap for certain: by more than the padding and
+ * rounding of their edges, and the band where touching is unsure. */
+static inline bool fbox_overlap_is_sure(hm_fbox a, hm_fbox b) {
+    float right = lesser_float(a.max_x, b.max_x);
+    float bottom = lesser_float(a.max_y, b.max_y);
+    float depth = lesser_float(right - greater_float(a.min_x, b.min_x),
+                               bottom - greater_float(a.min_y, b.min_y));
+    return depth > (fabsf(right) + fabsf(bottom)) * (float)(4 * HM_FBOX_ROUNDING) +
+                       (float)(10 * HM_FBOX_MARGIN);
+}
+
 typedef struct {
     float *min_x, *min_y, *max_x, *max_y;
 } hm_lanes;

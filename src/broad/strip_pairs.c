@@ -1,5 +1,5 @@
 /* Finding the boxes that meet: within one index by sweeping, and between two by the tree. */
-#include "broad/strip_walk.h"
+#include "broad/strips.h"
 
 typedef struct {
     hm_meeting meetings[HM_MEETING_BATCH];
@@ -18,16 +18,12 @@ HM_ALWAYS_INLINE bool keep_room(meeting_batch *batch, size_t wanted) {
     return batch->count + wanted <= HM_MEETING_BATCH || hand_over(batch);
 }
 
-/* By more than the padding and rounding of both edges, and the band where touching is unsure. */
-HM_ALWAYS_INLINE bool well_past(float high, float low) {
-    return high - low > fabsf(high) * (float)(8 * HM_FBOX_ROUNDING) + (float)(10 * HM_FBOX_MARGIN);
+HM_ALWAYS_INLINE hm_meeting meeting_of(uint32_t entry_a, hm_fbox a, uint32_t entry_b, hm_fbox b) {
+    uint32_t shallow = !fbox_overlap_is_sure(a, b);
+    return (hm_meeting){entry_a & ~(shallow * HM_ENTRY_SOLID), entry_b};
 }
 
-HM_ALWAYS_INLINE hm_meeting meeting_of(uint32_t entry_a, hm_fbox a, uint32_t entry_b, hm_fbox b) {
-    uint32_t deep = (uint32_t)well_past(a.max_x, b.min_x) & well_past(b.max_x, a.min_x) &
-                    well_past(a.max_y, b.min_y) & well_past(b.max_y, a.min_y);
-    return (hm_meeting){entry_a & ~((deep ^ 1) * HM_ENTRY_SOLID), entry_b};
-}
+/* ---- Within one index ---- */
 
 /* Two boxes may share several strips. Only the topmost of those is home to either. */
 HM_ALWAYS_INLINE size_t note_in_strip(const hm_strips *strips, uint32_t i, uint32_t j,
@@ -112,43 +108,121 @@ HM_ALWAYS_INLINE bool sweep_entries(const hm_strips *strips, uint32_t from, uint
     return true;
 }
 
-typedef struct {
-    uint32_t entry;
-    hm_fbox box;
-    const hm_strips *other;
-    meeting_batch *batch;
-} crossing_entry;
-
-static inline bool note_crossing(void *context, uint32_t at) {
-    const crossing_entry *own = context;
-    own->batch->meetings[own->batch->count++] = meeting_of(
-        own->entry, own->box, own->other->entries[at], lanes_get(&own->other->lanes, at));
-    return keep_room(own->batch, 1);
+HM_LANES_TARGET static bool sweep_by_vector(const hm_strips *strips, uint32_t from, uint32_t to,
+                                            meeting_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_meeting_vector, batch);
 }
 
-HM_ALWAYS_INLINE bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
-                                    const hm_strips *other, hm_lanes_test meeting,
-                                    meeting_batch *batch) {
-    for (uint32_t at = from; at < to; at++) {
-        crossing_entry own = {strips->entries[at], lanes_get(&strips->lanes, at), other, batch};
-        if (own.entry & HM_ENTRY_HOME &&
-            !walk_strips(other, own.box, meeting, note_crossing, &own)) {
-            return false;
+static bool sweep_plainly(const hm_strips *strips, uint32_t from, uint32_t to,
+                          meeting_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_meeting_plain, batch);
+}
+
+/* ---- Between two indexes ---- */
+
+/* Many entries go down the other tree together, a level at a time. That gathers their answers in
+ * words as the sweep does, and lets their cache misses overlap. */
+#define DESCENT_BATCH 192U
+
+typedef struct {
+    uint32_t at;    /* one of our entries */
+    uint32_t first; /* the eight boxes of the other tree that it is to be tested against */
+} descent_step;
+
+typedef struct tree_descent tree_descent;
+
+struct tree_descent {
+    const hm_strips *strips, *other;
+    uint64_t (*test)(const tree_descent *descent, uint32_t level, const descent_step *steps,
+                     uint32_t count);
+    meeting_batch *batch;
+};
+
+HM_ALWAYS_INLINE uint64_t test_steps(const tree_descent *descent, uint32_t level,
+                                     const descent_step *steps, uint32_t count,
+                                     hm_lanes_test meeting) {
+    uint32_t start = descent->other->level_starts[level];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        hm_fbox box = lanes_get(&descent->strips->lanes, steps[i].at);
+        bits |= (uint64_t)meeting(&descent->other->lanes, start + steps[i].first, box)
+                << i * HM_LANES;
+    }
+    return bits;
+}
+
+HM_LANES_TARGET static uint64_t test_steps_by_vector(const tree_descent *descent, uint32_t level,
+                                                     const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_meeting_vector);
+}
+
+static uint64_t test_steps_plainly(const tree_descent *descent, uint32_t level,
+                                   const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_meeting_plain);
+}
+
+static void note_crossings(const tree_descent *descent, const descent_step *steps, uint64_t bits) {
+    const hm_strips *own = descent->strips;
+    const hm_strips *other = descent->other;
+    hm_meeting *next = descent->batch->meetings + descent->batch->count;
+    for (; bits; bits &= bits - 1) {
+        uint32_t bit = (uint32_t)lowest_bit(bits);
+        uint32_t i = steps[bit / HM_LANES].at;
+        uint32_t j = steps[bit / HM_LANES].first + bit % HM_LANES;
+        uint32_t entry = other->entries[j];
+        *next = meeting_of(own->entries[i], lanes_get(&own->lanes, i), entry,
+                           lanes_get(&other->lanes, j));
+        next += entry / HM_ENTRY_HOME;
+    }
+    descent->batch->count = (size_t)(next - descent->batch->meetings);
+}
+
+static bool descend(const tree_descent *descent, uint32_t level, const descent_step *steps,
+                    uint32_t count) {
+    descent_step below[DESCENT_BATCH];
+    uint32_t waiting = 0;
+    for (uint32_t done = 0; done < count; done += HM_LANES) {
+        const descent_step *eight = steps + done;
+        uint64_t bits =
+            descent->test(descent, level, eight, count - done < HM_LANES ? count - done : HM_LANES);
+        if (level == 0) {
+            if (!keep_room(descent->batch, (size_t)HM_LANES * HM_LANES)) {
+                return false;
+            }
+            note_crossings(descent, eight, bits);
+            continue;
+        }
+        for (; bits; bits &= bits - 1) {
+            uint32_t bit = (uint32_t)lowest_bit(bits);
+            descent_step step = eight[bit / HM_LANES];
+            below[waiting++] = (descent_step){step.at, (step.first + bit % HM_LANES) * HM_LANES};
+        }
+        if (waiting > DESCENT_BATCH - HM_LANES * HM_LANES || done + HM_LANES >= count) {
+            if (!descend(descent, level - 1, below, waiting)) {
+                return false;
+            }
+            waiting = 0;
         }
     }
     return true;
 }
 
-HM_LANES_TARGET static bool meet_by_vector(const hm_strips *strips, uint32_t from, uint32_t to,
-                                           const hm_strips *other, meeting_batch *batch) {
-    return other == strips ? sweep_entries(strips, from, to, lanes_meeting_vector, batch)
-                           : cross_entries(strips, from, to, other, lanes_meeting_vector, batch);
-}
-
-static bool meet_plainly(const hm_strips *strips, uint32_t from, uint32_t to,
-                         const hm_strips *other, meeting_batch *batch) {
-    return other == strips ? sweep_entries(strips, from, to, lanes_meeting_plain, batch)
-                           : cross_entries(strips, from, to, other, lanes_meeting_plain, batch);
+static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
+                          const hm_strips *other, meeting_batch *batch) {
+    tree_descent descent = {strips, other, simd_on() ? test_steps_by_vector : test_steps_plainly,
+                            batch};
+    while (from < to) {
+        descent_step steps[DESCENT_BATCH];
+        uint32_t count = 0;
+        for (; from < to && count < DESCENT_BATCH; from++) {
+            steps[count] = (descent_step){from, 0};
+            count += strips->entries[from] / HM_ENTRY_HOME;
+        }
+        if (!descend(&descent, other->top_level, steps, count)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void hm_strips_meet(const hm_strips *strips, uint32_t from, uint32_t to, const hm_strips *other,
@@ -157,7 +231,8 @@ void hm_strips_meet(const hm_strips *strips, uint32_t from, uint32_t to, const h
     batch.count = 0;
     batch.take = take;
     batch.context = context;
-    if ((simd_on() ? meet_by_vector : meet_plainly)(strips, from, to, other, &batch)) {
+    if (other != strips ? cross_entries(strips, from, to, other, &batch)
+                        : (simd_on() ? sweep_by_vector : sweep_plainly)(strips, from, to, &batch)) {
         hand_over(&batch);
     }
 }

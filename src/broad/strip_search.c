@@ -1,5 +1,12 @@
 /* Searching the strips' tree with a box, a moving box, or a distance. */
-#include "broad/strip_walk.h"
+#include "broad/strips.h"
+
+/* Eight boxes on one level of the tree, from its `first`. */
+typedef struct {
+    uint32_t level, first;
+} tree_block;
+
+#define SEARCH_STACK (HM_TREE_LEVELS * HM_LANES)
 
 typedef struct {
     const hm_strips *strips;
@@ -12,12 +19,34 @@ typedef struct {
 /* A block, and the least time or distance of anything in it. */
 typedef struct {
     double least;
-    hm_tree_block block;
+    tree_block block;
 } ranked_block;
 
-static inline bool visit_place(void *context, uint32_t at) {
-    const strip_search *search = context;
+static inline bool visit_place(const strip_search *search, uint32_t at) {
     return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_ITEM);
+}
+
+HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeting) {
+    const hm_strips *strips = search->strips;
+    hm_fbox box = fbox_around(search->probe->box);
+    tree_block waiting[SEARCH_STACK];
+    for (uint32_t top = 0; top < strips->top_count; top += HM_LANES) {
+        waiting[0] = (tree_block){strips->top_level, top};
+        for (size_t count = 1; count > 0;) {
+            tree_block block = waiting[--count];
+            uint32_t bits =
+                meeting(&strips->lanes, strips->level_starts[block.level] + block.first, box);
+            for (; bits; bits &= bits - 1) {
+                uint32_t at = block.first + (uint32_t)lowest_bit(bits);
+                if (block.level > 0) {
+                    waiting[count++] = (tree_block){block.level - 1, at * HM_LANES};
+                } else if (strips->entries[at] & HM_ENTRY_HOME && !visit_place(search, at)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
 }
 
 /* The box round all that the probe can still find. */
@@ -50,7 +79,7 @@ HM_ALWAYS_INLINE double probe_rank(const strip_search *search, hm_fbox box) {
 
 /* Stacks the boxes of a block that the probe can reach, the best on top. Each is stacked as the
  * place of a box, not of the block below it. Returns how many. */
-HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, hm_tree_block block, hm_fbox reach,
+HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox reach,
                                      hm_lanes_test meeting, ranked_block *stack) {
     const hm_lanes *lanes = &search->strips->lanes;
     uint32_t start = search->strips->level_starts[block.level] + block.first;
@@ -71,17 +100,17 @@ HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, hm_tree_block b
 
 HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test meeting) {
     const hm_strips *strips = search->strips;
-    ranked_block stack[HM_WALK_DEPTH];
+    ranked_block stack[SEARCH_STACK];
     hm_fbox reach = probe_reach(search->probe);
     for (uint32_t top = 0; top < strips->top_count; top += HM_LANES) {
-        hm_tree_block root = {strips->top_level, top};
+        tree_block root = {strips->top_level, top};
         for (size_t count = stack_ranked(search, root, reach, meeting, stack); count > 0;) {
             ranked_block next = stack[--count];
             if (next.least > search->probe->limit) {
                 continue;
             }
             if (next.block.level > 0) {
-                hm_tree_block below = {next.block.level - 1, next.block.first * HM_LANES};
+                tree_block below = {next.block.level - 1, next.block.first * HM_LANES};
                 count += stack_ranked(search, below, reach, meeting, stack + count);
             } else if (strips->entries[next.block.first] & HM_ENTRY_HOME) {
                 if (!visit_place(search, next.block.first)) {
@@ -95,11 +124,8 @@ HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test meet
 }
 
 HM_ALWAYS_INLINE bool search_with(strip_search *search, hm_lanes_test meeting) {
-    if (search->probe->kind != PROBE_BOX) {
-        return search_best_first(search, meeting);
-    }
-    return walk_strips(search->strips, fbox_around(search->probe->box), meeting, visit_place,
-                       search);
+    return search->probe->kind == PROBE_BOX ? search_box(search, meeting)
+                                            : search_best_first(search, meeting);
 }
 
 HM_LANES_TARGET static bool search_by_vector(strip_search *search) {

@@ -1,4 +1,5 @@
 /* Sorting each strip by left edge: counting into buckets, then insertion to finish. */
+#include "broad/key_sort.h"
 #include "broad/strips.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 #define SORT_CROWDED 16U
 
 typedef struct {
-    double left, per_unit;
+    float left, per_unit;
 } bucket_scale;
 
 static uint32_t bucket_at(bucket_scale scale, float x) {
@@ -32,7 +33,8 @@ static bucket_scale scale_over(const hm_dealt_box *dealt, uint32_t from, uint32_
         least = lesser_float(least, dealt[i].box.min_x);
         most = greater_float(most, dealt[i].box.min_x);
     }
-    return (bucket_scale){least, most > least ? (buckets - 1) / ((double)most - least) : 0};
+    /* No two edges made by fbox_around differ by so little that this overflows. */
+    return (bucket_scale){least, most > least ? (float)(buckets - 1) / (most - least) : 0};
 }
 
 /* Returns whether a bucket is crowded. Not inlined, to keep its counts out of the recursion. */
@@ -44,22 +46,24 @@ static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_dealt_box
     for (uint32_t i = from; i < to; i++) {
         next[bucket_at(scale, dealt[i].box.min_x)]++;
     }
-    uint32_t sizes = 0;
-    for (uint32_t bucket = 0, start = from; bucket < buckets; bucket++) {
-        uint32_t size = next[bucket];
-        next[bucket] = start;
-        start += size;
-        sizes |= size;
+    uint32_t sizes = counts_to_starts(next, buckets, from);
+    const hm_strips target = *strips;
+    uint32_t i = from;
+    for (; i + 1 < to; i += 2) {
+        uint32_t first_at = next[bucket_at(scale, dealt[i].box.min_x)]++;
+        uint32_t second_at = next[bucket_at(scale, dealt[i + 1].box.min_x)]++;
+        put_dealt(&target, first_at, &dealt[i]);
+        put_dealt(&target, second_at, &dealt[i + 1]);
     }
-    for (uint32_t i = from; i < to; i++) {
-        put_dealt(strips, next[bucket_at(scale, dealt[i].box.min_x)]++, &dealt[i]);
+    if (i < to) {
+        put_dealt(&target, next[bucket_at(scale, dealt[i].box.min_x)], &dealt[i]);
     }
     return sizes >= SORT_CROWDED;
 }
 
 /* Moves entries from `dealt` to the lanes, each to within a few places of where it belongs. */
 static void sort_roughly(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to) {
-    uint32_t buckets = to - from < SORT_BUCKETS / 2 ? 2 * (to - from) : SORT_BUCKETS;
+    uint32_t buckets = to - from < SORT_BUCKETS / 2 ? (to - from) / 2 * 4 : SORT_BUCKETS;
     bucket_scale scale = scale_over(dealt, from, to, buckets);
     if (!fill_buckets(strips, dealt, from, to, scale, buckets) || scale.per_unit == 0) {
         return;

@@ -14,12 +14,13 @@
 
 typedef struct {
     float top, per_unit;
-    float last; /* the number of the last strip; boxes beyond either end go in the end strips */
+    float first; /* 0, but as a variable it is clamped to without a branch */
+    float last;  /* the number of the last strip; boxes beyond either end go in the end strips */
 } strip_layout;
 
 static uint32_t strip_at(const strip_layout *layout, float y) {
     float strip = (y - layout->top) * layout->per_unit;
-    return (uint32_t)(int32_t)lesser_float(greater_float(strip, 0), layout->last);
+    return (uint32_t)(int32_t)lesser_float(greater_float(strip, layout->first), layout->last);
 }
 
 static uint32_t most_strips(uint32_t count) {
@@ -37,7 +38,7 @@ static void insert_sample(float *sorted, uint32_t count, float value) {
 /* Lays strips over the bulk of a sample, and as far again on either side. */
 static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const hm_fbox *boxes) {
     if (count <= STRIP_SAMPLES) {
-        return (strip_layout){0, 0, 0};
+        return (strip_layout){0, 0, 0, 0};
     }
     float tops[STRIP_SAMPLES];
     float heights[STRIP_SAMPLES];
@@ -58,13 +59,13 @@ static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const
     height = max_of(height, bulk * 1.5 / most_strips(count));
     double strips = min_of(floor(bulk * 3 / height) + 32, most_strips(count));
     double top = tops[STRIP_STRAYS] + (bulk - strips * height) / 2;
-    return (strip_layout){(float)top, (float)(1 / height), (float)min_of(strips - 1, 1 << 23)};
+    return (strip_layout){(float)top, (float)(1 / height), 0, (float)min_of(strips - 1, 1 << 23)};
 }
 
 /* Leaves each strip's start in the place after its own, ready to be counted up to the next
  * strip's start. Returns the number of entries. */
-static uint64_t count_strips(const strip_layout *layout, const uint32_t *entries, uint32_t count,
-                             const hm_fbox *boxes, uint32_t *starts) {
+static HM_NOINLINE uint64_t count_strips(const strip_layout *layout, const uint32_t *entries,
+                                         uint32_t count, const hm_fbox *boxes, uint32_t *starts) {
     uint32_t strip_count = (uint32_t)layout->last + 1;
     memset(starts, 0, (strip_count + 2) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
@@ -82,15 +83,22 @@ static uint64_t count_strips(const strip_layout *layout, const uint32_t *entries
     return total;
 }
 
-static void deal_boxes(strip_layout layout, const uint32_t *entries, uint32_t count,
-                       const hm_fbox *boxes, uint32_t *next, hm_dealt_box *dealt) {
+static HM_NOINLINE void deal_boxes(strip_layout layout, const uint32_t *entries, uint32_t count,
+                                   const hm_fbox *boxes, uint32_t *next, hm_dealt_box *dealt) {
     for (uint32_t i = 0; i < count; i++) {
         hm_fbox box = boxes[entries[i] & HM_ENTRY_ITEM];
         uint32_t strip = strip_at(&layout, box.min_y);
         uint32_t last = strip_at(&layout, box.max_y);
-        dealt[next[strip]++] = (hm_dealt_box){box, entries[i] | HM_ENTRY_HOME};
-        while (strip < last) {
-            dealt[next[++strip]++] = (hm_dealt_box){box, entries[i]};
+        uint32_t entry = entries[i];
+        /* Without a branch: where both strips are one, the home entry overwrites the other. */
+        uint32_t home_at = next[strip];
+        uint32_t last_at = next[last];
+        next[strip] = home_at + 1;
+        next[last] = last_at + 1;
+        dealt[last_at] = (hm_dealt_box){box, entry};
+        dealt[home_at] = (hm_dealt_box){box, entry | HM_ENTRY_HOME};
+        while (HM_UNLIKELY(++strip < last)) {
+            dealt[next[strip]++] = (hm_dealt_box){box, entry};
         }
     }
 }

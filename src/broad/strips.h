@@ -13,9 +13,9 @@
 /* An entry is the number of its item, and these flags. */
 #define HM_ITEM_BITS 27
 #define HM_ENTRY_ITEM ((1U << HM_ITEM_BITS) - 1)
-#define HM_ENTRY_SOLID (1U << 29)  /* the item is the whole of its box */
-#define HM_ENTRY_MARKED (1U << 30) /* for the owner's use */
-#define HM_ENTRY_HOME (1U << 31)   /* the topmost entry of its item, and the one in the tree */
+#define HM_ENTRY_OWN (1U << 28)   /* this bit and the next are for the owner's use */
+#define HM_ENTRY_SOLID (1U << 30) /* the item is the whole of its box */
+#define HM_ENTRY_HOME (1U << 31)  /* the topmost entry of its item, and the one in the tree */
 
 #define HM_TREE_LEVELS 11
 

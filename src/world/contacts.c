@@ -12,6 +12,7 @@
 typedef struct {
     const hm_world *world;
     const hm_strips *index, *other;
+    uint32_t doubts; /* the entry flags that matter between these two */
     uint32_t slot_bits;
     uint64_t *keys;
     size_t capacity;
@@ -72,8 +73,10 @@ static void note_if_inside(const contact_search *search, uint32_t holder, uint32
 
 static void judge_meeting(const contact_search *search, hm_meeting meeting, finding_batch *batch) {
     const hm_world *world = search->world;
-    uint32_t a = meeting.a & HM_ENTRY_ITEM;
-    uint32_t b = meeting.b & HM_ENTRY_ITEM;
+    uint32_t one = meeting.a & HM_ENTRY_ITEM;
+    uint32_t other = meeting.b & HM_ENTRY_ITEM;
+    uint32_t a = one < other ? one : other;
+    uint32_t b = one < other ? other : one;
     if (!layers_pair(&world->cores[a], &world->cores[b])) {
         return;
     }
@@ -109,24 +112,22 @@ static bool take_meetings(void *context, const hm_meeting *meetings, size_t coun
     contact_search *search = context;
     finding_batch batch;
     hm_meeting unsure[HM_MEETING_BATCH];
-    size_t unsure_count = 0;
     size_t sure_count = 0;
+    const uint32_t slot_bits = search->slot_bits;
+    const uint32_t doubts = search->doubts | HM_ENTRY_SOLID;
     /* Two plain rectangles that overlap well are settled without a look at the bodies. */
     for (size_t i = 0; i < count; i++) {
         hm_meeting met = meetings[i];
-        uint32_t swap = (met.a & HM_ENTRY_ITEM) > (met.b & HM_ENTRY_ITEM) ? met.a ^ met.b : 0;
-        met = (hm_meeting){met.a ^ swap, met.b ^ swap};
-        size_t sure = (size_t)((met.a & met.b & HM_ENTRY_SOLID) != 0) &
-                      (size_t)(((met.a | met.b) & HM_ENTRY_MARKED) == 0);
-        batch.keys[sure_count] = finding_key(FOUND_CONTACT, met.a & HM_ENTRY_ITEM,
-                                             met.b & HM_ENTRY_ITEM, search->slot_bits);
-        unsure[unsure_count] = met;
-        sure_count += sure;
-        unsure_count += 1 - sure;
+        int32_t a = (int32_t)(met.a & HM_ENTRY_ITEM);
+        int32_t b = (int32_t)(met.b & HM_ENTRY_ITEM);
+        batch.keys[sure_count] =
+            finding_key(FOUND_CONTACT, (uint32_t)min_int(a, b), (uint32_t)max_int(a, b), slot_bits);
+        unsure[i - sure_count] = met;
+        sure_count += !(((met.a ^ HM_ENTRY_SOLID) | (met.b ^ HM_ENTRY_SOLID)) & doubts);
     }
     batch.count = sure_count;
     batch.insides = 0;
-    for (size_t i = 0; i < unsure_count; i++) {
+    for (size_t i = 0; i < count - sure_count; i++) {
         judge_meeting(search, unsure[i], &batch);
     }
     return store_findings(search, &batch);
@@ -155,6 +156,8 @@ static void meet_all_herds(contact_search *search) {
                 bool a_is_smaller = a->index.count < b->index.count;
                 search->index = a_is_smaller ? &a->index : &b->index;
                 search->other = a_is_smaller ? &b->index : &a->index;
+                bool filtered = a->layers & b->any_ignore || b->layers & a->any_ignore;
+                search->doubts = HM_ENTRY_REPORTS | (filtered ? HM_ENTRY_IGNORES : 0);
                 hm_crew_run(search->world->crew, meet_some_entries, search, search->index->count,
                             MEETING_SHARE);
             }
@@ -182,7 +185,7 @@ bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error) {
     } while (search.key_count > search.capacity);
     uint64_t *spare = search.keys + search.capacity + 2;
     uint32_t count = (uint32_t)search.key_count;
-    findings->keys = hm_sort_keys(search.keys, spare, count, 2 * search.slot_bits + 2);
+    findings->keys = hm_sort_keys(search.keys, spare, count);
     findings->count = count;
     findings->slot_bits = search.slot_bits;
     findings->spare = (uint32_t *)(findings->keys == spare ? search.keys : spare);

@@ -109,7 +109,7 @@ static hm_event *write_all(const hm_world *world, const finding_changes *changes
     return next;
 }
 
-static bool begins_before(const void *first, const void *second, const void *context) {
+static bool event_comes_before(const void *first, const void *second, const void *context) {
     (void)context;
     const hm_event *a = first;
     const hm_event *b = second;
@@ -136,7 +136,7 @@ static void time_fast_begins(const hm_world *world, hm_event *events, size_t cou
         }
     }
     if (any_swept) {
-        hm_sort(events, count, sizeof *events, begins_before, NULL);
+        hm_sort(events, count, sizeof *events, event_comes_before, NULL);
     }
 }
 
@@ -152,6 +152,9 @@ static void write_events(hm_world *world, const finding_changes *contacts,
     world->event_starts[HM_EVENT_ENTERED] = (size_t)(entered - began);
     world->event_starts[HM_EVENT_EXITED] = (size_t)(exited - began);
     world->event_starts[HM_EVENT_KINDS] = (size_t)(end - began);
+    if (passing->count > 0) {
+        hm_sort(ended, (size_t)(entered - ended), sizeof *ended, event_comes_before, NULL);
+    }
     if (world->trail_count > 0) {
         time_fast_begins(world, began, (size_t)(ended - began));
     }

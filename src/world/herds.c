@@ -20,10 +20,17 @@ static uint8_t aloof_herd(hm_world *world, uint32_t layers) {
         }
         vacant = world->herds[herd].population == 0 ? herd : vacant;
     }
-    if (vacant != HERD_MOVING) {
-        world->herds[vacant].layers = layers;
-    }
     return vacant;
+}
+
+static void admit_member(hm_herd *herd, const hm_body_core *core) {
+    if (herd->population++ == 0) {
+        herd->layers = herd->any_ignore = 0;
+        herd->all_ignore = UINT32_MAX;
+    }
+    herd->layers |= core->layers;
+    herd->all_ignore &= core->ignores;
+    herd->any_ignore |= core->ignores;
 }
 
 static void join_herd(hm_world *world, uint32_t slot, uint8_t herd) {
@@ -36,9 +43,7 @@ static void join_herd(hm_world *world, uint32_t slot, uint8_t herd) {
     }
     if (herd != HERD_NONE) {
         in_herd[herd] |= bit;
-        world->herds[herd].population++;
-        world->herds[herd].layers |= world->cores[slot].layers;
-        world->herds[herd].all_ignore &= world->cores[slot].ignores;
+        admit_member(&world->herds[herd], &world->cores[slot]);
     }
     world->tags[slot].herd = herd;
 }
@@ -61,7 +66,8 @@ void hm_choose_herd(hm_world *world, uint32_t slot) {
 static uint32_t entry_for_slot(const hm_world *world, uint32_t slot) {
     uint32_t flags = world->tags[slot].flags;
     return slot | (flags & TAG_SOLID ? HM_ENTRY_SOLID : 0) |
-           (flags & (TAG_IGNORES | HM_BODY_FAST | HM_BODY_REPORT_INSIDE) ? HM_ENTRY_MARKED : 0);
+           (flags & TAG_IGNORES ? HM_ENTRY_IGNORES : 0) |
+           (flags & HM_BODY_REPORT_INSIDE ? HM_ENTRY_REPORTS : 0);
 }
 
 /* ---- Mending ---- */
@@ -189,20 +195,17 @@ static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
     hm_strips_sort(sorting->index, sorting->dealt, from, to);
 }
 
-static uint32_t list_entries(hm_world *world, uint32_t number, uint32_t *entries) {
+static uint32_t list_entries(const hm_world *world, uint32_t number, uint32_t *entries) {
     uint32_t count = 0;
-    uint32_t all_ignore = UINT32_MAX;
     uint32_t unseen = world->herds[number].population;
     for (uint32_t word = 0; unseen > 0; word++) {
         for (uint64_t bits = world->bits[word].in_herd[number]; bits; bits &= bits - 1) {
             uint32_t slot = word * 64 + (uint32_t)lowest_bit(bits);
             entries[count] = entry_for_slot(world, slot);
             count += !(world->tags[slot].flags & TAG_NOWHERE);
-            all_ignore = all_ignore ? all_ignore & world->cores[slot].ignores : 0;
             unseen--;
         }
     }
-    world->herds[number].all_ignore = all_ignore;
     return count;
 }
 
@@ -260,7 +263,8 @@ bool hm_rebuild_herds(hm_world *world, hm_error *error) {
         return false;
     }
     for (uint32_t herd = HERD_SETTLED + 1; herd < HERD_COUNT; herd++) {
-        if (!build_index(world, herd, error)) {
+        bool unused = world->herds[herd].population == 0 && world->herds[herd].index.count == 0;
+        if (!unused && !build_index(world, herd, error)) {
             return false;
         }
     }

@@ -2,31 +2,91 @@
 #include "base/error.h"
 #include "world/world.h"
 
-/* A rectangle thinner than this might count as a segment. */
-#define LEAST_SOLID_SIDE 1e-3
+#include <string.h>
 
-HM_ALWAYS_INLINE void place_in_slot(hm_world *world, uint32_t slot, const hm_pose *pose) {
-    const hm_shape *shape = world->cores[slot].shape;
-    uint32_t form = TAG_NOWHERE;
-    hm_fbox rounded = fbox_none();
-    if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
-        hm_aabb box = pose_box(pose, shape->box);
-        hm_vec size = aabb_size(box);
-        bool solid = shape->kind == HM_KIND_RECT && pose->b == 0 && pose->c == 0 &&
-                     min_of(size.x, size.y) > LEAST_SOLID_SIDE;
-        form = solid ? TAG_SOLID : 0;
-        rounded = fbox_around(box);
-    }
-    world->cores[slot].pose = *pose;
-    world->boxes[slot] = rounded;
+/* How many bodies ahead a batch fetches shapes, which lie wherever they were allocated. */
+#define MOVES_AHEAD 16
+
+/* ---- The arithmetic, plainly and with vectors. A loop is inlined once for each. ---- */
+
+typedef bool (*pose_checker)(const hm_pose *pose);
+typedef void (*box_placer)(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed);
+
+static inline void place_box_plainly(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed) {
+    *placed = fbox_around(pose_box(pose, *box));
+}
+
+#if defined(HM_HAS_AVX2)
+HM_AVX2 static inline bool pose_in_range_avx2(const hm_pose *pose) {
+    const double *entries = (const double *)pose;
+    __m256d sign = _mm256_set1_pd(-0.0);
+    __m256d limit = _mm256_set1_pd(HM_MAX_COORDINATE);
+    __m256d front = _mm256_andnot_pd(sign, _mm256_loadu_pd(entries));
+    __m256d back = _mm256_andnot_pd(sign, _mm256_loadu_pd(entries + 2));
+    return _mm256_movemask_pd(_mm256_and_pd(_mm256_cmp_pd(front, limit, _CMP_LE_OQ),
+                                            _mm256_cmp_pd(back, limit, _CMP_LE_OQ))) == 0xF;
+}
+
+HM_AVX2 static inline __m256d doubled_pair(const double *pair) {
+    __m128d half = _mm_loadu_pd(pair);
+    return _mm256_set_m128d(half, half);
+}
+
+/* Its box may differ from the plain one in the last bit, which no answer depends on. */
+HM_AVX2 static inline void place_box_avx2(const hm_pose *pose, const hm_aabb *box,
+                                          hm_fbox *placed) {
+    const double *entries = (const double *)pose;
+    __m256d across = doubled_pair(entries);
+    __m256d down = doubled_pair(entries + 2);
+    __m256d outward = _mm256_setr_pd(-0.0, -0.0, 0.0, 0.0);
+    const double *edges = (const double *)box;
+    /* Each lane takes the low or the high edge, by its own side and the sign of its factor. */
+    __m256d x = _mm256_blendv_pd(_mm256_broadcast_sd(edges + 2), _mm256_broadcast_sd(edges),
+                                 _mm256_xor_pd(across, outward));
+    __m256d y = _mm256_blendv_pd(_mm256_broadcast_sd(edges + 3), _mm256_broadcast_sd(edges + 1),
+                                 _mm256_xor_pd(down, outward));
+    __m256d sum = _mm256_add_pd(_mm256_add_pd(_mm256_mul_pd(across, x), _mm256_mul_pd(down, y)),
+                                doubled_pair(entries + 4));
+    __m256d size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), sum);
+    __m256d padding = _mm256_add_pd(_mm256_mul_pd(size, _mm256_set1_pd(HM_FBOX_ROUNDING)),
+                                    _mm256_set1_pd(HM_FBOX_MARGIN));
+    _mm_storeu_ps((float *)placed,
+                  _mm256_cvtpd_ps(_mm256_add_pd(sum, _mm256_xor_pd(padding, outward))));
+}
+#endif
+
+/* Whether b and c are both 0 or -0. */
+static inline bool pose_keeps_axes(const hm_pose *pose) {
+    uint64_t b;
+    uint64_t c;
+    memcpy(&b, &pose->b, sizeof b);
+    memcpy(&c, &pose->c, sizeof c);
+    return (b | c) << 1 == 0;
+}
+
+HM_ALWAYS_INLINE void place_in_slot(hm_world *world, uint32_t slot, const hm_pose *pose,
+                                    box_placer place_box) {
+    hm_body_core *core = &world->cores[slot];
     hm_body_tag *tag = &world->tags[slot];
-    tag->flags = (uint16_t)((tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE)) | form);
+    const hm_shape *shape = core->shape;
+    uint32_t flags = tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE);
+    if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
+        flags |= (shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose) ? TAG_SOLID : 0;
+        place_box(pose, &shape->box, &world->boxes[slot]);
+    } else {
+        flags |= TAG_NOWHERE;
+        world->boxes[slot] = fbox_none();
+    }
+    core->pose = *pose;
+    tag->flags = (uint16_t)flags;
     mark_changed(world, slot);
 }
 
 void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose) {
-    place_in_slot(world, slot, pose);
+    place_in_slot(world, slot, pose, place_box_plainly);
 }
+
+/* ---- Batches ---- */
 
 static bool report_bad_entry(const hm_world *world, const hm_id *ids, const hm_pose *poses,
                              size_t entry, hm_error *error) {
@@ -40,29 +100,44 @@ static bool report_bad_entry(const hm_world *world, const hm_id *ids, const hm_p
     return hm_check_pose(&poses[entry], name.message, error);
 }
 
-static bool check_moves(const hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,
-                        hm_error *error) {
-    if (!hm_check_given(world, "world", error) ||
-        (count > 0 && !hm_check_given(ids, "ids", error))) {
-        return false;
-    }
+HM_ALWAYS_INLINE bool move_batch(hm_world *world, const hm_id *ids, const hm_pose *poses,
+                                 size_t count, pose_checker in_range, box_placer place_box,
+                                 hm_error *error) {
     for (size_t i = 0; i < count; i++) {
-        if (HM_UNLIKELY(!id_is_live(world, ids[i]) || (poses && !pose_in_range(&poses[i])))) {
+        if (HM_UNLIKELY(!id_is_live(world, ids[i]) || (poses && !in_range(&poses[i])))) {
             return report_bad_entry(world, ids, poses, i, error);
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + MOVES_AHEAD < count) {
+            const hm_shape *coming = world->cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
+            HM_PREFETCH(coming);
+            HM_PREFETCH(&coming->box.max.y);
+        }
+        place_in_slot(world, slot_of_id(ids[i]), poses ? &poses[i] : &identity_pose, place_box);
     }
     return true;
 }
 
+#if defined(HM_HAS_AVX2)
+HM_AVX2 static bool move_batch_avx2(hm_world *world, const hm_id *ids, const hm_pose *poses,
+                                    size_t count, hm_error *error) {
+    return move_batch(world, ids, poses, count, pose_in_range_avx2, place_box_avx2, error);
+}
+#endif
+
 bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,
                    hm_error *error) {
-    if (!check_moves(world, ids, poses, count, error)) {
+    if (!hm_check_given(world, "world", error) ||
+        (count > 0 && !hm_check_given(ids, "ids", error))) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        place_in_slot(world, slot_of_id(ids[i]), poses ? &poses[i] : &identity_pose);
+#if defined(HM_HAS_AVX2)
+    if (simd_on()) {
+        return move_batch_avx2(world, ids, poses, count, error);
     }
-    return true;
+#endif
+    return move_batch(world, ids, poses, count, pose_in_range, place_box_plainly, error);
 }
 
 bool hm_world_teleport(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,

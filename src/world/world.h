@@ -10,6 +10,10 @@
 #include "shape/shape.h"
 #include "world/workers.h"
 
+/* The flags of an entry that keep its meetings from being settled by their boxes alone. */
+#define HM_ENTRY_IGNORES HM_ENTRY_OWN
+#define HM_ENTRY_REPORTS (HM_ENTRY_OWN << 1)
+
 /* An id is a slot and then its generation, so ids sort as their slots do. */
 #define HM_GENERATION_BITS (53 - HM_ITEM_BITS)
 #define HM_LAST_GENERATION ((1U << HM_GENERATION_BITS) - 1)
@@ -66,6 +70,7 @@ typedef struct {
     uint32_t population;
     uint32_t layers;     /* no member is on any other */
     uint32_t all_ignore; /* every member ignores these */
+    uint32_t any_ignore; /* no member ignores any other */
     bool places_known;   /* `places` is filled in for this index */
 } hm_herd;
 
