@@ -5,7 +5,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 hitmask_flags(test_support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_support PUBLIC hitmask PkgConfig::CMOCKA m)
+find_package(Threads REQUIRED)
+target_link_libraries(test_support PUBLIC hitmask PkgConfig::CMOCKA Threads::Threads m)
 
 # Each FOLDER/test_NAME.c is one program, linked with the remaining arguments.
 function(hitmask_tests folder)
