@@ -37,34 +37,10 @@ static void time_building(sprite_class from) {
     }
 }
 
-/* Stands before each block that the counting allocator gives. */
-typedef union {
-    size_t bytes;
-    max_align_t alignment;
-} block_header;
-
-static void *allocate_counted(void *held, size_t bytes) {
-    block_header *header = malloc(sizeof *header + bytes);
-    if (!header) {
-        return NULL;
-    }
-    header->bytes = bytes;
-    *(size_t *)held += bytes;
-    return header + 1;
-}
-
-static void release_counted(void *held, void *block) {
-    block_header *header = (block_header *)block - 1;
-    *(size_t *)held -= header->bytes;
-    free(header);
-}
-
-static size_t bytes_held;
-
 static double mask_bytes(const hm_pixels *pixels) {
-    size_t before = bytes_held;
+    size_t before = bench_bytes_held();
     hm_shape *mask = mask_or_fail(pixels, NULL);
-    size_t bytes = bytes_held - before;
+    size_t bytes = bench_bytes_held() - before;
     hm_shape_release(mask);
     return (double)bytes;
 }
@@ -174,8 +150,7 @@ static void measure_terrain(void) {
 
 int main(int argc, char **argv) {
     bench_start(argc, argv, "Masks, beside pygame.mask.from_surface or the stated yardstick");
-    hm_allocator counting = {sizeof counting, allocate_counted, release_counted, &bytes_held};
-    hm_set_allocator(&counting, NULL);
+    bench_count_memory(true);
     for (int size = 0; size < SPRITE_CLASS_COUNT; size++) {
         time_building(*bench_sprites(size));
     }

@@ -29,6 +29,10 @@ __attribute__((format(printf, 1, 2))) bench_name bench_name_of(const char *forma
 __attribute__((format(printf, 1, 2), noreturn)) void bench_fail(const char *format, ...);
 void *bench_alloc(size_t count, size_t item_size);
 
+/* Counts the library's memory. What is made while it is on must be freed before it goes off. */
+void bench_count_memory(bool on);
+size_t bench_bytes_held(void);
+
 /* The CPU time that this thread has used. */
 double bench_nanoseconds(void);
 
