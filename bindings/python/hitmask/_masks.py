@@ -1,0 +1,124 @@
+"""Making masks."""
+
+import struct
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, TypeAlias, get_args
+
+from . import _core
+from ._core import HitmaskError
+from ._pixels import FORMATS, Image, Key, Pixels, key_number, to_pixels
+from ._shape import Mask, Shape
+from ._values import Indexable, PoseLike, Region
+
+# In the order of the HM_STORED values.
+Stored: TypeAlias = Literal["upright", "clockwise", "half_turn", "counterclockwise"]
+_TURNS: tuple[Stored, ...] = get_args(Stored)
+_ALPHA_OF_LETTER = bytes.maketrans(b".#", b"\x00\xff")
+
+
+def index_of(value: Any, choices: Sequence[str], name: str) -> int:
+    """Return which of the choices a value is, or refuse it."""
+    if value not in choices:
+        raise HitmaskError(f"{name} is {value!r}, not one of: {', '.join(choices)}")
+    return choices.index(value)
+
+
+def mask_from_image(
+    image: Image,
+    threshold: int = 0,
+    *,
+    key: Key = None,
+    region: Indexable | None = None,
+    stored: Stored = "upright",
+    offset: Indexable = (0, 0),
+    size: Indexable = (0, 0),
+) -> Mask:
+    """Return the mask of a pygame Surface, a Pillow image, an array or `Pixels`.
+
+    A pixel is solid when its alpha is above `threshold` and its colour is not `key`. An array is
+    (height, width) of alpha or bools, or (height, width, 3 or 4) of RGB or RGBA. Pillow's modes
+    "1" and "L" are read as alpha.
+
+    For a packed frame, `region` is (x, y, width, height) as it lies in the image, `stored` is the
+    turn to undo, and `offset` is where the upright region lands in a mask of `size`.
+    """
+    if not 0 <= threshold <= 255:
+        raise _core.RangeError(f"threshold is {threshold}, not from 0 to 255")
+    pixels = to_pixels(image, key is not None)
+    if region is not None and not any(region[i] for i in range(len(region))):
+        pixels = Pixels(b"", 0, 0)  # to the library, a region of zeros is the whole image
+    return Mask(
+        _core.mask_from_pixels(
+            pixels.data,
+            pixels.width,
+            pixels.height,
+            pixels.stride,
+            index_of(pixels.format, FORMATS, "format"),
+            threshold,
+            key is not None,
+            0 if key is None else key_number(key),
+            (0, 0, 0, 0) if region is None else region,
+            index_of(stored, _TURNS, "stored"),
+            offset,
+            size,
+        )
+    )
+
+
+def mask_from_rows(rows: Iterable[str]) -> Mask:
+    """Return a mask drawn as text, such as ["..#", "###"]."""
+    if isinstance(rows, str):
+        raise TypeError("rows must be a list of strings, not one string")
+    lines = list(rows)
+    for y, line in enumerate(lines):
+        if not isinstance(line, str) or line.strip(".#"):
+            raise HitmaskError(f"row {y} must be a string of # for solid and . for clear")
+        if len(line) != len(lines[0]):
+            raise HitmaskError(f"row {y} is {len(line)} wide, but row 0 is {len(lines[0])}")
+    alpha = "".join(lines).encode().translate(_ALPHA_OF_LETTER)
+    return mask_from_image(Pixels(alpha, len(lines[0]) if lines else 0, len(lines), "alpha"))
+
+
+def mask_new(width: int, height: int) -> Mask:
+    """Return a clear, editable mask."""
+    return Mask(_core.mask_new(width, height))
+
+
+def mask_shared(a: Mask, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Mask:
+    """Return a mask of a's size, with the solid pixels of a whose centres b covers."""
+    return Mask(_core.mask_shared(a, at_a, b, at_b))
+
+
+def sheet_regions(
+    size: Indexable,
+    *,
+    grid: Indexable = (0, 0),
+    cell: Indexable = (0, 0),
+    margin: int = 0,
+    spacing: int = 0,
+) -> list[Region]:
+    """Return where the frames lie, row by row, in a sheet of `size` (width, height).
+
+    Give either `grid` as (columns, rows) or `cell` as (width, height).
+    """
+    block = _core.sheet_regions(size[0], size[1], grid, cell, margin, spacing)
+    return [Region(*fields) for fields in struct.iter_unpack("4i", block)]
+
+
+def masks_from_sheet(
+    image: Image,
+    threshold: int = 0,
+    *,
+    key: Key = None,
+    grid: Indexable = (0, 0),
+    cell: Indexable = (0, 0),
+    margin: int = 0,
+    spacing: int = 0,
+) -> list[Mask]:
+    """Return a mask for each of a sheet's `sheet_regions`, with its top left at (0, 0)."""
+    pixels = to_pixels(image, key is not None)
+    size = (pixels.width, pixels.height)
+    return [
+        mask_from_image(pixels, threshold, key=key, region=region)
+        for region in sheet_regions(size, grid=grid, cell=cell, margin=margin, spacing=spacing)
+    ]

@@ -1,0 +1,62 @@
+/* The library's errors as exceptions. */
+#include "binding.h"
+
+#include <string.h>
+
+static PyObject *base_error, *range_error, *limit_error, *stale_id_error;
+
+static bool add_error_type(PyObject *module, PyObject **type, const char *name, PyObject *base,
+                           const char *doc) {
+    *type = PyErr_NewExceptionWithDoc(name, doc, base, NULL);
+    return *type && PyModule_AddObjectRef(module, strchr(name, '.') + 1, *type) == 0;
+}
+
+bool add_error_types(PyObject *module) {
+    return add_error_type(module, &base_error, "hitmask.HitmaskError", PyExc_ValueError,
+                          "A call was refused, and changed nothing.") &&
+           add_error_type(module, &range_error, "hitmask.RangeError", base_error,
+                          "A coordinate or index is out of range.") &&
+           add_error_type(module, &limit_error, "hitmask.LimitError", base_error,
+                          "More was asked for than a stated limit allows.") &&
+           add_error_type(module, &stale_id_error, "hitmask.StaleIdError", base_error,
+                          "There is no such body, or it was removed.");
+}
+
+static PyObject *error_type(const hm_error *error) {
+    switch (error->code) {
+    case HM_ERROR_RANGE:
+        return range_error;
+    case HM_ERROR_LIMIT:
+        return limit_error;
+    case HM_ERROR_STALE_ID:
+        return stale_id_error;
+    case HM_ERROR_MEMORY:
+        return PyExc_MemoryError;
+    default:
+        return base_error;
+    }
+}
+
+PyObject *raise_error(const hm_error *error) {
+    return PyErr_Format(error_type(error), "%s", error->message);
+}
+
+PyObject *raise_entry_error(const hm_error *error, size_t entry) {
+    return PyErr_Format(error_type(error), "entry %zu: %s", entry, error->message);
+}
+
+PyObject *raise_argument_error(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    PyErr_FormatV(base_error, format, values);
+    va_end(values);
+    return NULL;
+}
+
+PyObject *none_or_raise(const hm_error *error) {
+    return error->code == HM_OK ? Py_NewRef(Py_None) : raise_error(error);
+}
+
+PyObject *done_or_raise(bool done, const hm_error *error) {
+    return done ? Py_NewRef(Py_None) : raise_error(error);
+}

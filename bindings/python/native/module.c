@@ -1,0 +1,52 @@
+#include "binding.h"
+
+FUNCTION(set_simd) {
+    const char *name;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, "s:set_simd", &name)) {
+        return NULL;
+    }
+    begin_editing(false);
+    return done_or_raise(hm_set_simd(name, &error), &error);
+}
+
+static PyObject *simd(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
+    return PyUnicode_FromString(hm_simd());
+}
+
+static PyMethodDef module_functions[] = {
+    {"simd", simd, METH_NOARGS,
+     "simd()\n--\n\nReturn the instruction set in use: 'avx2', 'neon' or 'plain'."},
+    {"set_simd", set_simd, METH_VARARGS,
+     "set_simd(name, /)\n--\n\n"
+     "Force an instruction set, or the best with 'auto'. All give the same answers."},
+    END_OF_ENTRIES};
+
+static bool add_functions(PyObject *module) {
+    PyMethodDef *const tables[] = {pose_functions,       shape_functions,   mask_functions,
+                                   edit_functions,       trace_functions,   tiles_functions,
+                                   relation_functions,   measure_functions, world_functions,
+                                   world_query_functions};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        if (PyModule_AddFunctions(module, tables[i]) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+PyMODINIT_FUNC PyInit__core(void) {
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "hitmask._core",
+                                     .m_doc = "The C library. Use it through hitmask.",
+                                     .m_size = -1, .m_methods = module_functions};
+    PyObject *module = PyModule_Create(&definition);
+    if (module && !(gate_init(&shape_gate) && add_error_types(module) && add_shape_type(module) &&
+                    add_world_type(module) && add_functions(module) &&
+                    PyModule_AddStringConstant(module, "VERSION", hm_version()) == 0 &&
+                    PyModule_AddIntConstant(module, "MAX_SIDE", HM_MAX_SIDE) == 0 &&
+                    PyModule_AddIntConstant(module, "MAX_CELLS", HM_MAX_CELLS) == 0 &&
+                    PyModule_AddIntConstant(module, "MAX_NESTING", HM_MAX_NESTING) == 0)) {
+        Py_CLEAR(module);
+    }
+    return module;
+}

@@ -1,0 +1,290 @@
+/* The object that holds a world, its bodies, and what an update finds. */
+#include "binding.h"
+
+static PyTypeObject *world_type;
+
+int read_world(PyObject *object, void *world) {
+    *(world_object **)world = (world_object *)object;
+    return PyObject_TypeCheck(object, world_type) || wrong_type(object, "a world");
+}
+
+hm_world *enter_world(world_object *self) {
+    begin_world_call(&self->gate, false);
+    return self->world;
+}
+
+static void free_world(PyObject *object) {
+    world_object *self = (world_object *)object;
+    hm_world_free(self->world);
+    gate_free(&self->gate);
+    free_object(object);
+}
+
+static PyObject *new_world(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    hm_world_options options = {.size = sizeof options};
+    uint64_t max_pairs;
+    int count_touching;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, "iO&p", &options.threads, read_uint64, &max_pairs,
+                          &count_touching)) {
+        return NULL;
+    }
+    options.max_pairs = (size_t)max_pairs == max_pairs ? (size_t)max_pairs : SIZE_MAX;
+    options.count_touching = count_touching;
+    world_object *self = (world_object *)PyType_GenericAlloc(type, 0);
+    if (self && gate_init(&self->gate)) {
+        self->world = hm_world_new(&options, &error);
+        if (self->world) {
+            return (PyObject *)self;
+        }
+        raise_error(&error);
+    }
+    Py_XDECREF((PyObject *)self);
+    return NULL;
+}
+
+bool add_world_type(PyObject *module) {
+    static PyType_Slot slots[] = {{Py_tp_new, new_world}, {Py_tp_dealloc, free_world}, {0, NULL}};
+    static PyType_Spec spec = {"hitmask._core.World", sizeof(world_object), 0,
+                               Py_TPFLAGS_IMMUTABLETYPE, slots};
+    world_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return world_type && PyModule_AddType(module, world_type) == 0;
+}
+
+#define BODY_OPTIONS "O&O&O&"
+#define BODY_OPTIONS_INTO(it)                                                                      \
+    read_uint32, &(it).flags, read_uint32, &(it).layers, read_uint32, &(it).ignores
+
+FUNCTION(world_add) {
+    world_object *self;
+    placed it;
+    hm_body_options options = {.size = sizeof options};
+    hm_error error;
+    if (!PyArg_ParseTuple(args, "O&" PLACED "O&" BODY_OPTIONS, read_world, &self, PLACED_INTO(it),
+                          read_uint64, &options.user, BODY_OPTIONS_INTO(options))) {
+        return NULL;
+    }
+    hm_id id = hm_world_add(enter_world(self), PLACED_ARGUMENTS(it), &options, &error);
+    return id ? PyLong_FromUnsignedLongLong(id) : raise_error(&error);
+}
+
+/* Adds every body or none, and returns how many it got through. */
+static size_t add_batch(hm_world *world, const placed_batch *batch, const uint64_t *users,
+                        hm_body_options options, hm_id *ids, hm_error *error) {
+    for (size_t i = 0; i < batch->count; i++) {
+        options.user = users[i];
+        ids[i] = hm_world_add(world, batch->shapes[i], &batch->poses[i], &options, error);
+        if (!ids[i]) {
+            for (size_t added = i; added > 0; added--) {
+                hm_world_remove(world, ids[added - 1], NULL);
+            }
+            return i;
+        }
+    }
+    return batch->count;
+}
+
+static PyObject *add_many(world_object *self, const placed_batch *batch, PyObject *user_block,
+                          hm_body_options options) {
+    if (BLOCK_COUNT(uint64_t, user_block) != batch->count) {
+        return raise_argument_error("expected %zu user values, not %zu", batch->count,
+                                    BLOCK_COUNT(uint64_t, user_block));
+    }
+    PyObject *block = new_block(batch->count, sizeof(hm_id));
+    if (!block) {
+        return NULL;
+    }
+    hm_error error;
+    const uint64_t *users = BLOCK(uint64_t, user_block);
+    hm_id *ids = BLOCK(hm_id, block);
+    call adding = begin_world_call(&self->gate, batch->count >= MANY_ITEMS);
+    size_t added = add_batch(self->world, batch, users, options, ids, &error);
+    end_call(adding);
+    if (added < batch->count) {
+        Py_DECREF(block);
+        return raise_entry_error(&error, added);
+    }
+    return block;
+}
+
+FUNCTION(world_add_many) {
+    world_object *self;
+    PyObject *shapes, *poses, *given_users;
+    placed_batch batch;
+    hm_body_options options = {.size = sizeof options};
+    if (!PyArg_ParseTuple(args, "O&OOO" BODY_OPTIONS, read_world, &self, &shapes, &poses,
+                          &given_users, BODY_OPTIONS_INTO(options)) ||
+        !read_batch(shapes, poses, &batch)) {
+        return NULL;
+    }
+    PyObject *users = copy_integers(given_users);
+    PyObject *result = users ? add_many(self, &batch, users, options) : NULL;
+    Py_XDECREF(users);
+    free_batch(&batch);
+    return result;
+}
+
+FUNCTION(world_remove) {
+    body it;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY, BODY_INTO(it))) {
+        return NULL;
+    }
+    return done_or_raise(hm_world_remove(BODY_ARGUMENTS(it), &error), &error);
+}
+
+FUNCTION(world_move) {
+    world_object *self;
+    PyObject *given_ids, *given_poses;
+    int teleport;
+    if (!PyArg_ParseTuple(args, "O&OOp", read_world, &self, &given_ids, &given_poses, &teleport)) {
+        return NULL;
+    }
+    PyObject *id_block = copy_integers(given_ids);
+    size_t count = id_block ? BLOCK_COUNT(hm_id, id_block) : 0;
+    PyObject *pose_block = id_block ? copy_poses(given_poses, count) : NULL;
+    PyObject *result = NULL;
+    if (pose_block) {
+        hm_error error;
+        const hm_id *ids = BLOCK(hm_id, id_block);
+        const hm_pose *poses = BLOCK(hm_pose, pose_block);
+        call moving = begin_world_call(&self->gate, count >= (size_t)MANY_ITEMS * 8);
+        bool done =
+            (teleport ? hm_world_teleport : hm_world_move)(self->world, ids, poses, count, &error);
+        end_call(moving);
+        result = done_or_raise(done, &error);
+    }
+    Py_XDECREF(id_block);
+    Py_XDECREF(pose_block);
+    return result;
+}
+
+FUNCTION(world_set_shape) {
+    body it;
+    shape_object *shape;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY "O&", BODY_INTO(it), read_shape, &shape)) {
+        return NULL;
+    }
+    return done_or_raise(hm_world_set_shape(BODY_ARGUMENTS(it), shape->shape, &error), &error);
+}
+
+FUNCTION(world_set_layers) {
+    body it;
+    uint32_t layers, ignores;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY "O&O&", BODY_INTO(it), read_uint32, &layers, read_uint32,
+                          &ignores)) {
+        return NULL;
+    }
+    return done_or_raise(hm_world_set_layers(BODY_ARGUMENTS(it), layers, ignores, &error), &error);
+}
+
+FUNCTION(world_set_flags) {
+    body it;
+    uint32_t flags;
+    int on;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY "O&p", BODY_INTO(it), read_uint32, &flags, &on)) {
+        return NULL;
+    }
+    return done_or_raise(hm_world_set_flags(BODY_ARGUMENTS(it), flags, on, &error), &error);
+}
+
+FUNCTION(world_set_user) {
+    body it;
+    uint64_t user;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY "O&", BODY_INTO(it), read_uint64, &user)) {
+        return NULL;
+    }
+    return done_or_raise(hm_world_set_user(BODY_ARGUMENTS(it), user, &error), &error);
+}
+
+FUNCTION(world_body) {
+    body it;
+    hm_body found;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY, BODY_INTO(it))) {
+        return NULL;
+    }
+    if (!hm_world_body(BODY_ARGUMENTS(it), &found, &error)) {
+        return raise_error(&error);
+    }
+    PyObject *shape = shape_result(hm_shape_retain(found.shape), &error);
+    return Py_BuildValue("NNKIII", shape, pose_result(found.pose), (unsigned long long)found.user,
+                         found.layers, found.ignores, found.flags);
+}
+
+FUNCTION(world_body_count) {
+    world_object *self;
+    if (!PyArg_ParseTuple(args, "O&", read_world, &self)) {
+        return NULL;
+    }
+    return PyLong_FromSize_t(hm_world_body_count(enter_world(self)));
+}
+
+FUNCTION(world_update) {
+    world_object *self;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, "O&", read_world, &self)) {
+        return NULL;
+    }
+    /* Many bodies can be quick and a few can be slow, but this is the guess that costs nothing. */
+    bool is_long = hm_world_body_count(enter_world(self)) >= MANY_ITEMS / 4;
+    call updating = begin_world_call(&self->gate, is_long);
+    bool done = hm_world_update(self->world, &error);
+    end_call(updating);
+    return done_or_raise(done, &error);
+}
+
+/* A row of four 64-bit words for each pair: two ids and two user values. */
+FUNCTION(world_pairs) {
+    world_object *self;
+    size_t count;
+    if (!PyArg_ParseTuple(args, "O&", read_world, &self)) {
+        return NULL;
+    }
+    const hm_pair *pairs = hm_world_pairs(enter_world(self), &count);
+    const hm_user_pair *users = hm_world_pair_users(self->world, &count);
+    PyObject *block = new_block(count, 4 * sizeof(uint64_t));
+    uint64_t *row = block ? BLOCK(uint64_t, block) : NULL;
+    for (size_t i = 0; row && i < count; i++, row += 4) {
+        row[0] = pairs[i].a;
+        row[1] = pairs[i].b;
+        row[2] = users[i].a;
+        row[3] = users[i].b;
+    }
+    return block;
+}
+
+/* Eight 64-bit words, without hm_event's padding. */
+typedef struct {
+    uint64_t a, b, user_a, user_b;
+    double time, x, y;
+    uint64_t swept;
+} event_row;
+
+FUNCTION(world_events) {
+    world_object *self;
+    int kind;
+    size_t count = 0;
+    if (!PyArg_ParseTuple(args, "O&i", read_world, &self, &kind)) {
+        return NULL;
+    }
+    const hm_event *events = hm_world_events(enter_world(self), kind, &count);
+    PyObject *block = new_block(count, sizeof(event_row));
+    event_row *rows = block ? BLOCK(event_row, block) : NULL;
+    for (size_t i = 0; rows && i < count; i++) {
+        const hm_event *it = &events[i];
+        rows[i] = (event_row){it->a,    it->b,       it->user_a,  it->user_b,
+                              it->time, it->point.x, it->point.y, it->swept};
+    }
+    return block;
+}
+
+PyMethodDef world_functions[] = {
+    ENTRY(world_add),       ENTRY(world_add_many),   ENTRY(world_remove),    ENTRY(world_move),
+    ENTRY(world_set_shape), ENTRY(world_set_layers), ENTRY(world_set_flags), ENTRY(world_set_user),
+    ENTRY(world_body),      ENTRY(world_body_count), ENTRY(world_update),    ENTRY(world_pairs),
+    ENTRY(world_events),    END_OF_ENTRIES};
