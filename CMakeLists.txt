@@ -19,6 +19,7 @@ option(HITMASK_ASSETS "Build hitmask-assets and the tool, if their libraries are
 option(HITMASK_TESTS "Build the tests" OFF)
 option(HITMASK_BENCH "Build the benchmarks" OFF)
 option(HITMASK_FUZZ "Build the libFuzzer targets, with clang" OFF)
+option(HITMASK_EXAMPLES "Build the example game, which needs SDL2" OFF)
 option(HITMASK_WERROR "Treat warnings as errors" OFF)
 set(HITMASK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "The folder with the shared cases and art; tests that need it are skipped without it")
@@ -60,4 +61,8 @@ endif()
 
 if(HITMASK_BENCH)
   add_subdirectory(bench)
+endif()
+
+if(HITMASK_EXAMPLES)
+  add_subdirectory(examples/shooter)
 endif()
