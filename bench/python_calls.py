@@ -127,7 +127,8 @@ def groups(arts: list[Art], count: int) -> None:
     width = sum(art.ours.width for art in arts) / len(arts)
     height = sum(art.ours.height for art in arts) / len(arts)
     side = round(math.sqrt(2 * count * 2 * width * height / 0.9))
-    left, right = pygame.sprite.Group(), pygame.sprite.Group()
+    left: Any = pygame.sprite.Group()
+    right: Any = pygame.sprite.Group()
     for group in [left, right] * count:
         group.add(Sprite(random.choice(arts), (random.randrange(side), random.randrange(side))))
 

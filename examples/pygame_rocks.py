@@ -6,6 +6,7 @@ Usage: pygame_rocks.py [FRAMES]
 import random
 import sys
 from pathlib import Path
+from typing import Any
 
 import pygame
 
@@ -37,12 +38,13 @@ def main(frames: int) -> None:
     ship_art, rock_art = (
         pygame.image.load(ART / name).convert_alpha() for name in ("ship.png", "rock.png")
     )
-    ship = Spinner(ship_art, (400, 300), spin=1)
+    ship: Any = Spinner(ship_art, (400, 300), spin=1)
     places = [(x, y) for x in range(90, 800, 155) for y in range(100, 600, 200)]
     rocks = [Spinner(rock_art, at, random.uniform(-2, 2)) for at in places]
-    rock_group = pygame.sprite.Group(rocks)
+    rock_group: Any = pygame.sprite.Group()
+    rock_group.add(rocks)
     clock = pygame.time.Clock()
-    touched: list[pygame.sprite.Sprite] = []
+    touched: list[Any] = []
     for _ in range(frames):
         for event in pygame.event.get():
             if event.type == pygame.QUIT:

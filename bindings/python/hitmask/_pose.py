@@ -84,8 +84,8 @@ def make_poses(
     scale_y: float | Iterable[float] = 1.0,
     pivot_x: float | Iterable[float] = 0.0,
     pivot_y: float | Iterable[float] = 0.0,
-) -> memoryview:
-    """Return rows of six doubles, as `Pose.make` would, from arrays or single numbers."""
+) -> Any:
+    """Return a memoryview of poses, made as `Pose.make` would, from arrays or single numbers."""
     columns = (x, y, angle, scale_x, scale_y, pivot_x, pivot_y)
     block = memoryview(_core.pose_make_many(*map(_column, columns)))
     return block.cast("d", (len(block) // 48, 6)) if len(block) else block.cast("d")

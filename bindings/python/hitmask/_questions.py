@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from . import _core
 from ._pose import Motion, count_rows
@@ -17,8 +18,8 @@ def relate(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike) -> Relations:
 
 def overlaps_batch(
     a: Shape | Sequence[Shape], at_a: Poses, b: Shape | Sequence[Shape], at_b: Poses
-) -> memoryview:
-    """Return an array of bools: `overlaps` for each pair, and quicker.
+) -> Any:
+    """Return a memoryview of bools: `overlaps` for each pair, and quicker.
 
     Each side is a list of shapes or one shape for all the pairs, and a pose for each pair or None.
     With one shape on both sides, the poses give the count, so an array of them must be in rows.

@@ -111,6 +111,6 @@ def tiles(
     size = cell_size if hasattr(cell_size, "__len__") else (cell_size, cell_size)
     listed = tuple(
         (tile_id, *(tile if isinstance(tile, Tile) else Tile(tile)))
-        for tile_id, tile in (tiles or {}).items()
+        for tile_id, tile in dict(tiles or {}).items()
     )
     return Tiles(_core.tiles(cells, columns, rows, size, origin, listed, unlisted_empty, editable))
