@@ -16,6 +16,7 @@ else()
 endif()
 
 option(HITMASK_ASSETS "Build hitmask-assets and the tool, if their libraries are found" ${top_level})
+option(HITMASK_INSTALL "Add the install rules" ${top_level})
 option(HITMASK_TESTS "Build the tests" OFF)
 option(HITMASK_BENCH "Build the benchmarks" OFF)
 option(HITMASK_FUZZ "Build the libFuzzer targets, with clang" OFF)
@@ -63,6 +64,11 @@ if(HITMASK_BENCH)
   add_subdirectory(bench)
 endif()
 
+<<<<<<< Updated upstream
 if(HITMASK_EXAMPLES)
   add_subdirectory(examples/shooter)
+=======
+if(HITMASK_INSTALL)
+  include(cmake/install.cmake)
+>>>>>>> Stashed changes
 endif()

@@ -1,0 +1,55 @@
+# Checks beyond `make test`, and the one-file build.
+
+C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
+ABI_OPTIONS := -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug
+ABI_LIBRARIES := libhitmask src/assets/libhitmask-assets
+# The laws' test tries 10,000 pairs a round.
+SOAK_ROUNDS ?= 1000
+
+.PHONY: amalgamation portability format lint coverage soak abi-check abi-record
+
+amalgamation:
+	python3 scripts/amalgamate.py $(BUILD)/amalgamation
+
+portability:
+	scripts/portability $(BUILD)/portability
+
+format:
+	@scripts/need clang-format
+	clang-format -i $(C_FILES)
+
+lint:
+	@scripts/need $(PACKAGES) $(BENCH_PACKAGES) libcmocka-dev git clang-format clang-tidy
+	@clang-format --dry-run --Werror $(C_FILES)
+	python3 scripts/check_layers.py
+	cmake -S . -B $(BUILD)/lint --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+		-DHITMASK_TESTS=ON -DHITMASK_BENCH=ON
+	git ls-files src cli tests bench fuzz | grep -E '\.c(pp)?$$' | \
+		xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)/lint --extra-arg=-fno-caret-diagnostics
+
+coverage:
+	@scripts/need gcovr
+	CFLAGS="-O1 --coverage" $(MAKE) test BUILD=$(BUILD)/coverage CMAKE_OPTIONS=-DCMAKE_BUILD_TYPE=None
+	gcovr $(BUILD)/coverage --filter src/ --exclude src/assets/ --txt --print-summary \
+		--gcov-ignore-parse-errors --fail-under-line 95
+
+soak:
+	@scripts/need $(PACKAGES) libcmocka-dev
+	$(call cmake_build,.,-DHITMASK_TESTS=ON)
+	HITMASK_SOAK=$(SOAK_ROUNDS) $(BUILD)/tests/test_laws
+
+# Fails when an exported function or a public struct differs from abi/. Additions pass.
+abi-check:
+	@scripts/need $(PACKAGES) abigail-tools
+	$(call cmake_build,abi,$(ABI_OPTIONS)) >/dev/null
+	for library in $(ABI_LIBRARIES); do \
+		scripts/describe-abi $(BUILD)/abi/$$library.so >$(BUILD)/abi/current.abi && \
+		abidiff --no-added-syms abi/$${library##*/}.abi $(BUILD)/abi/current.abi || exit; \
+	done
+
+abi-record:
+	@scripts/need $(PACKAGES) abigail-tools
+	$(call cmake_build,abi,$(ABI_OPTIONS)) >/dev/null
+	for library in $(ABI_LIBRARIES); do \
+		scripts/describe-abi $(BUILD)/abi/$$library.so >abi/$${library##*/}.abi || exit; \
+	done
