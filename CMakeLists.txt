@@ -64,11 +64,10 @@ if(HITMASK_BENCH)
   add_subdirectory(bench)
 endif()
 
-<<<<<<< Updated upstream
 if(HITMASK_EXAMPLES)
   add_subdirectory(examples/shooter)
-=======
+endif()
+
 if(HITMASK_INSTALL)
   include(cmake/install.cmake)
->>>>>>> Stashed changes
 endif()
