@@ -262,17 +262,21 @@ static inline bool turned_pose_before(const hm_pose *a, const hm_pose *b) {
 }
 
 fast_answer hm_turned_masks_meet(posed_mask a, posed_mask b, double gap, mask_witness *witness) {
-    const posed_mask both[2] = {a, b};
-    int host =
+    /* Picked by index, since a branch would be mispredicted half the time. */
+    const hm_mask *masks[2] = {a.mask, b.mask};
+    const hm_pose *poses[2] = {a.pose, b.pose};
+    int a_visits =
         2 * turned_rank(a.mask) < 2 * turned_rank(b.mask) + turned_pose_before(a.pose, b.pose);
-    if (!both[host].mask->field.cells || !poses_are_comparable(a.pose, b.pose)) {
+    posed_mask visitor = {masks[!a_visits], poses[!a_visits]};
+    posed_mask host = {masks[a_visits], poses[a_visits]};
+    if (!host.mask->field.cells || !poses_are_comparable(a.pose, b.pose)) {
         return FAST_DECLINED;
     }
-    witness->of_a = host == 1;
+    witness->of_a = a_visits;
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {
-        return turned_meet_avx2(both[1 - host], both[host], gap, witness) ? FAST_YES : FAST_NO;
+        return turned_meet_avx2(visitor, host, gap, witness) ? FAST_YES : FAST_NO;
     }
 #endif
-    return turned_meet_plain(both[1 - host], both[host], gap, witness) ? FAST_YES : FAST_NO;
+    return turned_meet_plain(visitor, host, gap, witness) ? FAST_YES : FAST_NO;
 }
