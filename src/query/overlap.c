@@ -1,4 +1,5 @@
 /* hm_overlaps and hm_intersects: the checks, and the choice of the quickest routine for a pair. */
+#include "mask/convex_scan.h"
 #include "mask/turned.h"
 #include "query/lined_up.h"
 
@@ -18,10 +19,17 @@ static bool lined_up_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets
     return hm_upright_pixels_meet(a, b, offsets);
 }
 
-static inline fast_answer turned_meet(hm_placed a, hm_placed b, double gap) {
+/* A mask under any pose against another, or against a convex shape. */
+HM_ALWAYS_INLINE fast_answer turned_meet(hm_placed a, hm_placed b, double gap) {
     mask_witness witness;
-    return both_are(FORM_MASK, a.shape, b.shape)
-               ? hm_turned_masks_meet(placed_mask(a), placed_mask(b), gap, &witness)
+    if (both_are(FORM_MASK, a.shape, b.shape)) {
+        return hm_turned_masks_meet(placed_mask(a), placed_mask(b), gap, &witness);
+    }
+    if (a.shape->form == FORM_CONVEX && b.shape->form == FORM_MASK) {
+        return hm_convex_meets_mask(&a.shape->as.convex, a.pose, placed_mask(b), gap);
+    }
+    return a.shape->form == FORM_MASK && b.shape->form == FORM_CONVEX
+               ? hm_convex_meets_mask(&b.shape->as.convex, b.pose, placed_mask(a), gap)
                : FAST_DECLINED;
 }
 
@@ -33,13 +41,18 @@ static bool lined_up_touch(const hm_mask *a, const hm_mask *b, hm_offsets offset
            (offsets.bottom > upper.bottom && lined_up_meet(a, b, third));
 }
 
-bool hm_quick_overlaps(hm_placed a, hm_placed b) {
+/* Inline, since copying an hm_placed just after writing it stalls the processor. */
+HM_ALWAYS_INLINE bool quick_overlaps(hm_placed a, hm_placed b) {
     pixel_offset offset;
     if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
         return lined_up_meet(&a.shape->as.mask, &b.shape->as.mask, overlapping_offsets(offset));
     }
     fast_answer turned = turned_meet(a, b, -HM_TOUCH);
     return turned == FAST_DECLINED ? hm_general_overlaps(a, b) : turned == FAST_YES;
+}
+
+bool hm_quick_overlaps(hm_placed a, hm_placed b) {
+    return quick_overlaps(a, b);
 }
 
 bool hm_quick_intersects(hm_placed a, hm_placed b) {
@@ -65,7 +78,7 @@ HM_NOINLINE static bool checked_overlaps(const hm_shape *a, const hm_pose *at_a,
                                          const hm_pose *at_b) {
     hm_placed first = placed(a, at_a);
     hm_placed second = placed(b, at_b);
-    return placed_is_valid(first) && placed_is_valid(second) && hm_quick_overlaps(first, second);
+    return placed_is_valid(first) && placed_is_valid(second) && quick_overlaps(first, second);
 }
 
 #ifdef HM_LANE_BYTES
