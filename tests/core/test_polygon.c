@@ -202,6 +202,18 @@ static bool has_crossing_edges(const hm_vec *corners, size_t count) {
     return false;
 }
 
+/* Moves each corner by less than a touch, which must change nothing. */
+static void check_jiggled(dice *d, hm_vec *corners, const size_t sizes[2], double area) {
+    double reach = 3e-8 * pow(10, -roll_int(d, 0, 8));
+    for (size_t i = 0; i < sizes[0] + sizes[1]; i++) {
+        corners[i].x += roll(d, -reach, reach);
+        corners[i].y += roll(d, -reach, reach);
+    }
+    hm_shape *polygon = hm_polygon_with_holes(corners, sizes, 2, NULL);
+    assert_near(checked_area(polygon), area, 1e-5);
+    hm_shape_release(polygon);
+}
+
 /* On a lattice of 4 x 4, nearly every ring touches or crosses something. */
 TEST(random_lattice_rings_agree_with_their_winding) {
     dice d = {2};
@@ -224,6 +236,7 @@ TEST(random_lattice_rings_agree_with_their_winding) {
         }
         if (polygon) {
             assert_near(checked_area(polygon), area, 1e-12);
+            check_jiggled(&d, corners, sizes, area);
             accepted++;
         }
         hm_shape_release(polygon);
