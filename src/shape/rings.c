@@ -21,17 +21,6 @@ bool hm_rings_close(hm_rings *rings, hm_error *error) {
     return true;
 }
 
-bool hm_rings_add_ring(hm_rings *rings, const hm_vec *corners, size_t count, hm_error *error) {
-    if (!hm_reserve(&rings->corners, &rings->corner_capacity, rings->corner_count + count,
-                    sizeof *corners, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        rings->corners[rings->corner_count++] = corners[i];
-    }
-    return hm_rings_close(rings, error);
-}
-
 void hm_rings_free(hm_rings *rings) {
     hm_free(rings->corners);
     hm_free(rings->sizes);

@@ -15,7 +15,6 @@ typedef struct {
 
 bool hm_rings_add(hm_rings *rings, hm_vec corner, hm_error *error);
 bool hm_rings_close(hm_rings *rings, hm_error *error);
-bool hm_rings_add_ring(hm_rings *rings, const hm_vec *corners, size_t count, hm_error *error);
 /* Leaves an empty list. */
 void hm_rings_free(hm_rings *rings);
 
