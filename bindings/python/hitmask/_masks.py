@@ -18,7 +18,7 @@ _ALPHA_OF_LETTER = bytes.maketrans(b".#", b"\x00\xff")
 
 def index_of(value: Any, choices: Sequence[str], name: str) -> int:
     """Return which of the choices a value is, or refuse it."""
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise HitmaskError(f"{name} is {value!r}, not one of: {', '.join(choices)}")
     return choices.index(value)
 

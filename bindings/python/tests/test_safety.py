@@ -130,7 +130,7 @@ def test_an_argument_may_call_back_in():
         world.move(ids, [(Meddler(), 0), None, None])
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # NumPy's, about arrays as numbers
+@pytest.mark.filterwarnings("ignore")  # NumPy warns of arrays that are used as numbers
 def test_wrong_arguments_only_ever_raise():
     world, mask = hm.World(), hm.mask_new(4, 4)
     grid = hm.tiles([[1]], 4, editable=True)
