@@ -1,6 +1,7 @@
 /* The public measures: their checks, and the choice between a fast path and the general routine. */
 #include "base/error.h"
 #include "mask/measure.h"
+#include "query/polygon_ray.h"
 #include "query/query.h"
 
 static inline bool both_masks(hm_placed a, hm_placed b) {
@@ -29,9 +30,10 @@ bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     fast_answer fast = FAST_DECLINED;
     if (both_masks(a, b)) {
         fast = hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
-    } else if (b.shape->form == FORM_MASK && placed_is_point(a)) {
+    } else if (placed_is_point(a)) {
         hm_vec from = pose_point(a.pose, a.shape->as.convex.corners[0]);
-        fast = hm_mask_ray(from, move, placed_mask(b), hit);
+        fast = b.shape->form == FORM_MASK ? hm_mask_ray(from, move, placed_mask(b), hit)
+                                          : hm_polygon_ray(from, move, b, hit);
     }
     return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
 }
