@@ -272,8 +272,9 @@ int main(int argc, char **argv) {
     race_chipmunk(EVEN, 10000, 3);
     race_chipmunk(EVEN, 100000, 6);
     for (crowd_kind kind = CLUSTERS; kind < CROWD_KIND_COUNT; kind++) {
-        /* Chipmunk keeps a record of every two bullets that meet: gigabytes, for 100,000. */
-        for (size_t count = 1000; count <= (kind == BULLETS ? 10000 : 100000); count *= 10) {
+        /* Chipmunk is quadratic in a swarm, and takes seconds a frame for 10,000 bullets. */
+        size_t most = kind == BULLETS || kind == BULLETS_AFAR ? 1000 : 100000;
+        for (size_t count = 1000; count <= most; count *= 10) {
             race_chipmunk(kind, count,
                           kind < SPRITES                      ? 1
                           : kind == TURNING && count == 10000 ? 0.5
@@ -281,6 +282,7 @@ int main(int argc, char **argv) {
         }
     }
     race_even_crowd(BULLETS, 10000, 10000, 1);
+    race_even_crowd(BULLETS_AFAR, 10000, 10000, 1);
     race_even_crowd(MOSTLY_STILL, 100000, 100000, 0.1);
     race_even_crowd(EVEN, 1000000, 100000, 2);
     weigh_world(1000000);

@@ -5,10 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const crowd_names[CROWD_KIND_COUNT] = {
-    "boxes",      "tight clusters",  "power-law sizes",  "long thin boxes",
-    "one column", "one at 1e8",      "one covering all", "1% moving",
-    "bullets",    "upright sprites", "turning sprites"};
+const char *const crowd_names[CROWD_KIND_COUNT] = {"boxes",
+                                                   "tight clusters",
+                                                   "power-law sizes",
+                                                   "long thin boxes",
+                                                   "one column",
+                                                   "one at 1e8",
+                                                   "one covering all",
+                                                   "1% moving",
+                                                   "bullets on targets",
+                                                   "bullets, targets spread",
+                                                   "upright sprites",
+                                                   "turning sprites"};
 
 static hm_vec draw_vec(bench_random *random, double low, double high) {
     double x = bench_uniform(random, low, high);
@@ -59,10 +67,10 @@ static void lay_out_pens(crowd *self, bench_random *random) {
     bool resized = kind == POWER_LAW || kind == THIN || kind >= SPRITES;
     double side = resized ? side_for_sizes(self) : 56 * sqrt((double)self->count);
     self->pen_count = 1;
-    self->pens[0] = (hm_box){0, 0, side, side};
+    self->pens[0] = self->field = (hm_box){0, 0, side, side};
     if (kind == COLUMN) {
         self->pens[0] = (hm_box){0, 0, 64, 36 * (double)self->count};
-    } else if (kind == CLUSTERS || kind == BULLETS) {
+    } else if (kind == CLUSTERS || kind == BULLETS || kind == BULLETS_AFAR) {
         self->pen_count = kind == CLUSTERS ? 20 : 1;
         for (size_t i = 0; i < self->pen_count; i++) {
             hm_vec corner = draw_vec(random, 0, side);
@@ -71,9 +79,14 @@ static void lay_out_pens(crowd *self, bench_random *random) {
     }
 }
 
+/* The first so many bodies have the run of the whole square. */
+static size_t roaming(const crowd *self) {
+    return self->kind == BULLETS_AFAR ? self->targets : 0;
+}
+
 static void place_bodies(crowd *self, bench_random *random) {
     for (size_t i = 0; i < self->count; i++) {
-        hm_box pen = self->pens[i % self->pen_count];
+        hm_box pen = i < roaming(self) ? self->field : self->pens[i % self->pen_count];
         hm_vec part = draw_vec(random, 0, 1);
         self->bodies[i].at = (hm_vec){pen.x + part.x * pen.width, pen.y + part.y * pen.height};
         self->bodies[i].velocity = draw_vec(random, -4, 4);
@@ -90,7 +103,7 @@ crowd crowd_new(crowd_kind kind, size_t count) {
     crowd self = {.kind = kind,
                   .count = count,
                   .moving = kind == MOSTLY_STILL ? count / 100 : count,
-                  .targets = kind == BULLETS ? 50 : count,
+                  .targets = kind == BULLETS || kind == BULLETS_AFAR ? 50 : count,
                   .bodies = bench_alloc(count, sizeof(crowd_body)),
                   .shapes = bench_alloc(count, sizeof(hm_shape *))};
     if (kind == TURNING) {
@@ -134,14 +147,18 @@ static void bounce(double *at, double *velocity, double low, double length) {
     }
 }
 
+static void step_bodies(crowd_body *bodies, size_t from, size_t to, size_t stride, hm_box pen) {
+    for (size_t i = from; i < to; i += stride) {
+        bounce(&bodies[i].at.x, &bodies[i].velocity.x, pen.x, pen.width);
+        bounce(&bodies[i].at.y, &bodies[i].velocity.y, pen.y, pen.height);
+    }
+}
+
 void crowd_step(crowd *self) {
-    for (size_t first = 0; first < self->pen_count; first++) {
-        hm_box pen = self->pens[first];
-        for (size_t i = first; i < self->moving; i += self->pen_count) {
-            crowd_body *body = &self->bodies[i];
-            bounce(&body->at.x, &body->velocity.x, pen.x, pen.width);
-            bounce(&body->at.y, &body->velocity.y, pen.y, pen.height);
-        }
+    step_bodies(self->bodies, 0, roaming(self), 1, self->field);
+    for (size_t pen = 0; pen < self->pen_count; pen++) {
+        step_bodies(self->bodies, roaming(self) + pen, self->moving, self->pen_count,
+                    self->pens[pen]);
     }
     for (size_t i = 0; self->headings && i < self->moving; i++) {
         hm_vec h = self->headings[i];

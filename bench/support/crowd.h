@@ -13,7 +13,8 @@ typedef enum {
     OUTLIER,      /* one body at 1e8 */
     COVERED,      /* one body over all the others */
     MOSTLY_STILL, /* 1% move */
-    BULLETS,      /* one cluster, 200 times as dense, that ignores itself; and 50 targets */
+    BULLETS,      /* one cluster, 200 times as dense, that ignores itself; 50 targets inside it */
+    BULLETS_AFAR, /* the same, with the targets spread over the whole square */
     SPRITES,      /* medium ones, upright */
     TURNING,      /* medium sprites, each turning about its middle */
     CROWD_KIND_COUNT
@@ -33,7 +34,8 @@ typedef struct {
     crowd_body *bodies;
     hm_box pens[20]; /* body i bounces inside pens[i % pen_count] */
     size_t pen_count;
-    size_t targets;    /* with BULLETS, the first so many are not bullets */
+    hm_box field;      /* the whole square */
+    size_t targets;    /* among bullets, the first so many are not bullets */
     hm_shape **shapes; /* one for each body */
     hm_vec *headings;  /* with TURNING: each body's cosine and sine */
     hm_vec *spins;     /* and those of its turn each frame */
