@@ -26,6 +26,17 @@ static inline bool visit_place(const strip_search *search, uint32_t at) {
     return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_ITEM);
 }
 
+/* In a large world most of a search is waiting for memory, so it asks early for all it will need.
+ */
+HM_ALWAYS_INLINE void fetch_block_below(const hm_strips *strips, uint32_t level, uint32_t at) {
+    size_t first = strips->level_starts[level - 1] + (size_t)at * HM_LANES;
+    HM_PREFETCH(strips->lanes.min_x + first);
+    HM_PREFETCH(strips->lanes.min_y + first);
+    HM_PREFETCH(strips->lanes.max_x + first);
+    HM_PREFETCH(strips->lanes.max_y + first);
+    HM_PREFETCH(strips->entries + (level == 1 ? first : 0));
+}
+
 HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeting) {
     const hm_strips *strips = search->strips;
     hm_fbox box = fbox_around(search->probe->box);
@@ -39,6 +50,7 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeti
             for (; bits; bits &= bits - 1) {
                 uint32_t at = block.first + (uint32_t)lowest_bit(bits);
                 if (block.level > 0) {
+                    fetch_block_below(strips, block.level, at);
                     waiting[count++] = (tree_block){block.level - 1, at * HM_LANES};
                 } else if (strips->entries[at] & HM_ENTRY_HOME && !visit_place(search, at)) {
                     return false;
@@ -88,6 +100,9 @@ HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block bloc
         uint32_t lane = (uint32_t)lowest_bit(bits);
         double least = probe_rank(search, lanes_get(lanes, start + lane));
         if (least <= search->probe->limit) {
+            if (block.level > 0) {
+                fetch_block_below(search->strips, block.level, block.first + lane);
+            }
             size_t at = count++;
             for (; at > 0 && stack[at - 1].least < least; at--) {
                 stack[at] = stack[at - 1];
@@ -138,6 +153,9 @@ static double finite_reciprocal(double value) {
 
 bool hm_strips_search(const hm_strips *strips, const hm_probe *probe, hm_item_visitor visit,
                       void *context) {
+    if (strips->count == 0) {
+        return true;
+    }
     strip_search search = {strips, probe, visit, context, {0, 0}};
     if (probe->kind == PROBE_SWEEP) {
         search.per_move = vec(finite_reciprocal(probe->move.x), finite_reciprocal(probe->move.y));

@@ -63,7 +63,9 @@ static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_dealt_box
 
 /* Moves entries from `dealt` to the lanes, each to within a few places of where it belongs. */
 static void sort_roughly(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to) {
-    uint32_t buckets = to - from < SORT_BUCKETS / 2 ? (to - from) / 2 * 4 : SORT_BUCKETS;
+    /* A tree gains nothing from an order finer than its blocks. */
+    uint32_t wanted = ((to - from) / (strips->sweepable ? 2 : 8)) * 4;
+    uint32_t buckets = wanted < SORT_BUCKETS ? wanted : SORT_BUCKETS;
     bucket_scale scale = scale_over(dealt, from, to, buckets);
     if (!fill_buckets(strips, dealt, from, to, scale, buckets) || scale.per_unit == 0) {
         return;
@@ -104,7 +106,9 @@ void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from,
     for (start += *start < from; *start < to; start++) {
         if (start[1] - start[0] > HM_LANES + 1) {
             sort_roughly(strips, dealt, start[0], start[1]);
-            sort_finely(strips, start[0], start[1]);
+            if (strips->sweepable) {
+                sort_finely(strips, start[0], start[1]);
+            }
             continue;
         }
         /* The sweep's first step covers all of so short a strip, in any order. */

@@ -16,11 +16,16 @@ typedef struct {
     float top, per_unit;
     float first; /* 0, but as a variable it is clamped to without a branch */
     float last;  /* the number of the last strip; boxes beyond either end go in the end strips */
+    bool sweepable;
 } strip_layout;
 
 static uint32_t strip_at(const strip_layout *layout, float y) {
     float strip = (y - layout->top) * layout->per_unit;
     return (uint32_t)(int32_t)lesser_float(greater_float(strip, layout->first), layout->last);
+}
+
+static uint32_t last_strip_of(const strip_layout *layout, const hm_fbox *box) {
+    return strip_at(layout, layout->sweepable ? box->max_y : box->min_y);
 }
 
 static uint32_t most_strips(uint32_t count) {
@@ -37,8 +42,8 @@ static void insert_sample(float *sorted, uint32_t count, float value) {
 
 /* Lays strips over the bulk of a sample, and as far again on either side. */
 static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const hm_fbox *boxes) {
-    if (count <= STRIP_SAMPLES) {
-        return (strip_layout){0, 0, 0, 0};
+    if (count <= 3 * STRIP_SAMPLES) {
+        return (strip_layout){0};
     }
     float tops[STRIP_SAMPLES];
     float heights[STRIP_SAMPLES];
@@ -59,7 +64,9 @@ static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const
     height = max_of(height, bulk * 1.5 / most_strips(count));
     double strips = min_of(floor(bulk * 3 / height) + 32, most_strips(count));
     double top = tops[STRIP_STRAYS] + (bulk - strips * height) / 2;
-    return (strip_layout){(float)top, (float)(1 / height), 0, (float)min_of(strips - 1, 1 << 23)};
+    return (strip_layout){.top = (float)top,
+                          .per_unit = (float)(1 / height),
+                          .last = (float)min_of(strips - 1, 1 << 23)};
 }
 
 /* Leaves each strip's start in the place after its own, ready to be counted up to the next
@@ -71,7 +78,7 @@ static HM_NOINLINE uint64_t count_strips(const strip_layout *layout, const uint3
     for (uint32_t i = 0; i < count; i++) {
         const hm_fbox *box = &boxes[entries[i] & HM_ENTRY_ITEM];
         starts[strip_at(layout, box->min_y) + 1]++;
-        starts[strip_at(layout, box->max_y) + 2]--;
+        starts[last_strip_of(layout, box) + 2]--;
     }
     uint64_t total = 0;
     uint32_t crossing = 0;
@@ -88,7 +95,7 @@ static HM_NOINLINE void deal_boxes(strip_layout layout, const uint32_t *entries,
     for (uint32_t i = 0; i < count; i++) {
         hm_fbox box = boxes[entries[i] & HM_ENTRY_ITEM];
         uint32_t strip = strip_at(&layout, box.min_y);
-        uint32_t last = strip_at(&layout, box.max_y);
+        uint32_t last = last_strip_of(&layout, &box);
         uint32_t entry = entries[i];
         /* Without a branch: where both strips are one, the home entry overwrites the other. */
         uint32_t home_at = next[strip];
@@ -116,7 +123,7 @@ static bool make_room_for_starts(hm_strips *strips, uint32_t count, hm_error *er
 }
 
 bool hm_strips_deal(hm_strips *strips, const uint32_t *entries, uint32_t count,
-                    const hm_fbox *boxes, hm_scratch *scratch, hm_error *error) {
+                    const hm_fbox *boxes, bool sweepable, hm_scratch *scratch, hm_error *error) {
     hm_strips_clear(strips);
     if (count == 0) {
         return true;
@@ -125,6 +132,7 @@ bool hm_strips_deal(hm_strips *strips, const uint32_t *entries, uint32_t count,
         return false;
     }
     strip_layout layout = choose_layout(entries, count, boxes);
+    layout.sweepable = strips->sweepable = sweepable;
     uint64_t total;
     /* Tall boxes that the sample missed must not multiply the entries. */
     while ((total = count_strips(&layout, entries, count, boxes, strips->strip_starts)) >

@@ -27,7 +27,8 @@ typedef struct {
     uint32_t strip_count, strip_capacity;
     uint32_t level_starts[HM_TREE_LEVELS]; /* level 0 is the entries */
     uint32_t top_level, top_count;
-    uint32_t wear; /* how many changes have loosened the tree */
+    bool sweepable; /* else it has only home entries, roughly sorted, and cannot meet itself */
+    uint32_t wear;  /* how many changes have loosened the tree */
 } hm_strips;
 
 void hm_strips_free(hm_strips *strips);
@@ -42,7 +43,7 @@ typedef struct {
 /* Deals entries into strips, which wait in `scratch` to be sorted. `boxes` is indexed by item, and
  * none that is listed may be fbox_none. A failure leaves the strips empty. */
 bool hm_strips_deal(hm_strips *strips, const uint32_t *entries, uint32_t count,
-                    const hm_fbox *boxes, hm_scratch *scratch, hm_error *error);
+                    const hm_fbox *boxes, bool sweepable, hm_scratch *scratch, hm_error *error);
 /* Sorts the strips that start at `from` or later, and before `to`. */
 void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to);
 void hm_strips_bound(hm_strips *strips);

@@ -35,7 +35,7 @@ static finding_changes findings_of_kind(const hm_findings *findings, hm_finding_
                              .slot_bits = findings->slot_bits};
 }
 
-/* Merges two sorted lists without a branch. No slot of the last list has been used again, so slots
+/* Merges two sorted lists. No slot of the last list has been used again, so slots
  * stand for ids. The changes are written at `*spare`, which is moved past them. */
 static finding_changes compare_findings(const hm_findings *findings, hm_finding_kind kind,
                                         const hm_pair_list *last, uint32_t **spare) {
@@ -51,12 +51,19 @@ static finding_changes compare_findings(const hm_findings *findings, hm_finding_
         uint64_t key = changes.keys[now];
         uint64_t old_key = finding_key(kind, slot_of_id(old_pairs[then].a),
                                        slot_of_id(old_pairs[then].b), changes.slot_bits);
+        if (HM_LIKELY(key == old_key)) {
+            now++;
+            then++;
+            continue;
+        }
+        /* Which list is ahead is a toss-up, so it is not branched on. */
+        uint32_t is_new = key < old_key;
         changes.gained[changes.gained_count] = now;
         changes.lost[changes.lost_count] = then;
-        changes.gained_count += key < old_key;
-        changes.lost_count += old_key < key;
-        now += key <= old_key;
-        then += old_key <= key;
+        changes.gained_count += is_new;
+        changes.lost_count += 1 - is_new;
+        now += is_new;
+        then += 1 - is_new;
     }
     while (now < changes.count) {
         changes.gained[changes.gained_count++] = now++;

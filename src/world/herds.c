@@ -214,7 +214,8 @@ static bool build_index(hm_world *world, uint32_t number, hm_error *error) {
     hm_strips *index = &world->herds[number].index;
     uint32_t count = list_entries(world, number, world->stale);
     world->herds[number].places_known = false;
-    if (!hm_strips_deal(index, world->stale, count, world->boxes, &world->scratch, error)) {
+    if (!hm_strips_deal(index, world->stale, count, world->boxes, number == HERD_MOVING,
+                        &world->scratch, error)) {
         return false;
     }
     strip_sorting sorting = {index, world->scratch.bytes};
@@ -224,10 +225,15 @@ static bool build_index(hm_world *world, uint32_t number, hm_error *error) {
 }
 
 static void mend_settled_herd(hm_world *world) {
-    for (uint32_t i = 0; i < world->stale_count; i++) {
-        uint32_t slot = world->stale[i];
-        world->tags[slot].flags &= (uint16_t)~TAG_STALE;
-        if (world->tags[slot].flags & TAG_IN_SETTLED) {
+    if (world->stale_count == 0) {
+        return;
+    }
+    hm_body_tag *tags = world->tags;
+    const uint32_t *end = world->stale + world->stale_count;
+    for (const uint32_t *next = world->stale; next < end; next++) {
+        uint32_t slot = *next;
+        tags[slot].flags &= (uint16_t)~TAG_STALE;
+        if (HM_UNLIKELY(tags[slot].flags & TAG_IN_SETTLED)) {
             learn_places(world, HERD_SETTLED);
             mend_entry(world, slot);
         }
@@ -283,6 +289,7 @@ typedef struct {
 
 static bool visit_if_on_layers(void *context, uint32_t slot) {
     const layer_search *search = context;
+    HM_PREFETCH(&search->world->tags[slot]);
     return !(search->world->cores[slot].layers & search->layers) ||
            search->visit(search->context, slot);
 }

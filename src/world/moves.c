@@ -48,10 +48,11 @@ HM_AVX2 static inline void place_box_avx2(const hm_pose *pose, const hm_aabb *bo
     __m256d sum = _mm256_add_pd(_mm256_add_pd(_mm256_mul_pd(across, x), _mm256_mul_pd(down, y)),
                                 doubled_pair(entries + 4));
     __m256d size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), sum);
-    __m256d padding = _mm256_add_pd(_mm256_mul_pd(size, _mm256_set1_pd(HM_FBOX_ROUNDING)),
-                                    _mm256_set1_pd(HM_FBOX_MARGIN));
-    _mm_storeu_ps((float *)placed,
-                  _mm256_cvtpd_ps(_mm256_add_pd(sum, _mm256_xor_pd(padding, outward))));
+    const double part = HM_FBOX_ROUNDING;
+    const double margin = HM_FBOX_MARGIN;
+    __m256d padding = _mm256_mul_pd(size, _mm256_setr_pd(-part, -part, part, part));
+    __m256d widened = _mm256_add_pd(sum, _mm256_setr_pd(-margin, -margin, margin, margin));
+    _mm_storeu_ps((float *)placed, _mm256_cvtpd_ps(_mm256_add_pd(widened, padding)));
 }
 #endif
 
@@ -64,26 +65,26 @@ static inline bool pose_keeps_axes(const hm_pose *pose) {
     return (b | c) << 1 == 0;
 }
 
-HM_ALWAYS_INLINE void place_in_slot(hm_world *world, uint32_t slot, const hm_pose *pose,
-                                    box_placer place_box) {
-    hm_body_core *core = &world->cores[slot];
-    hm_body_tag *tag = &world->tags[slot];
+/* Leaves it to the caller to mark the change. */
+HM_ALWAYS_INLINE void pose_body(hm_body_core *core, hm_body_tag *tag, hm_fbox *box,
+                                const hm_pose *pose, box_placer place_box) {
     const hm_shape *shape = core->shape;
     uint32_t flags = tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE);
     if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
         flags |= (shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose) ? TAG_SOLID : 0;
-        place_box(pose, &shape->box, &world->boxes[slot]);
+        place_box(pose, &shape->box, box);
     } else {
         flags |= TAG_NOWHERE;
-        world->boxes[slot] = fbox_none();
+        *box = fbox_none();
     }
     core->pose = *pose;
     tag->flags = (uint16_t)flags;
-    mark_changed(world, slot);
 }
 
 void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose) {
-    place_in_slot(world, slot, pose, place_box_plainly);
+    pose_body(&world->cores[slot], &world->tags[slot], &world->boxes[slot], pose,
+              place_box_plainly);
+    mark_changed(world, slot);
 }
 
 /* ---- Batches ---- */
@@ -108,14 +109,27 @@ HM_ALWAYS_INLINE bool move_batch(hm_world *world, const hm_id *ids, const hm_pos
             return report_bad_entry(world, ids, poses, i, error);
         }
     }
+    /* Copies, or each store would make the compiler read them from the world again. */
+    hm_body_core *cores = world->cores;
+    hm_body_tag *tags = world->tags;
+    hm_fbox *boxes = world->boxes;
+    uint32_t *stale = world->stale;
+    uint32_t stale_count = world->stale_count;
+    uint8_t now = (uint8_t)world->updates;
     for (size_t i = 0; i < count; i++) {
         if (i + MOVES_AHEAD < count) {
-            const hm_shape *coming = world->cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
+            const hm_shape *coming = cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
             HM_PREFETCH(coming);
             HM_PREFETCH(&coming->box.max.y);
         }
-        place_in_slot(world, slot_of_id(ids[i]), poses ? &poses[i] : &identity_pose, place_box);
+        uint32_t slot = slot_of_id(ids[i]);
+        pose_body(&cores[slot], &tags[slot], &boxes[slot], poses ? &poses[i] : &identity_pose,
+                  place_box);
+        if (mark_tag_changed(&tags[slot], now)) {
+            stale[stale_count++] = slot;
+        }
     }
+    world->stale_count = stale_count;
     return true;
 }
 
@@ -131,6 +145,12 @@ bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size
     if (!hm_check_given(world, "world", error) ||
         (count > 0 && !hm_check_given(ids, "ids", error))) {
         return false;
+    }
+    if (count == 1 && slot_of_id(ids[0]) < world->slot_count) {
+        /* A lone move is often followed by a query, and both would wait for each of these in turn.
+         */
+        HM_PREFETCH(&world->cores[slot_of_id(ids[0])].shape);
+        HM_PREFETCH(&world->places[slot_of_id(ids[0])]);
     }
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {

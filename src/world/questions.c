@@ -3,6 +3,9 @@
 #include "world/shortlist.h"
 #include "world/world.h"
 
+/* Enough cache lines for a convex shape, asked for together instead of one after another. */
+#define SHAPE_LINES_FETCHED 5
+
 typedef struct world_question world_question;
 
 struct world_question {
@@ -22,7 +25,11 @@ static bool consider_slot(void *context, uint32_t slot) {
     world_question *question = context;
     hm_id id = id_in_slot(question->world, slot);
     if (id != question->skip) {
-        question->consider(question, &question->world->cores[slot], id);
+        const hm_body_core *body = &question->world->cores[slot];
+        for (size_t line = 0; line < SHAPE_LINES_FETCHED; line++) {
+            HM_PREFETCH((const char *)body->shape + 64 * line);
+        }
+        question->consider(question, body, id);
     }
     return true;
 }

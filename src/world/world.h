@@ -146,12 +146,17 @@ static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
     return a->layers & ~b->ignores && b->layers & ~a->ignores;
 }
 
+/* True if the slot must now be added to `stale`. */
+static inline bool mark_tag_changed(hm_body_tag *tag, uint8_t now) {
+    uint16_t flags = tag->flags;
+    tag->flags = flags | TAG_STALE;
+    tag->changed_at = now;
+    return !(flags & TAG_STALE);
+}
+
 /* Notes that a slot's entry in the indexes, and its pairs, may be out of date. */
 static inline void mark_changed(hm_world *world, uint32_t slot) {
-    hm_body_tag *tag = &world->tags[slot];
-    tag->changed_at = (uint8_t)world->updates;
-    if (!(tag->flags & TAG_STALE)) {
-        tag->flags |= TAG_STALE;
+    if (mark_tag_changed(&world->tags[slot], (uint8_t)world->updates)) {
         world->stale[world->stale_count++] = slot;
     }
 }
