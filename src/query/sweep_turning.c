@@ -6,6 +6,10 @@
 #include "convex/obstacle.h"
 #include "query/witness.h"
 
+/* Enormous pieces that graze all the way could need more. They stop where these run out, which is
+ * early but never late. */
+#define MOST_HALVINGS 65536
+
 /* A motion in local coordinates, with its pivot placed. */
 typedef struct {
     hm_vec pivot, move;
@@ -20,12 +24,20 @@ typedef struct {
     hm_hit hit;
 } turning_search;
 
+/* The most that one body's points can do, as seen from the other. */
+typedef struct {
+    double speed;
+    double bend; /* as an acceleration */
+} turning_bounds;
+
 typedef struct {
     turning_search *search;
     const hm_piece *pieces[2];
-    double speed;     /* of any point of one against the other, at most */
-    double bend;      /* of its path, as an acceleration, at most */
+    turning_bounds seen_from[2];
+    double closing;   /* how fast the gap can shrink */
+    double speed;     /* of the fastest point, which the tolerance is measured by */
     double least_gap; /* that counts as free */
+    int32_t halvings_left;
 } turning_pair;
 
 /* The two pieces at one time. */
@@ -46,21 +58,36 @@ static hm_vec unturned(const hm_pose *turn, hm_vec v) {
     return vec(turn->a * v.x + turn->b * v.y, turn->c * v.x + turn->d * v.y);
 }
 
+/* Without its rounding, which turning does not move. */
 static double extent_radius(const hm_extent *extent) {
     return max_of(vec_length(vec_add(extent->halves[0], extent->halves[1])),
-                  vec_length(vec_sub(extent->halves[0], extent->halves[1]))) +
-           extent->radius;
+                  vec_length(vec_sub(extent->halves[0], extent->halves[1])));
 }
 
 static double arm_length(const turning_body *body, const hm_extent *extent) {
     return vec_length(vec_sub(extent->centre, body->pivot)) + extent_radius(extent);
 }
 
-static double closing_speed(const turning_search *search, const hm_extent *a, const hm_extent *b) {
-    const turning_body *bodies = search->bodies;
-    return vec_length(vec_sub(bodies[0].move, bodies[1].move)) +
-           fabs(bodies[0].turn) * arm_length(&bodies[0], a) +
-           fabs(bodies[1].turn) * arm_length(&bodies[1], b);
+static double fastest_speed(const turning_body bodies[2], double arm_a, double arm_b) {
+    return vec_length(vec_sub(bodies[0].move, bodies[1].move)) + fabs(bodies[0].turn) * arm_a +
+           fabs(bodies[1].turn) * arm_b;
+}
+
+static turning_bounds bounds_seen_from(const turning_body *viewer, const turning_body *other,
+                                       double arm) {
+    double travel = vec_length(vec_sub(viewer->move, other->move));
+    double apart = vec_length(vec_sub(viewer->pivot, other->pivot)) + travel;
+    double own = fabs(viewer->turn);
+    double relative = fabs(viewer->turn - other->turn);
+    return (turning_bounds){travel + own * apart + relative * arm,
+                            own * (own * apart + 2 * travel) + relative * relative * arm};
+}
+
+/* A gap is the same from every point of view, so the slowest of them bounds it. */
+static double closing_speed(const turning_body bodies[2], double arm_a, double arm_b) {
+    return min_of(fastest_speed(bodies, arm_a, arm_b),
+                  min_of(bounds_seen_from(&bodies[0], &bodies[1], arm_b).speed,
+                         bounds_seen_from(&bodies[1], &bodies[0], arm_a).speed));
 }
 
 static hm_extent extent_at(const turning_body *body, const hm_extent *extent, double time) {
@@ -76,7 +103,9 @@ static hm_extent extent_at(const turning_body *body, const hm_extent *extent, do
 static double score_turning(hm_walk *walk, const hm_extent *a, const hm_extent *b) {
     const turning_search *search = (const turning_search *)walk;
     hm_walk unlimited = {.limit = HM_FAR};
-    double speed = closing_speed(search, a, b) + 1e-200;
+    double speed = closing_speed(search->bodies, arm_length(&search->bodies[0], a),
+                                 arm_length(&search->bodies[1], b)) +
+                   1e-200;
     double close_enough = min_of(extent_radius(a), extent_radius(b)) / 8;
     double time = 0;
     for (int step = 0; step < 32 && time <= walk->limit; step++) {
@@ -119,15 +148,16 @@ static double gap_along_axis(const turning_pair *pair, const turning_moment *mom
 static bool stretch_is_free(const turning_pair *pair, const turning_moment *from,
                             const turning_moment *to) {
     double span = to->time - from->time;
-    if (from->gap + to->gap - pair->speed * span >= 2 * max_of(pair->least_gap, HM_TOUCH)) {
+    if (from->gap + to->gap - pair->closing * span >= 2 * max_of(pair->least_gap, HM_TOUCH)) {
         return true;
     }
-    double needed = pair->least_gap + pair->bend * span * span / 8;
-    for (int i = 0; i < 4 && min_of(from->gap, to->gap) >= needed; i++) {
+    for (int i = 0; i < 4; i++) {
+        double needed = pair->least_gap + pair->seen_from[i % 2].bend * span * span / 8;
         const turning_moment *source = i < 2 ? from : to;
         const turning_moment *other = i < 2 ? to : from;
         hm_vec held = unturned(&source->turns[i % 2], source->normal);
-        if (gap_along_axis(pair, other, pose_vector(&other->turns[i % 2], held)) >= needed) {
+        if (source->gap >= needed &&
+            gap_along_axis(pair, other, pose_vector(&other->turns[i % 2], held)) >= needed) {
             return true;
         }
     }
@@ -149,15 +179,15 @@ static HM_NOINLINE void record_turning_hit(const turning_pair *pair, double time
 }
 
 /* True once it has found the pair's first impact. */
-static bool search_stretch(const turning_pair *pair, const turning_moment *from,
-                           const turning_moment *to, int depth) {
+static bool search_stretch(turning_pair *pair, const turning_moment *from, const turning_moment *to,
+                           int depth) {
     if (stretch_is_free(pair, from, to)) {
         return false;
     }
     double travel = pair->speed * (to->time - from->time);
     /* Half the tolerance, as the overlap begins a little before it is deep enough to count. */
     bool ends_inside = to->gap < pair->least_gap && travel <= pair->search->tolerance / 2;
-    if (ends_inside || travel <= HM_TOUCH / 10 || depth == 0) {
+    if (ends_inside || travel <= HM_TOUCH / 10 || depth == 0 || --pair->halvings_left < 0) {
         record_turning_hit(pair, from->time);
         return true;
     }
@@ -171,15 +201,16 @@ static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piec
     const turning_body *bodies = search->bodies;
     hm_extent extent_a = hm_extent_of_convex(&a->convex);
     hm_extent extent_b = hm_extent_of_convex(&b->convex);
-    double turn = fabs(bodies[0].turn) + fabs(bodies[1].turn);
-    double travel = vec_length(vec_sub(bodies[0].move, bodies[1].move));
-    double reach = arm_length(&bodies[0], &extent_a) + arm_length(&bodies[1], &extent_b) +
-                   vec_length(vec_sub(bodies[0].pivot, bodies[1].pivot)) + travel;
-    turning_pair pair = {search,
-                         {a, b},
-                         closing_speed(search, &extent_a, &extent_b),
-                         turn * (turn * reach + 2 * travel),
-                         0};
+    double arm_a = arm_length(&bodies[0], &extent_a);
+    double arm_b = arm_length(&bodies[1], &extent_b);
+    turning_pair pair = {
+        .search = search,
+        .pieces = {a, b},
+        .seen_from = {bounds_seen_from(&bodies[0], &bodies[1], arm_b),
+                      bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
+        .closing = closing_speed(bodies, arm_a, arm_b),
+        .speed = fastest_speed(bodies, arm_a + extent_a.radius, arm_b + extent_b.radius),
+        .halvings_left = MOST_HALVINGS};
     turning_moment start = measure_moment(&pair, 0);
     turning_moment end = measure_moment(&pair, walk->limit);
     /* A point can cross a segment without ever being inside it, so for those a touch must stop. */
