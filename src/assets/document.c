@@ -110,6 +110,8 @@ const hm_node *hm_document_parse(hm_loader *loader, const char *path, hm_bytes b
         (void)damaged(loader, whole_file(path), "the file is empty");
     } else if (bytes.data[0] == '<') {
         root = hm_parse_xml(loader, place, bytes, converted);
+    } else if (bytes.count > 2 && (!memcmp(bytes.data, "// ", 3) || !memcmp(bytes.data, "/*", 2))) {
+        (void)damaged(loader, place, "JSON cannot have comments");
     } else if (bytes.data[0] == '{') {
         root = hm_parse_json(loader, place, bytes);
     } else {

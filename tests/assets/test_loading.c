@@ -85,6 +85,7 @@ TEST(files_are_known_by_content) {
     assert_null(hm_assets_map(assets, FIXTURES "images/step.tga", &error));
     assert_error(error, HM_ERROR_FORMAT, "is an image, not a Tiled map");
     assert_text_refused("maps", "Dear diary", HM_ERROR_FORMAT, "is not an image, an atlas or a");
+    assert_text_refused("maps", "// level 1\n{}", HM_ERROR_FORMAT, "bad:1: JSON cannot have");
     assert_text_refused("maps", " \n", HM_ERROR_FORMAT, "the file is empty");
 }
 
