@@ -68,13 +68,29 @@ const hm_slice_key *hm_slice_at(const hm_slice *slice, int32_t frame) {
     return latest && latest->box.width > 0 && latest->box.height > 0 ? latest : NULL;
 }
 
-/* Some exporters let a frame's pixels stick out of its canvas, and games draw those too. So the
- * mask grows to hold them, and `start` is where it then begins. */
-static void fit_axis(int32_t canvas, int32_t offset, int32_t length, int32_t *start,
-                     int32_t *mask_offset, int32_t *mask_length) {
-    *start = offset < 0 ? offset : 0;
-    *mask_offset = offset - *start;
-    *mask_length = (offset + length > canvas ? offset + length : canvas) - *start;
+/* Cuts `count` pixels off the start or the end of a region's side. */
+static void cut_side(int32_t *start, int32_t *length, int32_t count, bool from_end) {
+    count = count < *length ? count : *length;
+    *length -= count;
+    *start += from_end ? 0 : count;
+}
+
+/* A frame's region, without what would lie left of or above its canvas. */
+static hm_region region_on_canvas(const hm_frame *frame) {
+    int32_t left = frame->offset_x < 0 ? -frame->offset_x : 0;
+    int32_t top = frame->offset_y < 0 ? -frame->offset_y : 0;
+    bool sideways = is_stored_sideways(frame->stored);
+    bool half_turn = frame->stored == HM_STORED_HALF_TURN;
+    hm_region region = frame->region;
+    cut_side(&region.x, &region.width, sideways ? top : left,
+             half_turn || frame->stored == HM_STORED_CLOCKWISE);
+    cut_side(&region.y, &region.height, sideways ? left : top,
+             half_turn || frame->stored == HM_STORED_COUNTERCLOCKWISE);
+    return region;
+}
+
+static int32_t larger(int32_t a, int32_t b) {
+    return a > b ? a : b;
 }
 
 static hm_shape *clear_mask(int32_t width, int32_t height, hm_error *error) {
@@ -90,26 +106,19 @@ hm_shape *hm_frame_mask(const hm_frame *frame, const hm_mask_options *options, h
     if (!is_given(frame, "frame", error) || !hm_copy_options(&cut, sizeof cut, options, error)) {
         return NULL;
     }
-    if (frame->region.width == 0 || frame->region.height == 0) {
+    cut.size = sizeof cut;
+    cut.region = region_on_canvas(frame);
+    if (cut.region.width == 0 || cut.region.height == 0) {
         return clear_mask(frame->width, frame->height, error);
     }
-    cut.size = sizeof cut;
-    cut.region = frame->region;
+    hm_region upright = turned_size(cut.region, frame->stored);
     cut.stored = frame->stored;
-    hm_region upright = turned_size(frame->region, frame->stored);
-    int32_t left;
-    int32_t top;
-    fit_axis(frame->width, frame->offset_x, upright.width, &left, &cut.offset_x, &cut.width);
-    fit_axis(frame->height, frame->offset_y, upright.height, &top, &cut.offset_y, &cut.height);
-    hm_shape *mask = hm_mask_from_pixels(frame->page, &cut, error);
-    if (!mask || (left == 0 && top == 0)) {
-        return mask;
-    }
-    const hm_shape *member = mask;
-    hm_pose pose = hm_pose_at(left, top);
-    hm_shape *placed = hm_group(&member, &pose, 1, error);
-    hm_shape_release(mask);
-    return placed;
+    cut.offset_x = larger(frame->offset_x, 0);
+    cut.offset_y = larger(frame->offset_y, 0);
+    /* Rounding in a scaled export can push pixels past the canvas, and games draw those too. */
+    cut.width = larger(frame->width, cut.offset_x + upright.width);
+    cut.height = larger(frame->height, cut.offset_y + upright.height);
+    return hm_mask_from_pixels(frame->page, &cut, error);
 }
 
 hm_shape *hm_atlas_mask(const hm_atlas *atlas, const char *name, const hm_mask_options *options,

@@ -12,6 +12,17 @@ static hm_region read_region(hm_loader *loader, const hm_node *node) {
     return region;
 }
 
+/* Aseprite's inner padding is part of a frame's rectangle, but not of the sprite. */
+static hm_region without_padding(hm_loader *loader, const hm_node *node, hm_region region) {
+    hm_vec size = hm_node_point(loader, hm_node_get(node, "spriteSourceSize"), "w", "h");
+    int32_t padding = size.x > 0 ? (int32_t)((region.width - size.x) / 2) : 0;
+    if (!hm_node_get(node, "duration") || padding <= 0 || region.width - 2 * padding != size.x ||
+        region.height - 2 * padding != size.y) {
+        return region;
+    }
+    return (hm_region){region.x + padding, region.y + padding, (int32_t)size.x, (int32_t)size.y};
+}
+
 static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool named_by_key) {
     hm_loader *loader = reader->loader;
     hm_frame frame = {.name = node->name};
@@ -19,6 +30,7 @@ static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool n
         frame.name = hm_node_text(loader, node, "filename");
     }
     hm_region upright = read_region(loader, hm_node_need(loader, node, "frame"));
+    upright = without_padding(loader, node, upright);
     frame.stored =
         hm_node_flag(loader, node, "rotated", false) ? HM_STORED_CLOCKWISE : HM_STORED_UPRIGHT;
     frame.region = turned_size(upright, frame.stored);

@@ -61,7 +61,30 @@ TEST(odd_starling_frames_keep_their_pixels) {
     const hm_atlas *atlas = load(ATLASES "starling.xml");
     assert_mask(hm_atlas_mask(atlas, "untrimmed", NULL, NULL), "#../##.");
     assert_mask(hm_atlas_mask(atlas, "blank", NULL, NULL), "..");
-    assert_drawn(hm_atlas_mask(atlas, "sticks out", NULL, NULL), -1, 0, "#../##.");
+    assert_mask(hm_atlas_mask(atlas, "sticks out", NULL, NULL), "../#.");
+}
+
+TEST(a_mask_starts_at_its_canvas_however_the_frame_is_stored) {
+    add_text(ATLASES "cut", "page.png\n"
+                            "a\nbounds:0,0,3,2\n"
+                            "b\nbounds:7,0,3,2\nrotate:90\n"
+                            "c\nbounds:10,0,3,2\nrotate:180\n"
+                            "d\nbounds:4,0,3,2\nrotate:270\n");
+    for (int32_t i = 0; i < 4; i++) {
+        hm_frame frame = *hm_atlas_frame(load(ATLASES "cut"), i);
+        frame.offset_x = -1;
+        assert_mask(hm_frame_mask(&frame, NULL, NULL), ".../#..");
+        frame.offset_x = 0;
+        frame.offset_y = -1;
+        assert_mask(hm_frame_mask(&frame, NULL, NULL), "##./...");
+    }
+}
+
+TEST(aseprites_inner_padding_does_not_move_the_sprite) {
+    add_text(ATLASES "page.padded",
+             "{\"frames\":{\"a\":{\"frame\":{\"x\":0,\"y\":0,\"w\":4,\"h\":3},\"duration\":9,"
+             "\"spriteSourceSize\":{\"x\":0,\"y\":0,\"w\":2,\"h\":1}}}}");
+    assert_mask(hm_atlas_mask(load(ATLASES "page.padded"), "a", NULL, NULL), "#.");
 }
 
 /* `shown` has the one-letter name of the frame at 0 ms, 10 ms and so on. */
@@ -159,6 +182,8 @@ int main(void) {
         cache_test(the_threshold_and_the_key_apply),
         cache_test(pivots_are_in_canvas_pixels),
         cache_test(odd_starling_frames_keep_their_pixels),
+        cache_test(a_mask_starts_at_its_canvas_however_the_frame_is_stored),
+        cache_test(aseprites_inner_padding_does_not_move_the_sprite),
         cache_test(aseprite_tags_play_in_file_order),
         cache_test(a_slice_holds_from_key_to_key),
         cache_test(an_unknown_name_gets_the_nearest),

@@ -96,7 +96,7 @@ static void release_packed(void *user, const void *bytes) {
 TEST(the_cache_reads_a_file_once_however_it_is_spelled) {
     pack calls = {0};
     hm_assets_options options = {sizeof options, read_packed, release_packed, &calls, 0, 0};
-    hm_assets *assets = hm_assets_new(&options, NULL);
+    assets = hm_assets_new(&options, NULL);
     const hm_pixels *image = hm_assets_image(assets, "..\\art\\step", NULL);
     assert_non_null(image);
     assert_ptr_equal(hm_assets_image(assets, "./a/b/../../../art//step", NULL), image);
@@ -111,7 +111,7 @@ TEST(the_cache_reads_a_file_once_however_it_is_spelled) {
 TEST(files_can_be_added_from_memory) {
     size_t count;
     char *bytes = read_whole(steps[2], &count);
-    hm_assets *assets = hm_assets_new(NULL, NULL);
+    assets = hm_assets_new(NULL, NULL);
     assert_true(hm_assets_add(assets, "step", bytes, count, NULL));
     hm_error error;
     assert_false(hm_assets_add(assets, "./step", bytes, count, &error));
@@ -122,7 +122,7 @@ TEST(files_can_be_added_from_memory) {
 }
 
 TEST(the_pixel_limit_can_be_lowered) {
-    hm_assets *assets = hm_assets_new(&(hm_assets_options){.max_pixels = 5}, NULL);
+    assets = hm_assets_new(&(hm_assets_options){.max_pixels = 5}, NULL);
     for (size_t i = 0; i < COUNT(steps); i++) {
         hm_error error;
         assert_null(hm_assets_image(assets, steps[i], &error));
