@@ -22,16 +22,19 @@ typedef struct {
     int32_t width, word_count;
 } field_row;
 
-static void field_row_clear(field_row *row, int32_t width) {
-    row->width = width;
-    row->word_count = (width + 63) / 64;
-    memset(row->words, 0, (size_t)(row->word_count + 1) * sizeof *row->words);
-}
-
-static void field_row_add(field_row *row, const hm_bitmap *bitmap, int32_t left, int32_t y) {
+/* The pixels that are solid in any of the region's rows from `first` to `last`. */
+static inline void field_row_read(field_row *row, const hm_bitmap *bitmap, hm_region solid,
+                                  int32_t first, int32_t last) {
+    row->width = solid.width;
+    row->word_count = (solid.width + 63) / 64;
     for (int32_t i = 0; i < row->word_count; i++) {
-        row->words[i] |= bitmap_bits_from(bitmap, left + 64 * i, y);
+        uint64_t word = 0;
+        for (int32_t y = first; y <= last; y++) {
+            word |= bitmap_bits_from(bitmap, solid.x + 64 * i, solid.y + y);
+        }
+        row->words[i] = word;
     }
+    row->words[row->word_count] = 0;
 }
 
 static void field_row_widen(field_row *row) {
@@ -118,6 +121,8 @@ static void field_spread(uint8_t *cells, const uint8_t *from, int32_t width) {
         field_relax_by(16, cells, from, last);
     } else if (last > 8) {
         field_relax_by(8, cells, from, last);
+    } else if (last > 4) {
+        field_relax_by(4, cells, from, last);
     } else {
         field_relax_by(1, cells, from, last);
     }
@@ -141,22 +146,17 @@ bool hm_field_build(hm_field *field, const hm_bitmap *bitmap, hm_region solid, h
     memset(cells, FIELD_FURTHEST, size);
     field_row row;
     for (int32_t y = 0; y < solid.height; y++) {
-        field_row_clear(&row, solid.width);
-        for (int32_t beside = max_int(y - 1, 0); beside < min_int(y + 2, solid.height); beside++) {
-            field_row_add(&row, bitmap, solid.x, solid.y + beside);
-        }
+        field_row_read(&row, bitmap, solid, max_int(y - 1, 0), min_int(y + 1, solid.height - 1));
         field_row_widen(&row);
         field_measure_row(cells + (size_t)y * stride, &row);
     }
-    for (size_t y = 1; y < (size_t)solid.height; y++) {
-        field_spread(cells + y * stride, cells + (y - 1) * stride, solid.width);
-    }
-    for (size_t y = (size_t)solid.height - 1; y > 0; y--) {
-        field_spread(cells + (y - 1) * stride, cells + y * stride, solid.width);
+    /* Each row waits for the one before, so going both ways at once keeps the processor busy. */
+    for (size_t down = 1, up = (size_t)solid.height - 1; up > 0; down++, up--) {
+        field_spread(cells + down * stride, cells + (down - 1) * stride, solid.width);
+        field_spread(cells + (up - 1) * stride, cells + up * stride, solid.width);
     }
     for (int32_t y = 0; y < solid.height; y++) {
-        field_row_clear(&row, solid.width);
-        field_row_add(&row, bitmap, solid.x, solid.y + y);
+        field_row_read(&row, bitmap, solid, y, y);
         field_mark_solid(cells + (size_t)y * stride, &row);
     }
     return true;

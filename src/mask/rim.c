@@ -85,24 +85,22 @@ static uint8_t *rim_waiting_at(const rim_builder *builder, rim_pixel pixel) {
 
 /* Takes a pixel and moves on to a waiting neighbour, if there is one. Those beside it come before
  * those at its corners, which would leave them stranded. */
-static bool rim_take_and_step(const rim_builder *builder, rim_pixel *pixel) {
+static inline bool rim_take_and_step(const rim_builder *builder, rim_pixel *pixel, uint8_t **here) {
     static const rim_pixel steps[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                        {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
-    uint8_t *here = rim_waiting_at(builder, *pixel);
-    const uint8_t *above = here - builder->stride;
-    const uint8_t *below = here + builder->stride;
-    *here = 0;
-    int open = here[1] | below[0] << 1 | here[-1] << 2 | above[0] << 3 | below[1] << 4 |
-               below[-1] << 5 | above[-1] << 6 | above[1] << 7;
-    if (!open) {
-        return false;
+    **here = 0;
+    for (int i = 0; i < 8; i++) {
+        uint8_t *next = *here + (steps[i].y * builder->stride + steps[i].x);
+        if (*next) {
+            *here = next;
+            *pixel =
+                (rim_pixel){(int16_t)(pixel->x + steps[i].x), (int16_t)(pixel->y + steps[i].y)};
+            return true;
+        }
     }
-    rim_pixel step = steps[lowest_bit((uint64_t)open)];
-    *pixel = (rim_pixel){(int16_t)(pixel->x + step.x), (int16_t)(pixel->y + step.y)};
-    return true;
+    return false;
 }
 
-/* The largest radius that fits is more than a mask's diagonal. */
 static int16_t rim_stored_radius(double radius) {
     return (int16_t)min_of(radius / HM_RIM_RADIUS_UNIT + 1, INT16_MAX);
 }
@@ -126,12 +124,13 @@ static rim_link rim_link_of(const rim_pixel *pixels, int32_t count) {
 
 /* Chains come out in order along the rim, so that those next to each other make small circles. */
 static void rim_follow(rim_builder *builder, rim_pixel pixel) {
+    uint8_t *here = rim_waiting_at(builder, pixel);
     for (bool more = true; more;) {
         rim_pixel pixels[8];
         int32_t count = 0;
         while (more && count < 8) {
             pixels[count++] = pixel;
-            more = rim_take_and_step(builder, &pixel);
+            more = rim_take_and_step(builder, &pixel, &here);
         }
         builder->links[builder->link_count++] = rim_link_of(pixels, count);
     }
@@ -154,10 +153,11 @@ static int32_t rim_groups_for(int32_t circles) {
     return (circles + 7) / 8;
 }
 
-/* Also fills the rest of the group, so circles must be set in order. */
+/* The first circle of a group fills all of it, so circles must be set in order. */
 static void rim_set_circle(hm_circles *groups, int32_t index, rim_pixel centre, int16_t radius) {
     hm_circles *group = groups + index / 8;
-    for (int32_t i = index % 8; i < 8; i++) {
+    int32_t end = index % 8 ? index % 8 + 1 : 8;
+    for (int32_t i = index % 8; i < end; i++) {
         group->x[i] = centre.x;
         group->y[i] = centre.y;
         group->radius[i] = radius;
@@ -168,6 +168,7 @@ static void rim_set_circle(hm_circles *groups, int32_t index, rim_pixel centre, 
 static void rim_set_parent(hm_circles *parents, int32_t index, const hm_circles *children) {
     float reach[8] = {0};
     for (int child = 0; child < 8; child++) {
+        HM_VECTOR_LOOP
         for (int centre = 0; centre < 8; centre++) {
             float x = (float)(children->x[child] - children->x[centre]);
             float y = (float)(children->y[child] - children->y[centre]);
@@ -232,7 +233,11 @@ static bool rim_store(hm_rim *rim, const rim_builder *builder, hm_error *error) 
 
 bool hm_rim_build(hm_rim *rim, const hm_bitmap *bitmap, hm_region solid, hm_error *error) {
     rim_builder builder = {.bitmap = bitmap, .solid = solid, .stride = solid.width + 2};
-    rim_list_pixels(&builder);
+    /* For a small mask, making room for every pixel is quicker than counting. */
+    builder.pixel_count = builder.seed_count = solid.width * solid.height;
+    if (builder.pixel_count > 2048) {
+        rim_list_pixels(&builder);
+    }
     size_t pixels = (size_t)builder.pixel_count;
     size_t seeds = (size_t)builder.seed_count;
     size_t cells = (size_t)builder.stride * (size_t)(solid.height + 2);

@@ -15,7 +15,7 @@ typedef struct {
     int32_t x, y;
 } hm_pixel;
 
-/* Eight circles, each centred on a solid pixel. Spare places repeat the last circle. */
+/* Eight circles, each centred on a solid pixel. Spare places repeat the first circle. */
 typedef struct {
     int16_t x[8], y[8], radius[8];
 } hm_circles;

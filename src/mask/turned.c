@@ -126,7 +126,7 @@ HM_ALWAYS_INLINE bool turned_seed_inside(const turned_pair *pair, probe_kernels 
     return false;
 }
 
-/* ---- A visitor with only its bitmap ---- */
+/* ---- A visitor that goes by its bitmap ---- */
 
 static const hm_chain turned_row_of_eight = {{0x88, 0x89, 0x8A, 0x8B, 0x8C, 0x8D, 0x8E, 0x8F}};
 
@@ -206,6 +206,11 @@ HM_ALWAYS_INLINE bool turned_blocks_meet(const turned_pair *pair, probe_kernels 
 
 /* ---- The pair ---- */
 
+/* A host's seeds are all looked up, however small the visitor is, so they must be few. */
+static inline bool turned_has_plain_rim(const hm_mask *mask) {
+    return mask->rim.circles && mask->rim.seed_groups <= 8;
+}
+
 /* The circle round the visitor misses the box round the host. */
 HM_ALWAYS_INLINE bool turned_far_apart(const field_view *view, hm_region visitor) {
     float half_x = 0.5F * (float)visitor.width;
@@ -220,7 +225,7 @@ HM_ALWAYS_INLINE bool turned_far_apart(const field_view *view, hm_region visitor
 HM_ALWAYS_INLINE bool turned_meet_with(posed_mask visitor, posed_mask host, double gap,
                                        mask_witness *witness, probe_kernels probe) {
     turned_pair pair = {visitor, host, pose_relative(visitor.pose, host.pose), gap, witness};
-    if (HM_UNLIKELY(!masks_have_rims(visitor, host))) {
+    if (HM_UNLIKELY(!turned_has_plain_rim(visitor.mask))) {
         return turned_blocks_meet(&pair, probe);
     }
     hm_region solid = visitor.mask->solid;
@@ -243,9 +248,10 @@ HM_AVX2 static bool turned_meet_avx2(posed_mask visitor, posed_mask host, double
 }
 #endif
 
-/* The lower rank visits: a mask with no field, or else the one with the shorter rim. */
+/* The lower rank visits: a mask with no field, then one without a plain rim, then the shorter rim.
+ */
 static inline int32_t turned_rank(const hm_mask *mask) {
-    return mask->field.cells ? mask->rim.chain_count : 0;
+    return turned_has_plain_rim(mask) ? 1 + mask->rim.chain_count : mask->field.cells != NULL;
 }
 
 /* Any fixed order will do: it makes a pair round the same way whichever is named first. */
