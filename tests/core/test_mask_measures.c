@@ -121,6 +121,35 @@ static void check_ray(dice *d, const mask_pair *pair, tally *answers) {
     hm_shape_release(point);
 }
 
+typedef struct {
+    hm_distance_result distance;
+    hm_push_result push;
+    hm_hit hit;
+} measures;
+
+static fast_answer measure_with(const char *simd, const mask_pair *pair, hm_vec move,
+                                measures *all) {
+    posed_mask a = posed(pair->a, &pair->at_a);
+    posed_mask b = posed(pair->b, &pair->at_b);
+    *all = (measures){0};
+    assert_true(hm_set_simd(simd, NULL));
+    hm_masks_distance(a, b, HM_NO_LIMIT, &all->distance);
+    hm_masks_sweep(a, move, b, &all->hit);
+    return hm_masks_push(a, b, &all->push);
+}
+
+static void check_same_bits(dice *d, const mask_pair *pair, tally *answers) {
+    hm_vec move = roll_move(d, pair->scale);
+    measures plain;
+    measures best;
+    fast_answer answer = measure_with("plain", pair, move, &plain);
+    assert_int_equal(measure_with("auto", pair, move, &best), answer);
+    answered(answers, answer);
+    assert_memory_equal(&plain.distance, &best.distance, offsetof(hm_distance_result, member_a));
+    assert_memory_equal(&plain.push, &best.push, offsetof(hm_push_result, contact_count));
+    assert_memory_equal(&plain.hit, &best.hit, offsetof(hm_hit, member_a));
+}
+
 typedef void (*pair_check)(dice *d, const mask_pair *pair, tally *answers);
 
 static void check_pairs(pair_check check, int count, int32_t most_side) {
@@ -163,6 +192,10 @@ TEST(ray_agrees_with_the_general_routine) {
     check_pairs(check_ray, 300, 700);
 }
 
+TEST(each_instruction_set_gives_the_same_bits) {
+    check_pairs(check_same_bits, 250, 200);
+}
+
 TEST(a_box_slides_along_a_floor_and_lands_on_its_top) {
     dice d = {1};
     hm_shape *box = patterned_mask(&d, PATTERN_SOLID, 10, 10);
@@ -189,6 +222,7 @@ int main(void) {
         cmocka_unit_test(push_is_the_shortest_and_ends_the_overlap),
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
         cmocka_unit_test(ray_agrees_with_the_general_routine),
+        cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(a_box_slides_along_a_floor_and_lands_on_its_top),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

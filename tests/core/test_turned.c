@@ -116,6 +116,26 @@ TEST(a_piece_wholly_inside_is_found) {
     assert_in_range(overlaps, 10, 150);
 }
 
+/* Floats are at their coarsest on the longest masks, under the most uneven poses. */
+TEST(the_longest_masks_agree_under_the_hardest_poses) {
+    dice d = {8};
+    hm_shape *frame = patterned_mask(&d, PATTERN_FRAME, HM_FIELD_MAX_SIDE, 12);
+    hm_shape *blob = patterned_mask(&d, PATTERN_BLOBS, 9, 9);
+    for (int i = 0; i < 60; i++) {
+        double size = i % 3 ? 15.9 : 1 / 15.9;
+        double stretch = i % 2 ? sqrt(7.8) : 1;
+        hm_pose at_frame = hm_pose_make(0, 0, roll(&d, 0, 7), stretch, 1 / stretch, 0, 0);
+        hm_vec end = pose_point(&at_frame, vec(HM_FIELD_MAX_SIDE - 1, 6));
+        mask_pair pair = {
+            blob, frame,
+            hm_pose_make(end.x, end.y, roll(&d, 0, 7), size / stretch, size * stretch, 4, 4),
+            at_frame, 1};
+        check_parting(&d, pair);
+    }
+    hm_shape_release(frame);
+    hm_shape_release(blob);
+}
+
 TEST(flush_masks_touch_at_any_angle) {
     dice d = {5};
     hm_shape *box = patterned_mask(&d, PATTERN_SOLID, 70, 9);
@@ -177,6 +197,7 @@ int main(void) {
         cmocka_unit_test(large_masks_agree_with_the_reference),
         cmocka_unit_test(masks_without_summaries_agree_with_the_reference),
         cmocka_unit_test(a_piece_wholly_inside_is_found),
+        cmocka_unit_test(the_longest_masks_agree_under_the_hardest_poses),
         cmocka_unit_test(flush_masks_touch_at_any_angle),
         cmocka_unit_test(extreme_poses_are_declined),
         cmocka_unit_test(the_field_is_cautious_and_close),
