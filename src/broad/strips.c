@@ -1,4 +1,4 @@
-/* Sizing the strips, and dealing boxes into them. */
+/* Building the index: sizing the strips, and dealing boxes into them. */
 #include "broad/strips.h"
 
 #include "base/alloc.h"
@@ -11,6 +11,11 @@
 #define STRIP_SAMPLES 32U
 /* So many of the samples at either end may be strays, far from the crowd or far larger. */
 #define STRIP_STRAYS 2U
+/* Fewer entries than this are not worth waking a thread for. */
+#define BUILDING_SHARE 8192U
+#define MOST_HANDS 8
+/* There are more strips than the processor can follow, so each is fetched this far ahead. */
+#define DEALT_AHEAD 4U
 
 typedef struct {
     float top, per_unit;
@@ -69,84 +74,150 @@ static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const
                           .last = (float)min_of(strips - 1, 1 << 23)};
 }
 
-/* Leaves each strip's start in the place after its own, ready to be counted up to the next
- * strip's start. Returns the number of entries. */
-static HM_NOINLINE uint64_t count_strips(const strip_layout *layout, const uint32_t *entries,
-                                         uint32_t count, const hm_fbox *boxes, uint32_t *starts) {
-    uint32_t strip_count = (uint32_t)layout->last + 1;
-    memset(starts, 0, (strip_count + 2) * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++) {
-        const hm_fbox *box = &boxes[entries[i] & HM_ENTRY_ITEM];
-        starts[strip_at(layout, box->min_y) + 1]++;
-        starts[last_strip_of(layout, box) + 2]--;
-    }
-    uint64_t total = 0;
-    uint32_t crossing = 0;
-    for (uint32_t strip = 1; strip <= strip_count; strip++) {
-        crossing += starts[strip];
-        starts[strip] = (uint32_t)total;
-        total += crossing;
-    }
-    return total;
+/* The input is dealt in hands, which threads can take up side by side. */
+typedef struct {
+    hm_strips *strips;
+    hm_strips_input input;
+    strip_layout layout;
+    uint32_t hands;
+    hm_dealt_box *dealt;
+} strip_build;
+
+/* A hand has a number for each strip, and a cache line to keep it from the next hand's. */
+static size_t tally_length(uint32_t strip_count) {
+    return (size_t)strip_count + 16;
 }
 
-static HM_NOINLINE void deal_boxes(strip_layout layout, const uint32_t *entries, uint32_t count,
-                                   const hm_fbox *boxes, uint32_t *next, hm_dealt_box *dealt) {
-    for (uint32_t i = 0; i < count; i++) {
-        hm_fbox box = boxes[entries[i] & HM_ENTRY_ITEM];
-        uint32_t strip = strip_at(&layout, box.min_y);
-        uint32_t last = last_strip_of(&layout, &box);
-        uint32_t entry = entries[i];
-        /* Without a branch: where both strips are one, the home entry overwrites the other. */
-        uint32_t home_at = next[strip];
-        uint32_t last_at = next[last];
-        next[strip] = home_at + 1;
-        next[last] = last_at + 1;
-        dealt[last_at] = (hm_dealt_box){box, entry};
-        dealt[home_at] = (hm_dealt_box){box, entry | HM_ENTRY_HOME};
-        while (HM_UNLIKELY(++strip < last)) {
-            dealt[next[strip]++] = (hm_dealt_box){box, entry};
+static uint32_t *tally_of(const strip_build *build, uint32_t hand) {
+    return build->strips->strip_starts + (hand + 1) * tally_length(build->strips->strip_count);
+}
+
+static const uint32_t *start_of_hand(const strip_build *build, uint32_t hand) {
+    return build->input.entries + (uint64_t)build->input.count * hand / build->hands;
+}
+
+/* Tallies how many more of a hand's boxes cross each strip than the one above. */
+static void count_hands(void *context, uint32_t from, uint32_t to) {
+    const strip_build *build = context;
+    const strip_layout layout = build->layout;
+    const hm_fbox *boxes = build->input.boxes;
+    for (uint32_t hand = from; hand < to; hand++) {
+        uint32_t *tally = tally_of(build, hand);
+        memset(tally, 0, (build->strips->strip_count + 1) * sizeof *tally);
+        const uint32_t *end = start_of_hand(build, hand + 1);
+        for (const uint32_t *entry = start_of_hand(build, hand); entry < end; entry++) {
+            const hm_fbox *box = &boxes[*entry & HM_ENTRY_ITEM];
+            tally[strip_at(&layout, box->min_y)]++;
+            tally[last_strip_of(&layout, box) + 1]--;
         }
     }
 }
 
-static bool make_room_for_starts(hm_strips *strips, uint32_t count, hm_error *error) {
-    if (most_strips(count) + 2 <= strips->strip_capacity) {
+/* Turns each tally into where the hand's entries go in that strip. Returns the number of all. */
+static uint64_t allot_places(const strip_build *build) {
+    uint32_t crossing[MOST_HANDS] = {0};
+    uint64_t total = 0;
+    for (uint32_t strip = 0; strip < build->strips->strip_count; strip++) {
+        build->strips->strip_starts[strip] = (uint32_t)total;
+        for (uint32_t hand = 0; hand < build->hands; hand++) {
+            uint32_t *tally = &tally_of(build, hand)[strip];
+            crossing[hand] += *tally;
+            *tally = (uint32_t)total;
+            total += crossing[hand];
+        }
+    }
+    build->strips->strip_starts[build->strips->strip_count] = (uint32_t)total;
+    return total;
+}
+
+HM_ALWAYS_INLINE void deal_box(const strip_layout *layout, hm_fbox box, uint32_t entry,
+                               uint32_t *next, hm_dealt_box *dealt) {
+    uint32_t strip = strip_at(layout, box.min_y);
+    uint32_t last = last_strip_of(layout, &box);
+    uint32_t home_at = next[strip];
+    uint32_t last_at = next[last];
+    next[strip] = home_at + 1;
+    next[last] = last_at + 1;
+    HM_PREFETCH(&dealt[home_at + DEALT_AHEAD]);
+    /* Without a branch: where both strips are one, the home entry overwrites the other. */
+    dealt[last_at] = (hm_dealt_box){box, entry};
+    dealt[home_at] = (hm_dealt_box){box, entry | HM_ENTRY_HOME};
+    while (HM_UNLIKELY(++strip < last)) {
+        dealt[next[strip]++] = (hm_dealt_box){box, entry};
+    }
+}
+
+static void deal_hands(void *context, uint32_t from, uint32_t to) {
+    const strip_build build = *(const strip_build *)context;
+    for (uint32_t hand = from; hand < to; hand++) {
+        uint32_t *next = tally_of(&build, hand);
+        const uint32_t *end = start_of_hand(&build, hand + 1);
+        for (const uint32_t *entry = start_of_hand(&build, hand); entry < end; entry++) {
+            deal_box(&build.layout, build.input.boxes[*entry & HM_ENTRY_ITEM], *entry, next,
+                     build.dealt);
+        }
+    }
+}
+
+static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
+    const strip_build *build = context;
+    hm_strips_sort(build->strips, build->dealt, from, to);
+}
+
+static bool make_room_for_tallies(const strip_build *build, hm_error *error) {
+    hm_strips *strips = build->strips;
+    size_t needed = (build->hands + 1) * tally_length(most_strips(build->input.count));
+    if (needed <= strips->strip_capacity) {
         return true;
     }
-    size_t capacity = with_headroom(most_strips(count) + 2);
-    if (!hm_resize(&strips->strip_starts, 0, capacity, sizeof(uint32_t), error)) {
+    if (!hm_resize(&strips->strip_starts, 0, with_headroom(needed), sizeof(uint32_t), error)) {
         return false;
     }
-    strips->strip_capacity = (uint32_t)capacity;
+    strips->strip_capacity = (uint32_t)with_headroom(needed);
     return true;
 }
 
-bool hm_strips_deal(hm_strips *strips, const uint32_t *entries, uint32_t count,
-                    const hm_fbox *boxes, bool sweepable, hm_scratch *scratch, hm_error *error) {
+/* Returns the number of entries. Tall boxes that the sample missed must not multiply it, so the
+ * strips are made taller until they do not. */
+static uint32_t plan_strips(strip_build *build, const hm_sharing *sharing) {
+    uint32_t count = build->input.count;
+    build->layout = choose_layout(build->input.entries, count, build->input.boxes);
+    build->layout.sweepable = build->input.sweepable;
+    for (;;) {
+        build->strips->strip_count = (uint32_t)build->layout.last + 1;
+        sharing->run(sharing->crew, count_hands, build, build->hands, 1);
+        uint64_t total = allot_places(build);
+        if (total <= count + count / 2) {
+            return (uint32_t)total;
+        }
+        build->layout.per_unit /= 2;
+        build->layout.last = (float)floor(build->layout.last / 2.0);
+    }
+}
+
+bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scratch,
+                     const hm_sharing *sharing, hm_error *error) {
     hm_strips_clear(strips);
-    if (count == 0) {
+    if (input.count == 0) {
         return true;
     }
-    if (!make_room_for_starts(strips, count, error)) {
+    strip_build build = {.strips = strips, .input = input};
+    build.hands = (uint32_t)min_int(min_int((int32_t)sharing->threads, MOST_HANDS),
+                                    (int32_t)(input.count / BUILDING_SHARE + 1));
+    if (!make_room_for_tallies(&build, error)) {
         return false;
     }
-    strip_layout layout = choose_layout(entries, count, boxes);
-    layout.sweepable = strips->sweepable = sweepable;
-    uint64_t total;
-    /* Tall boxes that the sample missed must not multiply the entries. */
-    while ((total = count_strips(&layout, entries, count, boxes, strips->strip_starts)) >
-           count + count / 2) {
-        layout.per_unit /= 2;
-        layout.last = (float)floor(layout.last / 2.0);
-    }
-    if (!hm_strips_make_room(strips, (uint32_t)total, error) ||
-        !hm_scratch_fit(scratch, (size_t)total, sizeof(hm_dealt_box), error)) {
+    uint32_t total = plan_strips(&build, sharing);
+    if (!hm_strips_make_room(strips, total, error) ||
+        !hm_scratch_fit(scratch, total + DEALT_AHEAD, sizeof(hm_dealt_box), error)) {
         return false;
     }
-    deal_boxes(layout, entries, count, boxes, strips->strip_starts + 1, scratch->bytes);
-    strips->count = (uint32_t)total;
-    strips->strip_count = (uint32_t)layout.last + 1;
+    strips->count = total;
+    strips->sweepable = input.sweepable;
+    build.dealt = scratch->bytes;
+    sharing->run(sharing->crew, deal_hands, &build, build.hands, 1);
+    sharing->run(sharing->crew, sort_some_strips, &build, total, BUILDING_SHARE);
+    hm_strips_bound(strips);
     return true;
 }
 
@@ -182,7 +253,7 @@ bool hm_strips_make_room(hm_strips *strips, uint32_t count, hm_error *error) {
 }
 
 void hm_strips_clear(hm_strips *strips) {
-    strips->count = strips->strip_count = strips->top_level = strips->top_count = strips->wear = 0;
+    strips->count = strips->top_level = strips->top_count = strips->wear = 0;
 }
 
 void hm_strips_free(hm_strips *strips) {

@@ -23,7 +23,7 @@ typedef struct {
     hm_lanes lanes; /* the entries' boxes, then each level of the tree, all padded to eights */
     uint32_t *entries;
     uint32_t count, capacity;
-    uint32_t *strip_starts; /* ends with `count` */
+    uint32_t *strip_starts; /* ends with `count`; a build keeps its tallies after that */
     uint32_t strip_count, strip_capacity;
     uint32_t level_starts[HM_TREE_LEVELS]; /* level 0 is the entries */
     uint32_t top_level, top_count;
@@ -33,17 +33,35 @@ typedef struct {
 
 void hm_strips_free(hm_strips *strips);
 
-/* ---- Building: deal, sort every entry (in any order, on any thread), then bound. ---- */
+/* ---- Building ---- */
 
+/* Does the part of some work from `from` up to `to`. It must not allocate. */
+typedef void (*hm_job)(void *context, uint32_t from, uint32_t to);
+
+/* How to share work between threads: `run` covers 0 up to `count` with jobs of about `share`. */
+typedef struct {
+    void (*run)(void *crew, hm_job job, void *context, uint32_t count, uint32_t share);
+    void *crew;
+    uint32_t threads;
+} hm_sharing;
+
+typedef struct {
+    const uint32_t *entries;
+    uint32_t count;
+    const hm_fbox *boxes; /* by item; none that has an entry may be fbox_none */
+    bool sweepable;
+} hm_strips_input;
+
+/* The index is the same for any number of threads. A failure leaves it empty. */
+bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scratch,
+                     const hm_sharing *sharing, hm_error *error);
+
+/* The steps of a build after boxes are dealt into strips. */
 typedef struct {
     hm_fbox box;
     uint32_t entry;
 } hm_dealt_box;
 
-/* Deals entries into strips, which wait in `scratch` to be sorted. `boxes` is indexed by item, and
- * none that is listed may be fbox_none. A failure leaves the strips empty. */
-bool hm_strips_deal(hm_strips *strips, const uint32_t *entries, uint32_t count,
-                    const hm_fbox *boxes, bool sweepable, hm_scratch *scratch, hm_error *error);
 /* Sorts the strips that start at `from` or later, and before `to`. */
 void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to);
 void hm_strips_bound(hm_strips *strips);

@@ -8,6 +8,8 @@
 
 /* The entries in one thread's job. */
 #define MEETING_SHARE 512
+/* Bodies are fetched this many exact tests before they are needed. */
+#define MEETINGS_AHEAD 4
 
 typedef struct {
     const hm_world *world;
@@ -84,8 +86,10 @@ static void judge_meeting(const contact_search *search, hm_meeting meeting, find
     hm_hit hit;
     if (meeting.a & meeting.b & HM_ENTRY_SOLID || in_contact(world, a, b, changed)) {
         batch->keys[batch->count++] = finding_key(FOUND_CONTACT, a, b, search->slot_bits);
-        note_if_inside(search, a, b, changed, batch);
-        note_if_inside(search, b, a, changed, batch);
+        if ((meeting.a | meeting.b) & HM_ENTRY_REPORTS) {
+            note_if_inside(search, a, b, changed, batch);
+            note_if_inside(search, b, a, changed, batch);
+        }
     } else if ((world->tags[a].flags | world->tags[b].flags) & HM_BODY_FAST &&
                hm_met_on_the_way(world, a, b, &hit) && !was_listed(&world->contacts, a, b)) {
         batch->keys[batch->count++] = finding_key(FOUND_PASSING, a, b, search->slot_bits);
@@ -108,6 +112,12 @@ static bool store_findings(contact_search *search, const finding_batch *batch) {
     return wanted;
 }
 
+HM_ALWAYS_INLINE void fetch_body(const hm_world *world, uint32_t slot) {
+    HM_PREFETCH(&world->cores[slot].pose);
+    HM_PREFETCH(&world->cores[slot].ignores);
+    HM_PREFETCH(&world->tags[slot]);
+}
+
 static bool take_meetings(void *context, const hm_meeting *meetings, size_t count) {
     contact_search *search = context;
     finding_batch batch;
@@ -127,8 +137,15 @@ static bool take_meetings(void *context, const hm_meeting *meetings, size_t coun
     }
     batch.count = sure_count;
     batch.insides = 0;
-    for (size_t i = 0; i < count - sure_count; i++) {
-        judge_meeting(search, unsure[i], &batch);
+    size_t unsure_count = count - sure_count;
+    for (size_t i = 0; i < unsure_count + MEETINGS_AHEAD; i++) {
+        if (i < unsure_count) {
+            fetch_body(search->world, unsure[i].a & HM_ENTRY_ITEM);
+            fetch_body(search->world, unsure[i].b & HM_ENTRY_ITEM);
+        }
+        if (i >= MEETINGS_AHEAD) {
+            judge_meeting(search, unsure[i - MEETINGS_AHEAD], &batch);
+        }
     }
     return store_findings(search, &batch);
 }

@@ -5,6 +5,8 @@
 /* Room for more events than this is given back when it is mostly unused, as it is once the first
  * frame of a large world has begun all its contacts. */
 #define EVENTS_ALWAYS_KEPT 131072
+/* The pairs in one thread's job. */
+#define LISTING_SHARE 8192U
 
 /* The findings of one kind, and how they differ from the last update's. */
 typedef struct {
@@ -196,6 +198,20 @@ static bool make_room_for_events(hm_world *world, size_t count, hm_error *error)
     return true;
 }
 
+typedef struct {
+    const hm_world *world;
+    finding_changes contacts;
+} contact_listing;
+
+static void list_some_contacts(void *context, uint32_t from, uint32_t to) {
+    const contact_listing listing = *(const contact_listing *)context;
+    for (uint32_t i = from; i < to; i++) {
+        hm_pair pair = pair_found(listing.world, &listing.contacts, i);
+        listing.world->contact_users[i] = users_of_pair(listing.world, pair);
+        listing.world->contacts.pairs[i] = pair;
+    }
+}
+
 bool hm_publish_findings(hm_world *world, const hm_findings *findings, hm_error *error) {
     uint32_t *spare = findings->spare;
     finding_changes contacts = compare_findings(findings, FOUND_CONTACT, &world->contacts, &spare);
@@ -210,11 +226,8 @@ bool hm_publish_findings(hm_world *world, const hm_findings *findings, hm_error 
         return false;
     }
     write_events(world, &contacts, &insides, &passing);
-    for (uint32_t i = 0; i < contacts.count; i++) {
-        hm_pair pair = pair_found(world, &contacts, i);
-        world->contact_users[i] = users_of_pair(world, pair);
-        world->contacts.pairs[i] = pair;
-    }
+    contact_listing listing = {world, contacts};
+    hm_crew_run(world->crew, list_some_contacts, &listing, contacts.count, LISTING_SHARE);
     for (uint32_t i = 0; i < insides.count; i++) {
         world->insides.pairs[i] = pair_found(world, &insides, i);
     }

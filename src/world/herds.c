@@ -9,8 +9,6 @@
 /* A place is the number of a herd, or this for the strays, and then a position in that index. */
 #define STRAY_INDEX HERD_COUNT
 #define PLACE_BITS 28
-/* Fewer entries than this are not worth waking a thread to sort. */
-#define SORTING_SHARE 8192
 
 static uint8_t aloof_herd(hm_world *world, uint32_t layers) {
     uint8_t vacant = HERD_MOVING;
@@ -185,14 +183,8 @@ bool hm_world_catch_up(const hm_world *world, hm_error *error) {
 
 /* ---- Rebuilding ---- */
 
-typedef struct {
-    const hm_strips *index;
-    hm_dealt_box *dealt;
-} strip_sorting;
-
-static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
-    const strip_sorting *sorting = context;
-    hm_strips_sort(sorting->index, sorting->dealt, from, to);
+static void run_on_crew(void *crew, hm_job job, void *context, uint32_t count, uint32_t share) {
+    hm_crew_run(crew, job, context, count, share);
 }
 
 static uint32_t list_entries(const hm_world *world, uint32_t number, uint32_t *entries) {
@@ -211,17 +203,11 @@ static uint32_t list_entries(const hm_world *world, uint32_t number, uint32_t *e
 
 /* The list of stale slots must be empty: its memory holds the entries. */
 static bool build_index(hm_world *world, uint32_t number, hm_error *error) {
-    hm_strips *index = &world->herds[number].index;
-    uint32_t count = list_entries(world, number, world->stale);
+    hm_strips_input input = {world->stale, list_entries(world, number, world->stale), world->boxes,
+                             number == HERD_MOVING};
+    hm_sharing sharing = {run_on_crew, world->crew, world->threads};
     world->herds[number].places_known = false;
-    if (!hm_strips_deal(index, world->stale, count, world->boxes, number == HERD_MOVING,
-                        &world->scratch, error)) {
-        return false;
-    }
-    strip_sorting sorting = {index, world->scratch.bytes};
-    hm_crew_run(world->crew, sort_some_strips, &sorting, index->count, SORTING_SHARE);
-    hm_strips_bound(index);
-    return true;
+    return hm_strips_build(&world->herds[number].index, input, &world->scratch, &sharing, error);
 }
 
 static void mend_settled_herd(hm_world *world) {

@@ -6,6 +6,8 @@
 
 /* How many bodies ahead a batch fetches shapes, which lie wherever they were allocated. */
 #define MOVES_AHEAD 16
+/* The moves in one thread's job. */
+#define MOVING_SHARE 8192U
 
 /* ---- The arithmetic, plainly and with vectors. A loop is inlined once for each. ---- */
 
@@ -101,44 +103,71 @@ static bool report_bad_entry(const hm_world *world, const hm_id *ids, const hm_p
     return hm_check_pose(&poses[entry], name.message, error);
 }
 
-HM_ALWAYS_INLINE bool move_batch(hm_world *world, const hm_id *ids, const hm_pose *poses,
-                                 size_t count, pose_checker in_range, box_placer place_box,
-                                 hm_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        if (HM_UNLIKELY(!id_is_live(world, ids[i]) || (poses && !in_range(&poses[i])))) {
-            return report_bad_entry(world, ids, poses, i, error);
-        }
+typedef struct {
+    hm_world *world;
+    const hm_id *ids;
+    const hm_pose *poses;
+} move_batch;
+
+/* Returns the first bad entry, or `count`. */
+HM_ALWAYS_INLINE size_t check_moves(move_batch batch, size_t count, pose_checker in_range) {
+    size_t i = 0;
+    while (i < count && id_is_live(batch.world, batch.ids[i]) &&
+           (!batch.poses || in_range(&batch.poses[i]))) {
+        i++;
     }
+    return i;
+}
+
+HM_ALWAYS_INLINE void pose_bodies(move_batch batch, size_t from, size_t to, box_placer place_box) {
     /* Copies, or each store would make the compiler read them from the world again. */
-    hm_body_core *cores = world->cores;
-    hm_body_tag *tags = world->tags;
-    hm_fbox *boxes = world->boxes;
-    uint32_t *stale = world->stale;
-    uint32_t stale_count = world->stale_count;
-    uint8_t now = (uint8_t)world->updates;
-    for (size_t i = 0; i < count; i++) {
-        if (i + MOVES_AHEAD < count) {
-            const hm_shape *coming = cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
+    hm_body_core *cores = batch.world->cores;
+    hm_body_tag *tags = batch.world->tags;
+    hm_fbox *boxes = batch.world->boxes;
+    for (size_t i = from; i < to; i++) {
+        if (i + MOVES_AHEAD < to) {
+            const hm_shape *coming = cores[slot_of_id(batch.ids[i + MOVES_AHEAD])].shape;
             HM_PREFETCH(coming);
             HM_PREFETCH(&coming->box.max.y);
         }
-        uint32_t slot = slot_of_id(ids[i]);
-        pose_body(&cores[slot], &tags[slot], &boxes[slot], poses ? &poses[i] : &identity_pose,
-                  place_box);
-        if (mark_tag_changed(&tags[slot], now)) {
-            stale[stale_count++] = slot;
-        }
+        uint32_t slot = slot_of_id(batch.ids[i]);
+        pose_body(&cores[slot], &tags[slot], &boxes[slot],
+                  batch.poses ? &batch.poses[i] : &identity_pose, place_box);
     }
-    world->stale_count = stale_count;
-    return true;
 }
 
 #if defined(HM_HAS_AVX2)
-HM_AVX2 static bool move_batch_avx2(hm_world *world, const hm_id *ids, const hm_pose *poses,
-                                    size_t count, hm_error *error) {
-    return move_batch(world, ids, poses, count, pose_in_range_avx2, place_box_avx2, error);
+HM_AVX2 static size_t check_moves_avx2(move_batch batch, size_t count) {
+    return check_moves(batch, count, pose_in_range_avx2);
+}
+
+HM_AVX2 static void pose_bodies_avx2(move_batch batch, size_t from, size_t to) {
+    pose_bodies(batch, from, to, place_box_avx2);
 }
 #endif
+
+static size_t first_bad_move(move_batch batch, size_t count) {
+#if defined(HM_HAS_AVX2)
+    if (simd_on()) {
+        return check_moves_avx2(batch, count);
+    }
+#endif
+    return check_moves(batch, count, pose_in_range);
+}
+
+static void apply_moves(move_batch batch, size_t from, size_t to) {
+#if defined(HM_HAS_AVX2)
+    if (simd_on()) {
+        pose_bodies_avx2(batch, from, to);
+        return;
+    }
+#endif
+    pose_bodies(batch, from, to, place_box_plainly);
+}
+
+static void apply_some_moves(void *batch, uint32_t from, uint32_t to) {
+    apply_moves(*(const move_batch *)batch, from, to);
+}
 
 bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,
                    hm_error *error) {
@@ -146,18 +175,27 @@ bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size
         (count > 0 && !hm_check_given(ids, "ids", error))) {
         return false;
     }
-    if (count == 1 && slot_of_id(ids[0]) < world->slot_count) {
-        /* A lone move is often followed by a query, and both would wait for each of these in turn.
-         */
+    if (count == 1 && ids[0] >> HM_GENERATION_BITS < world->slot_count) {
+        /* A lone move is often followed by a query, and both would wait for these in turn. */
         HM_PREFETCH(&world->cores[slot_of_id(ids[0])].shape);
         HM_PREFETCH(&world->places[slot_of_id(ids[0])]);
     }
-#if defined(HM_HAS_AVX2)
-    if (simd_on()) {
-        return move_batch_avx2(world, ids, poses, count, error);
+    move_batch batch = {world, ids, poses};
+    size_t bad = first_bad_move(batch, count);
+    if (bad < count) {
+        return report_bad_entry(world, ids, poses, bad, error);
     }
-#endif
-    return move_batch(world, ids, poses, count, pose_in_range, place_box_plainly, error);
+    uint32_t stale_before = world->stale_count;
+    for (size_t i = 0; i < count; i++) {
+        mark_changed(world, slot_of_id(ids[i]));
+    }
+    /* If every body has only now become stale then none is named twice, and threads can share. */
+    if (world->stale_count - stale_before == count) {
+        hm_crew_run(world->crew, apply_some_moves, &batch, (uint32_t)count, MOVING_SHARE);
+    } else {
+        apply_moves(batch, 0, count);
+    }
+    return true;
 }
 
 bool hm_world_teleport(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,

@@ -2,14 +2,11 @@
 #ifndef HM_WORLD_WORKERS_H
 #define HM_WORLD_WORKERS_H
 
-#include <hitmask/hitmask.h>
+#include "broad/strips.h"
 
 #define HM_MOST_THREADS 256
 
 typedef struct hm_crew hm_crew;
-
-/* Does the part of some work from `from` up to `to`. It must not allocate. */
-typedef void (*hm_job)(void *context, uint32_t from, uint32_t to);
 
 /* `threads` counts the caller. The crew is NULL for one thread, and where there are no threads. */
 bool hm_crew_start(hm_crew **crew, int32_t threads, hm_error *error);

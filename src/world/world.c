@@ -25,6 +25,7 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
         return NULL;
     }
     simd_settle();
+    world->threads = world->crew ? (uint32_t)chosen.threads : 1;
     size_t max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
     world->max_pairs = max_pairs < HIGHEST_MAX_PAIRS ? max_pairs : HIGHEST_MAX_PAIRS;
     world->count_touching = chosen.count_touching;

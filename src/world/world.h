@@ -122,6 +122,7 @@ struct hm_world {
 
     hm_scratch scratch;
     hm_crew *crew;
+    uint32_t threads;
     size_t max_pairs;
     bool count_touching;
 };
@@ -146,19 +147,14 @@ static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
     return a->layers & ~b->ignores && b->layers & ~a->ignores;
 }
 
-/* True if the slot must now be added to `stale`. */
-static inline bool mark_tag_changed(hm_body_tag *tag, uint8_t now) {
-    uint16_t flags = tag->flags;
-    tag->flags = flags | TAG_STALE;
-    tag->changed_at = now;
-    return !(flags & TAG_STALE);
-}
-
 /* Notes that a slot's entry in the indexes, and its pairs, may be out of date. */
 static inline void mark_changed(hm_world *world, uint32_t slot) {
-    if (mark_tag_changed(&world->tags[slot], (uint8_t)world->updates)) {
+    hm_body_tag *tag = &world->tags[slot];
+    if (!(tag->flags & TAG_STALE)) {
+        tag->flags |= TAG_STALE;
         world->stale[world->stale_count++] = slot;
     }
+    tag->changed_at = (uint8_t)world->updates;
 }
 
 /* ---- slots.c ---- */
