@@ -32,7 +32,8 @@ def add_file(path: Path, parts: dict[Path, str]) -> None:
     if path in parts:
         return
     text = path.read_text(encoding="utf-8")
-    for header in filter(None, OWN_INCLUDE.findall(text)):
+    headers: list[str] = OWN_INCLUDE.findall(text)
+    for header in filter(None, headers):
         add_file(SOURCE / header, parts)
     parts[path] = f"\n/* ==== {path.relative_to(SOURCE).as_posix()} ==== */\n\n"
     parts[path] += OWN_INCLUDE.sub("", text)
