@@ -179,25 +179,39 @@ double text_width(const char *text) {
     return width;
 }
 
-static void draw_glyph(canvas *picture, hm_vec at, char *glyph, colour ink) {
+static void draw_glyph(canvas *picture, hm_vec at, char *glyph, float zoom, colour ink) {
     struct {
         float x, y, z;
         uint8_t rgba[4];
     } quads[32][4];
     int count = stb_easy_font_print(0, 0, glyph, NULL, quads, sizeof quads);
     for (int i = 0; i < count; i++) {
-        hm_box stroke = {at.x + quads[i][0].x * TEXT_ZOOM, at.y + quads[i][0].y * TEXT_ZOOM,
-                         (quads[i][2].x - quads[i][0].x) * TEXT_ZOOM,
-                         (quads[i][2].y - quads[i][0].y) * TEXT_ZOOM};
+        hm_box stroke = {at.x + quads[i][0].x * zoom, at.y + quads[i][0].y * zoom,
+                         (quads[i][2].x - quads[i][0].x) * zoom,
+                         (quads[i][2].y - quads[i][0].y) * zoom};
         canvas_box(picture, stroke, ink);
     }
 }
 
+static float zoom_to_fit(const char *text, double room) {
+    return text_width(text) <= room ? TEXT_ZOOM : 1;
+}
+
 void canvas_text(canvas *picture, hm_vec top_left, const char *text, double room, colour ink) {
+    float zoom = zoom_to_fit(text, room);
     hm_vec at = {floor(top_left.x), floor(top_left.y)};
-    for (char glyph[2]; take_glyph(&text, glyph) && text_width(glyph) <= room;) {
-        draw_glyph(picture, at, glyph, ink);
-        at.x += text_width(glyph);
-        room -= text_width(glyph);
+    for (char glyph[2]; take_glyph(&text, glyph);) {
+        double advance = (double)stb_easy_font_width(glyph) * zoom;
+        room -= advance;
+        if (room < 0) {
+            return;
+        }
+        draw_glyph(picture, at, glyph, zoom, ink);
+        at.x += advance;
     }
+}
+
+void canvas_caption(canvas *picture, hm_vec top_left, const char *text, double room, colour ink) {
+    double spare = fmax(0, room - text_width(text) * zoom_to_fit(text, room) / TEXT_ZOOM);
+    canvas_text(picture, (hm_vec){top_left.x + spare / 2, top_left.y}, text, room, ink);
 }

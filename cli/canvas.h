@@ -41,8 +41,10 @@ void canvas_line(canvas *picture, hm_vec from, hm_vec to, double width, colour i
 void canvas_dot(canvas *picture, hm_vec centre, colour ink);
 void canvas_arrow(canvas *picture, hm_vec from, hm_vec to, colour ink);
 
-/* Draws as much as fits in `room`, with a question mark for each character outside ASCII. */
+/* Shrinks the text, and then cuts it, to fit `room`. Characters outside ASCII show as "?". */
 void canvas_text(canvas *picture, hm_vec top_left, const char *text, double room, colour ink);
+/* The same, centred in its room. */
+void canvas_caption(canvas *picture, hm_vec top_left, const char *text, double room, colour ink);
 double text_width(const char *text);
 
 #endif

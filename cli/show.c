@@ -47,10 +47,19 @@ static void print_layer(const json_t *entry) {
     print_counted("layer", entry, has_field(entry, "tiles") ? "tiles" : "objects");
 }
 
-static void print_warning(const json_t *warning) {
-    fputs("hitmask: warning: ", stderr);
-    print_name(stderr, json_string_value(warning));
-    fputs("\n", stderr);
+/* A tileset has hundreds of solid frames, and their warnings would bury the list. */
+static void print_warnings(const json_t *warnings) {
+    const size_t most = 5;
+    size_t count = json_array_size(warnings);
+    fflush(stdout);
+    for (size_t i = 0; i < count && i < most; i++) {
+        fputs("hitmask: warning: ", stderr);
+        print_name(stderr, json_string_value(json_array_get(warnings, i)));
+        fputs("\n", stderr);
+    }
+    if (count > most) {
+        fprintf(stderr, "hitmask: and %zu more; --json lists every warning\n", count - most);
+    }
 }
 
 static void print_each(const json_t *report, const char *key, void (*print)(const json_t *)) {
@@ -130,8 +139,7 @@ static int run_show(const arguments *given, library *files, failure *why) {
     } else if (ok) {
         print_report(report);
         ok = list.count != 1 || option_text(given, "picture") || sketch(&list, why);
-        fflush(stdout);
-        print_each(report, "warnings", print_warning);
+        print_warnings(json_object_get(report, "warnings"));
     }
     frame_list_free(&list);
     json_decref(report);

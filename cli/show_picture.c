@@ -55,8 +55,8 @@ static void open_cell(contact_sheet *page, size_t index, const hm_shape *mask, c
     box.x = floor(cell.x + (room - box.width) / 2);
     chequer(&page->brush.picture, box);
     if (page->caption_height > 0) {
-        hm_vec at = {cell.x + fmax(0, room - text_width(label)) / 2, box.y + box.height + 8};
-        canvas_text(&page->brush.picture, at, label, room, COLOUR_TEXT);
+        hm_vec at = {cell.x, box.y + box.height + 8};
+        canvas_caption(&page->brush.picture, at, label, room, COLOUR_TEXT);
     }
     page->brush.view = hm_pose_make(box.x, box.y, 0, page->zoom, page->zoom, 0, 0);
 }

@@ -36,6 +36,11 @@ class Show(ToolTest):
                 run = self.run_tool("show", self.write("a.png", png_of(row)), *flags)
                 self.assertIn(phrase, run.stderr)
 
+    def test_many_warnings_are_summed_up(self):
+        run = self.run_tool("show", self.write("a.png", png_of("#" * 8)), "--cell=1,1")
+        self.assertEqual(run.stderr.count("fully solid"), 5)
+        self.assertIn("and 3 more", run.stderr)
+
     def test_atlas(self):
         said = self.run_tool("show", self.write_atlas("a\x1b[2J")).stdout
         self.assertIn("frame a?[2J: 5 x 4, 4 solid, within 3 x 2 at (1, 1)", said)
