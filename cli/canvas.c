@@ -7,10 +7,6 @@
 #include <stb_easy_font.h>
 #include <stdlib.h>
 
-enum {
-    TEXT_ZOOM = 2
-};
-
 colour colour_of(size_t index) {
     static const colour palette[] = {0x45C4FFFF, 0xFFB648FF, 0xB68CFFFF, 0x5FE3A1FF,
                                      0xFF8A70FF, 0xE9EE6AFF, 0x7C9BFFFF, 0x5EEAE0FF};
@@ -171,15 +167,15 @@ static bool take_glyph(const char **text, char glyph[2]) {
     return true;
 }
 
-double text_width(const char *text) {
+double text_width(const char *text, float zoom) {
     double width = 0;
     for (char glyph[2]; take_glyph(&text, glyph);) {
-        width += stb_easy_font_width(glyph) * TEXT_ZOOM;
+        width += (double)stb_easy_font_width(glyph) * zoom;
     }
     return width;
 }
 
-static void draw_glyph(canvas *picture, hm_vec at, char *glyph, float zoom, colour ink) {
+static void draw_glyph(canvas *picture, hm_vec at, char *glyph, float zoom) {
     struct {
         float x, y, z;
         uint8_t rgba[4];
@@ -189,29 +185,15 @@ static void draw_glyph(canvas *picture, hm_vec at, char *glyph, float zoom, colo
         hm_box stroke = {at.x + quads[i][0].x * zoom, at.y + quads[i][0].y * zoom,
                          (quads[i][2].x - quads[i][0].x) * zoom,
                          (quads[i][2].y - quads[i][0].y) * zoom};
-        canvas_box(picture, stroke, ink);
+        canvas_box(picture, stroke, COLOUR_TEXT);
     }
 }
 
-static float zoom_to_fit(const char *text, double room) {
-    return text_width(text) <= room ? TEXT_ZOOM : 1;
-}
-
-void canvas_text(canvas *picture, hm_vec top_left, const char *text, double room, colour ink) {
-    float zoom = zoom_to_fit(text, room);
+void canvas_text(canvas *picture, hm_vec top_left, const char *text, float zoom, double room) {
     hm_vec at = {floor(top_left.x), floor(top_left.y)};
-    for (char glyph[2]; take_glyph(&text, glyph);) {
-        double advance = (double)stb_easy_font_width(glyph) * zoom;
-        room -= advance;
-        if (room < 0) {
-            return;
-        }
-        draw_glyph(picture, at, glyph, zoom, ink);
-        at.x += advance;
+    for (char glyph[2]; take_glyph(&text, glyph) && text_width(glyph, zoom) <= room;) {
+        draw_glyph(picture, at, glyph, zoom);
+        at.x += text_width(glyph, zoom);
+        room -= text_width(glyph, zoom);
     }
-}
-
-void canvas_caption(canvas *picture, hm_vec top_left, const char *text, double room, colour ink) {
-    double spare = fmax(0, room - text_width(text) * zoom_to_fit(text, room) / TEXT_ZOOM);
-    canvas_text(picture, (hm_vec){top_left.x + spare / 2, top_left.y}, text, room, ink);
 }

@@ -5,8 +5,10 @@
 #include "failure.h"
 
 enum {
-    SAMPLES = 3, /* along each side of a pixel */
-    TEXT_HEIGHT = 16
+    SAMPLES = 3,    /* along each side of a pixel */
+    TEXT_SMALL = 1, /* zooms of the font */
+    TEXT_LARGE = 2,
+    TEXT_HEIGHT = 16 /* of large text */
 };
 
 typedef uint32_t colour; /* 0xRRGGBBAA */
@@ -41,10 +43,8 @@ void canvas_line(canvas *picture, hm_vec from, hm_vec to, double width, colour i
 void canvas_dot(canvas *picture, hm_vec centre, colour ink);
 void canvas_arrow(canvas *picture, hm_vec from, hm_vec to, colour ink);
 
-/* Shrinks the text, and then cuts it, to fit `room`. Characters outside ASCII show as "?". */
-void canvas_text(canvas *picture, hm_vec top_left, const char *text, double room, colour ink);
-/* The same, centred in its room. */
-void canvas_caption(canvas *picture, hm_vec top_left, const char *text, double room, colour ink);
-double text_width(const char *text);
+/* Draws as much as fits in `room`, with a question mark for each character outside ASCII. */
+void canvas_text(canvas *picture, hm_vec top_left, const char *text, float zoom, double room);
+double text_width(const char *text, float zoom);
 
 #endif

@@ -31,18 +31,19 @@ struct library {
     int64_t pixels;
 };
 
-library *library_new(const hm_assets_options *options, failure *why) {
+library *library_new(hm_assets *assets, failure *why) {
     library *files = calloc(1, sizeof *files);
-    if (files) {
-        files->folder = "";
-        files->index = json_object();
-        files->assets = hm_assets_new(options, &why->library);
-    }
-    if (!files || !files->index || !files->assets) {
-        library_free(files);
+    json_t *index = json_object();
+    if (!assets || !files || !index) {
+        hm_assets_free(assets);
+        free(files);
+        json_decref(index);
         fail_memory(why);
         return NULL;
     }
+    files->assets = assets;
+    files->folder = "";
+    files->index = index;
     return files;
 }
 

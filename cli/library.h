@@ -9,7 +9,8 @@
 
 typedef struct library library;
 
-library *library_new(const hm_assets_options *options, failure *why);
+/* Takes over `assets`, and reports a NULL one as lack of memory. */
+library *library_new(hm_assets *assets, failure *why);
 void library_free(library *files);
 hm_assets *library_assets(const library *files);
 /* From now on, relative paths start in the folder of this file. Keeps the pointer. */

@@ -70,7 +70,7 @@ static int run_command(const command *chosen, int count, char **words, failure *
     arguments given;
     int status = STATUS_ERROR;
     if (arguments_read(chosen, count, words, &given, why) && choose_simd(&given, why)) {
-        library *files = library_new(NULL, why);
+        library *files = library_new(hm_assets_new(NULL, NULL), why);
         status = files ? chosen->run(&given, files, why) : STATUS_ERROR;
         library_free(files);
     }

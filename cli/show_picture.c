@@ -6,28 +6,54 @@
 #include <math.h>
 
 enum {
-    TALLEST = 3000 /* pixels */
+    TALLEST = 3000,        /* pixels, of the whole picture */
+    NAMED_CELL_WIDTH = 100 /* leaves room for an atlas frame's name */
 };
 
 typedef struct {
     painter brush;
     frame_grid grid;
     double zoom, gap, caption_height;
+    float text_zoom;
+    hm_vec room;  /* for one frame */
     hm_vec pitch; /* from one cell to the next */
 } contact_sheet;
 
-static bool lay_out(contact_sheet *page, int32_t width, failure *why) {
+/* Gives an atlas fewer, wider columns, as long as the picture can grow tall enough. */
+static void make_room_for_names(frame_grid *grid, size_t count, int32_t width) {
+    size_t columns = (size_t)width / NAMED_CELL_WIDTH;
+    size_t rows = (count + columns - 1) / columns;
+    if (columns < grid->columns && rows * NAMED_CELL_WIDTH * 2 / 3 <= TALLEST) {
+        grid->columns = columns;
+        grid->rows = rows;
+    }
+}
+
+static float zoom_for_labels(const json_t *entries, double room) {
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        char digits[16];
+        if (text_width(frame_label(json_array_get(entries, i), digits), TEXT_LARGE) > room) {
+            return TEXT_SMALL;
+        }
+    }
+    return TEXT_LARGE;
+}
+
+static bool lay_out(contact_sheet *page, const json_t *entries, int32_t width, failure *why) {
     double columns = (double)page->grid.columns;
     double rows = (double)page->grid.rows;
     page->gap = floor(fmin(16, fmin(width / columns, TALLEST / rows) / 10));
     page->pitch.x = (width - page->gap) / columns;
-    double room_down = fmin(width, (TALLEST - page->gap) / rows);
-    page->caption_height = fmin(page->pitch.x, room_down) >= 48 ? TEXT_HEIGHT + 10 : 0;
-    page->zoom = fmin((page->pitch.x - page->gap) / page->grid.width,
-                      (room_down - page->gap - page->caption_height) / page->grid.height);
+    double most_down = fmin(width, (TALLEST - page->gap) / rows);
+    page->room.x = page->pitch.x - page->gap;
+    page->text_zoom = zoom_for_labels(entries, page->room.x);
+    page->caption_height = fmin(page->pitch.x, most_down) >= 48 ? 6 + 10 * page->text_zoom : 0;
+    page->zoom = fmin(page->room.x / page->grid.width,
+                      (most_down - page->gap - page->caption_height) / page->grid.height);
     /* A whole zoom keeps the pixels all one size. */
     page->zoom = page->zoom >= 2 ? floor(page->zoom) : page->zoom;
-    page->pitch.y = page->grid.height * page->zoom + page->caption_height + page->gap;
+    page->room.y = page->grid.height * page->zoom;
+    page->pitch.y = page->room.y + page->caption_height + page->gap;
     int32_t height = (int32_t)ceil(page->pitch.y * rows + page->gap);
     return canvas_make(&page->brush.picture, width, height > 0 ? height : 1, why);
 }
@@ -47,18 +73,21 @@ static void chequer(canvas *picture, hm_box box) {
 /* Draws a cell's background and caption, and turns the view to it. */
 static void open_cell(contact_sheet *page, size_t index, const hm_shape *mask, const char *label) {
     size_t row = index / page->grid.columns;
-    double room = page->pitch.x - page->gap;
+    hm_vec room = page->room;
     hm_vec cell = {page->gap + (double)(index % page->grid.columns) * page->pitch.x,
                    page->gap + (double)row * page->pitch.y};
-    hm_box box = {0, floor(cell.y), hm_mask_width(mask) * page->zoom,
-                  hm_mask_height(mask) * page->zoom};
-    box.x = floor(cell.x + (room - box.width) / 2);
+    hm_vec size = {hm_mask_width(mask), hm_mask_height(mask)};
+    /* A small frame does not shrink just because a large one must. */
+    double zoom = fmax(page->zoom, fmin(1, fmin(room.x / size.x, room.y / size.y)));
+    hm_box box = {floor(cell.x + (room.x - size.x * zoom) / 2),
+                  floor(cell.y + room.y - size.y * zoom), size.x * zoom, size.y * zoom};
     chequer(&page->brush.picture, box);
     if (page->caption_height > 0) {
-        hm_vec at = {cell.x, box.y + box.height + 8};
-        canvas_caption(&page->brush.picture, at, label, room, COLOUR_TEXT);
+        double spare = fmax(0, room.x - text_width(label, page->text_zoom));
+        hm_vec at = {cell.x + spare / 2, cell.y + room.y + 6};
+        canvas_text(&page->brush.picture, at, label, page->text_zoom, room.x);
     }
-    page->brush.view = hm_pose_make(box.x, box.y, 0, page->zoom, page->zoom, 0, 0);
+    page->brush.view = hm_pose_make(box.x, box.y, 0, zoom, zoom, 0, 0);
 }
 
 static bool draw_art_and_mask(contact_sheet *page, const figure *mask, failure *why) {
@@ -91,7 +120,13 @@ bool draw_frames(frame_list *list, const json_t *entries, const arguments *given
     page.grid.columns += list->count == 1;
     page.grid.rows += list->count == 0;
     int32_t width = 0;
-    bool ok = picture_width(given->options, &width, why) && lay_out(&page, width, why);
+    if (!picture_width(given->options, &width, why)) {
+        return false;
+    }
+    if (list->atlas && list->count > 1) {
+        make_room_for_names(&page.grid, (size_t)list->count, width);
+    }
+    bool ok = lay_out(&page, entries, width, why);
     for (int32_t i = 0; ok && i < list->count; i++) {
         ok = draw_frame(&page, list, i, why);
     }

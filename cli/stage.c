@@ -53,15 +53,15 @@ static int32_t flow_legend(const stage *set, int32_t width, canvas *picture, int
     int32_t rows = 1;
     for (size_t i = 0; i < set->legend_count; i++) {
         double indent = set->legend[i].ink ? CHIP + 8 : 0;
-        double length = indent + text_width(set->legend[i].text);
+        double length = indent + text_width(set->legend[i].text, TEXT_LARGE);
         if (i > 0 && at.x + length > width - left) {
             at = (hm_vec){left, at.y + LEGEND_ROW};
             rows++;
         }
         if (picture) {
             canvas_box(picture, (hm_box){at.x, at.y, CHIP, CHIP}, set->legend[i].ink);
-            canvas_text(picture, (hm_vec){at.x + indent, at.y}, set->legend[i].text,
-                        width - at.x - indent, COLOUR_TEXT);
+            canvas_text(picture, (hm_vec){at.x + indent, at.y}, set->legend[i].text, TEXT_LARGE,
+                        width - at.x - indent);
         }
         at.x += length + 22;
     }
