@@ -93,7 +93,7 @@ hm_region canvas_samples(const canvas *picture, hm_box box, int32_t slack) {
 }
 
 void canvas_blend(canvas *picture, int32_t x, int32_t y, colour ink) {
-    if (x < 0 || y < 0 || x >= picture->width || y >= picture->height) {
+    if (!(ink & 0xFF) || x < 0 || y < 0 || x >= picture->width || y >= picture->height) {
         return;
     }
     uint8_t *rgb = sample_at(picture, (size_t)x, (size_t)y);

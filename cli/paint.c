@@ -70,7 +70,7 @@ static void stencil_spray(canvas *picture, const stencil *cut, colour inside, co
         for (int32_t x = 0; x < cut->region.width; x++) {
             if (covers(cut, x, y)) {
                 canvas_blend(picture, cut->region.x + x, cut->region.y + y,
-                             is_near_edge(cut, x, y) ? edge : inside);
+                             edge != inside && is_near_edge(cut, x, y) ? edge : inside);
             }
         }
     }
@@ -161,7 +161,8 @@ static bool paint_faded(painter *on, const figure *placed, colour ink, double op
     bool ok = stencil_cut(on, placed, samples_under(on, placed), &cut, why);
     if (ok) {
         colour edge = colour_faded(ink, sqrt(opacity));
-        stencil_spray(&on->picture, &cut, colour_faded(ink, 0.3 * opacity), 0);
+        colour tint = colour_faded(ink, 0.3 * opacity);
+        stencil_spray(&on->picture, &cut, tint, tint);
         paint_details(on, placed, edge, opacity);
         stencil_spray(&on->picture, &cut, 0, edge);
     }

@@ -224,7 +224,8 @@ static bool check_extras(json_t *object, const kind *of, failure *why) {
     return true;
 }
 
-bool figure_check(const figure *placed, failure *why) {
+/* Whether the library takes this pose. Its yes/no calls would just say no. */
+static bool figure_check(const figure *placed, failure *why) {
     hm_box bounds;
     return hm_shape_bounds(placed->shape, &placed->pose, &bounds, &why->library) ||
            !library_failed(why);

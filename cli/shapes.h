@@ -13,8 +13,6 @@ typedef struct {
 
 /* Reads a shape with its placement. `into->shape` is a new reference, or NULL on failure. */
 bool figure_read(library *files, json_t *object, figure *into, failure *why);
-/* Whether the library takes this pose. Its yes/no calls would just say no. */
-bool figure_check(const figure *placed, failure *why);
 /* The same shape, borrowed, after a move. */
 figure figure_moved(const figure *placed, hm_vec move);
 
