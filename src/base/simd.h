@@ -35,7 +35,10 @@ extern int hm_simd_choice;
 int hm_simd_decide(void);
 
 static inline int simd_current_choice(void) {
-#if defined(__GNUC__) || defined(__clang__)
+#if defined(HM_VECTOR_ONLY)
+    /* The npm package cannot load without SIMD, so it leaves the plain twins out. */
+    return SIMD_VECTOR;
+#elif defined(__GNUC__) || defined(__clang__)
     return __atomic_load_n(&hm_simd_choice, __ATOMIC_RELAXED);
 #else
     return *(volatile int *)&hm_simd_choice;
