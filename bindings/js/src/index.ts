@@ -1,0 +1,28 @@
+export { type Animation, Atlas, type AtlasFrame } from './atlas.js';
+export type { Images } from './files.js';
+export { type ErrorCode, HitmaskError } from './error.js';
+export * from './library.js';
+export {
+  type MaskOptions,
+  type Sheet,
+  type Solidity,
+  maskFromImage,
+  maskFromRows,
+  maskNew,
+  maskShared,
+  masksFromSheet,
+  sheetFrameCount,
+  sheetFrameRegion,
+} from './masks.js';
+export type { ImageSource, PixelFormat, Pixels } from './pixels.js';
+export * from './plain.js';
+export * from './pose.js';
+export { type Answer, type Query, query } from './query.js';
+export type { QueryShape } from './query-shapes.js';
+export * from './questions.js';
+export { type Kind, Mask, type Member, Shape, Tiles } from './shape.js';
+export * from './shapes.js';
+export { type TileLayerOptions, tileLayer } from './tiled.js';
+export type * from './types.js';
+export { World } from './world.js';
+export type * from './world-types.js';

@@ -1,0 +1,6 @@
+declare module 'js-lzma' {
+  export function decompressFile(
+    input: { readByte(): number },
+    output: { writeByte(byte: number): void },
+  ): void;
+}

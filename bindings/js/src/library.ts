@@ -1,0 +1,30 @@
+import { core } from './core.js';
+import * as c from './generated/c.js';
+import { readText } from './memory.js';
+
+/** The version of the library, such as "0.1.0". */
+export const version: string = readText(core.hm_version());
+
+/** A gap or overlap under this counts as touching. */
+export const TOUCH: number = c.HM_TOUCH;
+/** The largest magnitude of a coordinate, size or pose entry. */
+export const MAX_COORDINATE: number = c.HM_MAX_COORDINATE;
+/** The largest magnitude of a move on either axis. */
+export const MAX_MOVE: number = c.HM_MAX_MOVE;
+/** The most pixels along a mask, or cells along a tile grid. */
+export const MAX_SIDE: number = c.HM_MAX_SIDE;
+/** The most groups and tile grids inside one another. */
+export const MAX_NESTING: number = c.HM_MAX_NESTING;
+/** The `memberA` or `memberB` of a shape that has no members. */
+export const NO_MEMBER: number = c.HM_NO_MEMBER;
+
+/** The flags of a cell, as Tiled stores them. The diagonal flip comes first. */
+export const TILE_FLIP_X: number = c.HM_TILE_FLIP_X;
+export const TILE_FLIP_Y: number = c.HM_TILE_FLIP_Y;
+export const TILE_FLIP_DIAGONAL: number = c.HM_TILE_FLIP_DIAGONAL;
+export const TILE_ID_BITS: number = c.HM_TILE_ID_BITS;
+
+/** The size of the WebAssembly memory. It grows as needed and is reused, but never shrinks. */
+export function memoryBytes(): number {
+  return core.memory.buffer.byteLength;
+}

@@ -1,0 +1,28 @@
+import { core } from './core.js';
+import * as c from './generated/c.js';
+import { checked, readArray, readWord, scratch, withScratch } from './memory.js';
+import type { Polygon } from './types.js';
+
+function readPolygon(polygons: number, index: number): Polygon {
+  return withScratch(() => {
+    const [sizes, count] = [scratch(4), scratch(4)];
+    let next = core.hm_polygons_get(polygons, index, sizes, count);
+    const [corners, ...holes] = readArray(readWord(sizes), readWord(count), 4, (size) => {
+      const ring = readArray(next, readWord(size), c.SIZEOF_VEC, c.readVec);
+      next += ring.length * c.SIZEOF_VEC;
+      return ring;
+    });
+    return { corners, holes };
+  });
+}
+
+/** Reads the `hm_polygons` that a core call returned, and frees it. */
+export function takePolygons(polygons: number): Polygon[] {
+  checked(polygons);
+  try {
+    const length = core.hm_polygons_count(polygons);
+    return Array.from({ length }, (_, index) => readPolygon(polygons, index));
+  } finally {
+    core.hm_polygons_free(polygons);
+  }
+}

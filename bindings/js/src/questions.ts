@@ -1,0 +1,223 @@
+// The questions about two placed shapes.
+import {
+  checkLength,
+  poseInRange,
+  putMotion,
+  putPose,
+  putPoses,
+  putVec,
+  toLimit,
+} from './arguments.js';
+import { inContext, list, real } from './check.js';
+import { core } from './core.js';
+import * as c from './generated/c.js';
+import {
+  ERROR,
+  checked,
+  heapBytes,
+  listAll,
+  lookFor,
+  putWords,
+  readArray,
+  readWord,
+  scratch,
+  withScratch,
+} from './memory.js';
+import { Shape, addressOf } from './shape.js';
+import type {
+  Distance,
+  Hit,
+  Motion,
+  PoseLayout,
+  PoseLike,
+  Poses,
+  Push,
+  Relations,
+  Shared,
+  VecLike,
+} from './types.js';
+
+/** Asks about two placed shapes, or about two shapes where they were made. */
+export interface Question<Answer> {
+  (a: Shape, atA: PoseLike, b: Shape, atB?: PoseLike): Answer;
+  (a: Shape, b: Shape): Answer;
+}
+
+/** Takes the addresses of a, its pose, b and its pose. */
+type PairCall<Answer> = (a: number, atA: number, b: number, atB: number) => Answer;
+
+function question<Answer>(call: PairCall<Answer>): Question<Answer> {
+  const ask = (a: Shape, atA: PoseLike | Shape, b?: Shape, atB?: PoseLike): Answer => {
+    if (b === undefined && atA instanceof Shape) return ask(a, null, atA);
+    return withScratch(() => {
+      const poseA = putPose(atA as PoseLike, 'atA');
+      const poseB = putPose(atB, 'atB');
+      return call(addressOf(a, 'a'), poseA, addressOf(b, 'b'), poseB);
+    });
+  };
+  return ask;
+}
+
+/** The core's yes or no calls give a bare false for a bad pose, so this asks it why. */
+function throwIfInvalid(a: number, atA: number, b: number, atB: number): void {
+  if (!poseInRange(atA) || !poseInRange(atB)) checked(core.hm_relate(a, atA, b, atB, ERROR));
+}
+
+function yesOrNo(call: PairCall<number>): Question<boolean> {
+  return question((a, atA, b, atB) => {
+    if (call(a, atA, b, atB)) return true;
+    throwIfInvalid(a, atA, b, atB);
+    return false;
+  });
+}
+
+/** a and b share a point. Touching counts. */
+export const intersects = yesOrNo(core.hm_intersects);
+/** a and b share area, or a point or segment enters the other. Touching does not count. */
+export const overlaps = yesOrNo(core.hm_overlaps);
+/** No point of b is outside a. */
+export const contains = yesOrNo(core.hm_contains);
+/** No point of a is outside b. */
+export const within = yesOrNo((a, atA, b, atB) => core.hm_contains(b, atB, a, atA));
+/** a contains b, and b stays clear of a's edge. */
+export const encloses = yesOrNo(core.hm_encloses);
+
+/** Every relation at once. */
+export const relate = question((a, atA, b, atB): Relations => {
+  const found = checked(core.hm_relate(a, atA, b, atB, ERROR));
+  return {
+    intersects: (found & c.HM_INTERSECTS) !== 0,
+    overlaps: (found & c.HM_OVERLAPS) !== 0,
+    contains: (found & c.HM_CONTAINS) !== 0,
+    within: (found & c.HM_WITHIN) !== 0,
+    encloses: (found & c.HM_ENCLOSES) !== 0,
+    enclosed: (found & c.HM_ENCLOSED) !== 0,
+  };
+});
+
+/** `overlaps` for many pairs in one call: 1 for each that overlaps, else 0. */
+export function overlapsBatch(
+  a: readonly Shape[],
+  atA: Poses,
+  b: readonly Shape[],
+  atB: Poses,
+  layout: PoseLayout = 'matrix',
+): Uint8Array {
+  const count = list(a, 'a').length;
+  checkLength('b', list(b, 'b').length, count);
+  return withScratch(() => {
+    const posesA = putPoses(atA, count, layout, 'atA');
+    const posesB = putPoses(atB, count, layout, 'atB');
+    const shapesA = Uint32Array.from(a, (shape) => addressOf(shape, 'an entry of a'));
+    const shapesB = Uint32Array.from(b, (shape) => addressOf(shape, 'an entry of b'));
+    for (let i = 0; i < count; i++) {
+      const [poseA, poseB] = [posesA + i * c.SIZEOF_POSE, posesB + i * c.SIZEOF_POSE];
+      if (poseInRange(poseA) && poseInRange(poseB)) continue;
+      inContext(`pair ${i}`, () =>
+        checked(core.hm_relate(shapesA[i], poseA, shapesB[i], poseB, ERROR)),
+      );
+    }
+    const results = scratch(count);
+    core.hm_overlaps_batch(putWords(shapesA), posesA, putWords(shapesB), posesB, count, results);
+    return heapBytes().slice(results, results + count);
+  });
+}
+
+/** The members of the group or tile grid a that overlap b, lowest first. */
+export const overlappingMembers = question((a, atA, b, atB): number[] =>
+  listAll(4, readWord, (members, capacity) =>
+    core.hm_overlapping_members(a, atA, b, atB, members, capacity, ERROR),
+  ),
+);
+
+/** The shared area and the smallest upright rectangle round it. Null where the area is 0. */
+export const shared = question((a, atA, b, atB): Shared | null =>
+  lookFor(c.SIZEOF_SHARED_RESULT, c.readSharedResult, (result) =>
+    core.hm_shared(a, atA, b, atB, result, ERROR),
+  ),
+);
+
+function readPush(at: number): Push {
+  const { contacts, contactCount, ...rest } = c.readPushResult(at);
+  return { ...rest, contacts: readArray(contacts, contactCount, c.SIZEOF_VEC, c.readVec) };
+}
+
+/** A move of a that ends the overlap. Null when they do not overlap. */
+export const push = question((a, atA, b, atB) =>
+  lookFor(c.SIZEOF_PUSH_RESULT, readPush, (result) => core.hm_push(a, atA, b, atB, result, ERROR)),
+);
+
+/** The gap and the nearest points. Null when it is over `limit`, or a shape is empty. */
+export function distance(a: Shape, b: Shape): Distance | null;
+export function distance(
+  a: Shape,
+  atA: PoseLike,
+  b: Shape,
+  atB?: PoseLike,
+  limit?: number,
+): Distance | null;
+export function distance(...given: unknown[]): Distance | null {
+  const limit = toLimit((given[4] ?? Infinity) as number);
+  const ask = question((a, atA, b, atB) =>
+    lookFor(c.SIZEOF_DISTANCE_RESULT, c.readDistanceResult, (result) =>
+      core.hm_distance(a, atA, b, atB, limit, result, ERROR),
+    ),
+  );
+  return ask(given[0] as Shape, given[1] as PoseLike, given[2] as Shape, given[3] as PoseLike);
+}
+
+/** When a, moving by `moveA`, would begin to overlap b, moving by `moveB`. Null if never. */
+export function sweep(
+  a: Shape,
+  atA: PoseLike,
+  moveA: VecLike,
+  b: Shape,
+  atB?: PoseLike,
+  moveB: VecLike = [0, 0],
+): Hit | null {
+  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) =>
+    core.hm_sweep(
+      addressOf(a, 'a'),
+      putPose(atA, 'atA'),
+      putVec(moveA, 'moveA'),
+      addressOf(b, 'b'),
+      putPose(atB, 'atB'),
+      putVec(moveB, 'moveB'),
+      hit,
+      ERROR,
+    ),
+  );
+}
+
+/** The sweep of a point, from `from` to `from + move`, against the shape as b. */
+export function ray(from: VecLike, move: VecLike, shape: Shape, pose?: PoseLike): Hit | null {
+  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) => {
+    const [start, by, at] = [putVec(from, 'from'), putVec(move, 'move'), putPose(pose, 'pose')];
+    return core.hm_ray(start, by, addressOf(shape, 'shape'), at, hit, ERROR);
+  });
+}
+
+/** `sweep` for shapes that turn too. Never late, and early by at most `tolerance` of travel. */
+export function sweepTurning(
+  a: Shape,
+  atA: PoseLike,
+  motionA: Motion | null,
+  b: Shape,
+  atB?: PoseLike,
+  motionB?: Motion | null,
+  tolerance = 0.01,
+): Hit | null {
+  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) =>
+    core.hm_sweep_turning(
+      addressOf(a, 'a'),
+      putPose(atA, 'atA'),
+      putMotion(motionA, 'motionA'),
+      addressOf(b, 'b'),
+      putPose(atB, 'atB'),
+      putMotion(motionB, 'motionB'),
+      real(tolerance, 'tolerance'),
+      hit,
+      ERROR,
+    ),
+  );
+}

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import * as hm from 'hitmask';
+import { needsBrowser, samples } from './samples.js';
+import { ROOT, readJson } from './support.js';
+
+const page = readFileSync(join(ROOT, 'docs/javascript.md'), 'utf8');
+
+for (const { name, code } of samples('js').filter((sample) => !needsBrowser(sample))) {
+  test(`${name} runs`, () => {
+    const options = { cwd: ROOT, input: code, encoding: 'utf8' };
+    const printed = execFileSync(process.execPath, ['--input-type=module'], options);
+    if (!page.includes(code)) return;
+    const promised = [...code.matchAll(/^console\.log.* \/\/ (.*)$/gm)].map((match) => match[1]);
+    assert.deepEqual(printed.trimEnd().split('\n'), promised);
+  });
+}
+
+test('the reference names every export and method', () => {
+  const classes = [hm.Shape, hm.Mask, hm.Tiles, hm.World, hm.Atlas];
+  const methods = classes.flatMap((type) => Object.getOwnPropertyNames(type.prototype));
+  const names = [...Object.keys(hm), ...methods].filter(
+    (n) => !['constructor', 'self'].includes(n),
+  );
+  const missing = names.filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(page));
+  assert.deepEqual(missing, []);
+});
+
+test('the package has the version of the core', () => {
+  assert.equal(readJson(join(ROOT, 'package.json')).version, hm.version);
+});
+
+for (const file of ['hitmask.js', 'hitmask.global.js']) {
+  test(`${file} is at most 100 KB gzipped`, (t) => {
+    const { length } = gzipSync(readFileSync(join(ROOT, 'bindings/js/dist', file)));
+    t.diagnostic(`${length} bytes`);
+    assert.ok(length <= 100 * 1024, `it is ${length} bytes`);
+  });
+}
