@@ -1,0 +1,53 @@
+// Images, and pictures of masks.
+import { type Box, type Mask, type Sheet, masksFromSheet, sheetFrameRegion } from 'hitmask';
+
+export function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  const context = canvas.getContext('2d');
+  if (!context) throw new Error('this browser has no 2D canvas');
+  return context;
+}
+
+export function newCanvas(width: number, height: number): HTMLCanvasElement {
+  return Object.assign(document.createElement('canvas'), { width, height });
+}
+
+export async function loadImage(url: string): Promise<HTMLImageElement> {
+  const image = Object.assign(new Image(), { src: url });
+  await image.decode();
+  return image;
+}
+
+export function cropped(image: CanvasImageSource, region: Box): HTMLCanvasElement {
+  const canvas = newCanvas(region.width, region.height);
+  contextOf(canvas).drawImage(image, -region.x, -region.y);
+  return canvas;
+}
+
+export interface Frame {
+  mask: Mask;
+  picture: HTMLCanvasElement;
+}
+
+export async function loadFrames(url: string, sheet: Sheet): Promise<Frame[]> {
+  const image = await loadImage(url);
+  return masksFromSheet(image, sheet).map((mask, frame) => ({
+    mask,
+    picture: cropped(image, sheetFrameRegion(sheet, image.width, image.height, frame)),
+  }));
+}
+
+/** A mask's solid pixels, filled with a colour or with a picture. */
+export function stencil(mask: Mask, fill: string | CanvasImageSource): HTMLCanvasElement {
+  const context = contextOf(newCanvas(mask.width, mask.height));
+  const pixels = context.createImageData(mask.width, mask.height);
+  mask.read().forEach((alpha, i) => (pixels.data[4 * i + 3] = alpha));
+  context.putImageData(pixels, 0, 0);
+  context.globalCompositeOperation = 'source-in';
+  if (typeof fill === 'string') {
+    context.fillStyle = fill;
+    context.fillRect(0, 0, mask.width, mask.height);
+  } else {
+    context.drawImage(fill, 0, 0);
+  }
+  return context.canvas;
+}
