@@ -183,18 +183,20 @@ static fast_answer scan_meets(const scan_piece *piece, posed_mask mask, double g
 static fast_answer scan_capsule(const hm_convex *capsule, const hm_pose *map, posed_mask mask,
                                 double gap) {
     const hm_vec *ends = capsule->corners;
-    hm_vec out = vec_scale(capsule->normals[0], capsule->radius);
-    const hm_vec box[4] = {vec_add(ends[0], out), vec_add(ends[1], out), vec_sub(ends[1], out),
-                           vec_sub(ends[0], out)};
     scan_piece piece;
-    fast_answer answer = FAST_NO;
-    for (int32_t i = 0; i < capsule->count && answer == FAST_NO; i++) {
-        scan_circle(&piece, ends[i], capsule->radius, map);
-        answer = scan_meets(&piece, mask, gap);
-    }
+    scan_circle(&piece, ends[0], capsule->radius, map);
+    fast_answer answer = scan_meets(&piece, mask, gap);
     if (capsule->count == 1 || answer != FAST_NO) {
         return answer;
     }
+    scan_circle(&piece, ends[1], capsule->radius, map);
+    answer = scan_meets(&piece, mask, gap);
+    if (answer != FAST_NO) {
+        return answer;
+    }
+    hm_vec out = vec_scale(capsule->normals[0], capsule->radius);
+    const hm_vec box[4] = {vec_add(ends[0], out), vec_add(ends[1], out), vec_sub(ends[1], out),
+                           vec_sub(ends[0], out)};
     bool stout = piece.stout;
     scan_polygon(&piece, box, 4, map);
     piece.stout = stout;

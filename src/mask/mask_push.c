@@ -88,8 +88,8 @@ HM_ALWAYS_INLINE void push_cover_each_other(const push_search *search, push_octa
             leave = min_of(leave, middle + search->half_chord[axis][i]);
         }
         double centre = enter + leave;
-        from[i] = (enter < leave) & (centre < 0) ? leave : -HM_FAR;
-        to[i] = (enter < leave) & (centre >= 0) ? enter : HM_FAR;
+        from[i] = ((enter < leave) & (centre < 0)) ? leave : -HM_FAR;
+        to[i] = ((enter < leave) & (centre >= 0)) ? enter : HM_FAR;
     }
     HM_VECTOR_LOOP
     for (int i = 0; i < 4; i++) {

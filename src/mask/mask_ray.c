@@ -1,5 +1,5 @@
 /* A ray through a mask, crossing as large an empty box of its pyramid as it can at each step.
- * It answers when the ray cleanly misses, or enters through the side of a pixel. Passing a solid
+ * It answers when the ray cleanly misses, or enters through a flat side. Passing a solid
  * pixel's corner, where seams and pinches matter, is left to the general routine. */
 #include "mask/measure.h"
 
@@ -84,15 +84,24 @@ static inline ray_exits ray_empty_box(const pixel_ray *ray, int32_t x, int32_t y
                        ray_exit_line(&ray->y, y, shift, down)};
 }
 
-/* How many of the four corners of the band round a point are on solid pixels. */
-static int32_t ray_solid_round(const pixel_ray *ray, double time) {
+/* The corners of the band round a point of the ray, as bits. */
+enum {
+    RAY_LEFT_CORNERS = 5,
+    RAY_RIGHT_CORNERS = 10,
+    RAY_TOP_CORNERS = 3,
+    RAY_BOTTOM_CORNERS = 12,
+    RAY_ALL_CORNERS = 15
+};
+
+static int32_t ray_solid_corners(const pixel_ray *ray, double time) {
     hm_vec at = vec(ray->x.from + ray->x.move * time, ray->y.from + ray->y.move * time);
-    int32_t count = 0;
+    int32_t solid = 0;
     for (int corner = 0; corner < 4; corner++) {
-        count += bitmap_get(ray->bitmap, ray_pixel_of(at.x + (corner & 1 ? ray->band : -ray->band)),
-                            ray_pixel_of(at.y + (corner & 2 ? ray->band : -ray->band)));
+        solid |= bitmap_get(ray->bitmap, ray_pixel_of(at.x + (corner & 1 ? ray->band : -ray->band)),
+                            ray_pixel_of(at.y + (corner & 2 ? ray->band : -ray->band)))
+                 << corner;
     }
-    return count;
+    return solid;
 }
 
 typedef struct {
@@ -112,7 +121,29 @@ static inline int32_t ray_follow(const pixel_ray *ray, const ray_axis *axis, dou
     return axis->forward ? max_int(reached, pixel) : min_int(reached, pixel);
 }
 
-/* FAST_YES leaves `place` in the first solid pixel. */
+/* Whether the ray goes on into the pixel that it has entered by more than the band. */
+static inline bool ray_goes_deep(const pixel_ray *ray, const ray_place *place) {
+    ray_exits exits = ray_pixel_exits(ray, place->x, place->y);
+    double leave = min_of(ray_time_at(&ray->x, exits.x), ray_time_at(&ray->y, exits.y));
+    double speed = fabs(place->through_x ? ray->x.move : ray->y.move);
+    return (min_of(leave, 1) - place->time) * speed > ray->band;
+}
+
+/* At a corner of the grid, whether the ray runs clearly into a wall of two pixels side by side.
+ * If so, `place` gets the wall's side and time. */
+static bool ray_meets_wall(const pixel_ray *ray, int32_t solid, ray_place *place) {
+    place->through_x = solid == (ray->x.forward ? RAY_RIGHT_CORNERS : RAY_LEFT_CORNERS);
+    if (!place->through_x && solid != (ray->y.forward ? RAY_BOTTOM_CORNERS : RAY_TOP_CORNERS)) {
+        return false;
+    }
+    const ray_axis *into = place->through_x ? &ray->x : &ray->y;
+    const ray_axis *along = place->through_x ? &ray->y : &ray->x;
+    place->time = ray_time_at(into, ray_pixel_of(into->from + into->move * place->time + 0.5));
+    double speed = fabs(into->move);
+    return (1 - place->time) * speed > ray->band && speed > 8 * ray->band * fabs(along->move);
+}
+
+/* FAST_YES leaves in `place` how the ray entered the mask. */
 static inline fast_answer ray_march(const pixel_ray *ray, ray_place *place, double end) {
     while (!bitmap_get(ray->bitmap, place->x, place->y)) {
         ray_exits exits = ray_empty_box(ray, place->x, place->y);
@@ -131,11 +162,14 @@ static inline fast_answer ray_march(const pixel_ray *ray, ray_place *place, doub
             *place = (ray_place){ray_follow(ray, &ray->x, time, place->x, &near_line),
                                  exits.y + ray->y.forward - 1, time, false, true};
         }
-        if (HM_UNLIKELY(near_line) && ray_solid_round(ray, time) > 0) {
-            return FAST_DECLINED;
+        int32_t solid = HM_UNLIKELY(near_line) ? ray_solid_corners(ray, time) : 0;
+        if (solid) {
+            return ray_meets_wall(ray, solid, place) ? FAST_YES : FAST_DECLINED;
         }
     }
-    return FAST_YES;
+    bool clear_cut =
+        place->moved ? ray_goes_deep(ray, place) : ray_solid_corners(ray, 0) == RAY_ALL_CORNERS;
+    return clear_cut ? FAST_YES : FAST_DECLINED;
 }
 
 /* Narrows the times to those at which the ray is within half a pixel of a span of pixels. */
@@ -172,14 +206,6 @@ static inline double ray_stride(const pixel_ray *ray, const hm_mask *mask, doubl
     return time;
 }
 
-/* Whether the ray goes on into the pixel that it has entered by more than the band. */
-static inline bool ray_goes_deep(const pixel_ray *ray, const ray_place *place) {
-    ray_exits exits = ray_pixel_exits(ray, place->x, place->y);
-    double leave = min_of(ray_time_at(&ray->x, exits.x), ray_time_at(&ray->y, exits.y));
-    double speed = fabs(place->through_x ? ray->x.move : ray->y.move);
-    return (min_of(leave, 1) - place->time) * speed > ray->band;
-}
-
 fast_answer hm_mask_ray(hm_vec from, hm_vec move, posed_mask target, hm_hit *hit) {
     if (!pose_is_tame(target.pose)) {
         return FAST_DECLINED;
@@ -206,9 +232,6 @@ fast_answer hm_mask_ray(hm_vec from, hm_vec move, posed_mask target, hm_hit *hit
     fast_answer answer = ray_march(&ray, &place, end);
     if (answer != FAST_YES) {
         return answer;
-    }
-    if (place.moved ? !ray_goes_deep(&ray, &place) : ray_solid_round(&ray, 0) < 4) {
-        return FAST_DECLINED;
     }
     hm_vec uphill = place.through_x ? vec(inverse.a, inverse.c) : vec(inverse.b, inverse.d);
     hm_vec normal = vec_unit(vec_dot(uphill, move) > 0 ? vec_negate(uphill) : uphill);

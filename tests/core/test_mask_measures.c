@@ -216,6 +216,19 @@ TEST(a_box_slides_along_a_floor_and_lands_on_its_top) {
     hm_shape_release(ground);
 }
 
+TEST(a_ray_along_the_grid_hits_a_flat_wall) {
+    dice d = {2};
+    hm_shape *wall = patterned_mask(&d, PATTERN_SOLID, 10, 10);
+    posed_mask target = posed(wall, &identity_pose);
+    hm_hit hit;
+    assert_int_equal(hm_mask_ray(vec(-20, 4), vec(40, 0), target, &hit), FAST_YES);
+    assert_true(hit.time == 0.5 && vec_equal(hit.normal, vec(-1, 0)));
+    assert_int_equal(hm_mask_ray(vec(1, 14), vec(16, -16), target, &hit), FAST_YES);
+    assert_true(hit.time == 0.25 && vec_equal(hit.normal, vec(0, 1)));
+    assert_false(hm_ray(vec(-20, 0), vec(40, 0), wall, NULL, &hit, NULL));
+    hm_shape_release(wall);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distance_agrees_with_the_general_routine),
@@ -223,6 +236,7 @@ int main(void) {
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
         cmocka_unit_test(ray_agrees_with_the_general_routine),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
+        cmocka_unit_test(a_ray_along_the_grid_hits_a_flat_wall),
         cmocka_unit_test(a_box_slides_along_a_floor_and_lands_on_its_top),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
