@@ -50,9 +50,15 @@ static void add_shared_area(hm_walk *walk, const hm_piece *a, const hm_piece *b)
     }
     if ((search->a.shape->self_overlaps || search->b.shape->self_overlaps) && whole.area > 0) {
         double thickness = whole.area / (vec_length(aabb_size(whole.bounds)) + HM_TOUCH);
-        double flatness = 1e-4 * thickness + HM_TOUCH;
-        hm_ownership in_b = {search->b, b->origin.key, flatness, measure_pair_cell, &measuring, 0};
-        hm_ownership in_a = {search->a, a->origin.key, flatness, hm_take_own_parts, &in_b, 0};
+        double flatness = 3e-4 * thickness + HM_TOUCH;
+        hm_ownership in_b = {search->b,  b->origin.key,
+                             flatness,   measure_pair_cell,
+                             &measuring, {measuring.rounds[0], measuring.rounds[1]},
+                             0};
+        hm_ownership in_a = {search->a, a->origin.key,
+                             flatness,  hm_take_own_parts,
+                             &in_b,     {measuring.rounds[0], measuring.rounds[1]},
+                             0};
         hm_convex window;
         hm_convex_from_box(&window, aabb_grown(whole.bounds, flatness));
         hm_cell_clip(&cell, &window);

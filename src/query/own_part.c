@@ -1,5 +1,7 @@
 #include "query/own_part.h"
 
+#include "convex/obstacle.h"
+
 typedef struct {
     hm_walk walk;
     const hm_ownership *ownership;
@@ -20,6 +22,13 @@ static void stop_at_rival(hm_walk *walk, const hm_piece *probe, const hm_piece *
     (void)probe;
     if (piece->origin.key >= search->ownership->key || convex_is_thin(&piece->convex)) {
         return;
+    }
+    for (int i = 0; i < 2; i++) {
+        const hm_convex *within = search->ownership->only_within[i];
+        hm_vec normal;
+        if (within && hm_convex_gap(within, &piece->convex, &normal) >= 0) {
+            return;
+        }
     }
     hm_splitter splitter = {.inside = add_until_enough_area,
                             .context = search,

@@ -12,7 +12,8 @@ typedef struct {
     double flatness; /* how closely round pieces are followed */
     hm_cell_taker take;
     void *context;
-    int depth; /* start it at 0 */
+    const hm_convex *only_within[2]; /* optional: rivals that miss either do not matter */
+    int depth;                       /* start it at 0 */
 } hm_ownership;
 
 /* Hands `take` the parts of a cell that no piece with a lower key covers. It is a taker itself,

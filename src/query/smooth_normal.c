@@ -54,7 +54,8 @@ static bool add_cell_edges(void *context, const hm_cell *cell) {
 static void add_piece_edges(hm_walk *walk, const hm_piece *disc, const hm_piece *piece) {
     blur_search *search = (blur_search *)walk;
     double flatness = search->radius * 1e-4;
-    hm_ownership own = {search->shape, piece->origin.key, flatness, add_cell_edges, search, 0};
+    hm_ownership own = {
+        search->shape, piece->origin.key, flatness, add_cell_edges, search, {NULL}, 0};
     hm_splitter splitter = {.inside = hm_take_own_parts, .context = &own, .flatness = flatness};
     hm_cell window;
     if (!convex_is_thin(&piece->convex)) {

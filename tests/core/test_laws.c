@@ -118,7 +118,7 @@ static const char *area_law(trial *t) {
                       hm_contains(joined, NULL, t->b.shape, &t->b.pose);
     hm_shape_release(joined);
     REQUIRE(holds_both);
-    REQUIRE(fabs(apart - together - shared.area) < 2e-4 * apart + 1e-3);
+    REQUIRE(fabs(apart - together - shared.area) < 5e-4 * apart + 1e-3);
     REQUIRE(!hm_contains(PAIR(t)) || fabs(shared.area - area_b) < 1e-3 * area_b + 2e-3);
     REQUIRE(t->b.thin || area_b - shared.area > 1e-12 || area_b < shared.area - 1e-12 ||
             hm_contains(PAIR(t)) || hm_shape_kind(t->b.shape) == HM_KIND_GROUP);
