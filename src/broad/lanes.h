@@ -13,7 +13,7 @@
 #include <wasm_simd128.h>
 #endif
 
-#define HM_LANES 8U
+#define HM_FBOX_LANES 8U
 
 typedef struct {
     float min_x, min_y, max_x, max_y;
@@ -75,13 +75,13 @@ static inline bool fbox_overlap_is_sure(hm_fbox a, hm_fbox b) {
 
 typedef struct {
     float *min_x, *min_y, *max_x, *max_y;
-} hm_lanes;
+} hm_fbox_lanes;
 
-static inline hm_fbox lanes_get(const hm_lanes *lanes, size_t at) {
+static inline hm_fbox lanes_get(const hm_fbox_lanes *lanes, size_t at) {
     return (hm_fbox){lanes->min_x[at], lanes->min_y[at], lanes->max_x[at], lanes->max_y[at]};
 }
 
-static inline void lanes_set(const hm_lanes *lanes, size_t at, hm_fbox box) {
+static inline void lanes_set(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
     lanes->min_x[at] = box.min_x;
     lanes->min_y[at] = box.min_y;
     lanes->max_x[at] = box.max_x;
@@ -90,11 +90,11 @@ static inline void lanes_set(const hm_lanes *lanes, size_t at, hm_fbox box) {
 
 /* One bit for each of the eight boxes from `at` that meets `box`. A loop takes this as a constant
  * argument and is inlined once for the plain twin and once, marked HM_LANES_TARGET, for vectors. */
-typedef uint32_t (*hm_lanes_test)(const hm_lanes *lanes, size_t at, hm_fbox box);
+typedef uint32_t (*hm_lanes_test)(const hm_fbox_lanes *lanes, size_t at, hm_fbox box);
 
-static inline uint32_t lanes_meeting_plain(const hm_lanes *lanes, size_t at, hm_fbox box) {
+static inline uint32_t lanes_meeting_plain(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
     uint32_t bits = 0;
-    for (uint32_t lane = 0; lane < HM_LANES; lane++) {
+    for (uint32_t lane = 0; lane < HM_FBOX_LANES; lane++) {
         bits |= (uint32_t)fbox_meets(lanes_get(lanes, at + lane), box) << lane;
     }
     return bits;
@@ -103,7 +103,8 @@ static inline uint32_t lanes_meeting_plain(const hm_lanes *lanes, size_t at, hm_
 #if defined(HM_HAS_AVX2)
 #define HM_LANES_TARGET HM_AVX2
 
-HM_AVX2 static inline uint32_t lanes_meeting_vector(const hm_lanes *lanes, size_t at, hm_fbox box) {
+HM_AVX2 static inline uint32_t lanes_meeting_vector(const hm_fbox_lanes *lanes, size_t at,
+                                                    hm_fbox box) {
     __m256 left = _mm256_loadu_ps(lanes->min_x + at);
     __m256 top = _mm256_loadu_ps(lanes->min_y + at);
     __m256 right = _mm256_loadu_ps(lanes->max_x + at);
@@ -117,7 +118,7 @@ HM_AVX2 static inline uint32_t lanes_meeting_vector(const hm_lanes *lanes, size_
 #elif defined(HM_HAS_NEON) || defined(HM_HAS_WASM_SIMD)
 #define HM_LANES_TARGET
 
-static inline uint32_t four_lanes_meeting(const hm_lanes *lanes, size_t at, hm_fbox box) {
+static inline uint32_t four_lanes_meeting(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
 #if defined(HM_HAS_NEON)
     static const uint32_t lane_bits[4] = {1, 2, 4, 8};
     uint32x4_t across = vandq_u32(vcleq_f32(vld1q_f32(lanes->min_x + at), vdupq_n_f32(box.max_x)),
@@ -135,7 +136,7 @@ static inline uint32_t four_lanes_meeting(const hm_lanes *lanes, size_t at, hm_f
 #endif
 }
 
-static inline uint32_t lanes_meeting_vector(const hm_lanes *lanes, size_t at, hm_fbox box) {
+static inline uint32_t lanes_meeting_vector(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
     return four_lanes_meeting(lanes, at, box) | four_lanes_meeting(lanes, at + 4, box) << 4;
 }
 #else

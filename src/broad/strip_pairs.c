@@ -36,16 +36,16 @@ HM_ALWAYS_INLINE size_t note_in_strip(const hm_strips *strips, uint32_t i, uint3
 
 /* The lanes from `at` that come before `end`. */
 static uint32_t lanes_before(uint32_t at, uint32_t end) {
-    return (1U << max_int(min_int((int32_t)end - (int32_t)at, HM_LANES), 0)) - 1;
+    return (1U << max_int(min_int((int32_t)end - (int32_t)at, HM_FBOX_LANES), 0)) - 1;
 }
 
 /* Carries on for an entry that reaches past the eight after it. */
 HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t end,
                                    hm_lanes_test meeting, meeting_batch *batch) {
     hm_fbox box = lanes_get(&strips->lanes, i);
-    for (uint32_t at = i + 1 + HM_LANES; at < end && strips->lanes.min_x[at] <= box.max_x;
-         at += HM_LANES) {
-        if (!keep_room(batch, HM_LANES)) {
+    for (uint32_t at = i + 1 + HM_FBOX_LANES; at < end && strips->lanes.min_x[at] <= box.max_x;
+         at += HM_FBOX_LANES) {
+        if (!keep_room(batch, HM_FBOX_LANES)) {
             return false;
         }
         uint32_t bits = meeting(&strips->lanes, at, box) & lanes_before(at, end);
@@ -63,25 +63,25 @@ HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint3
                                   uint32_t end, hm_lanes_test meeting, meeting_batch *batch) {
     uint64_t bits = 0;
     uint32_t unfinished = 0;
-    for (uint32_t row = 0; row < HM_LANES; row++) {
+    for (uint32_t row = 0; row < HM_FBOX_LANES; row++) {
         uint32_t i = first + row;
         hm_fbox box = lanes_get(&strips->lanes, i);
-        bits |= (uint64_t)meeting(&strips->lanes, i + 1, box) << row * HM_LANES;
-        unfinished |= (uint32_t)(strips->lanes.min_x[i + 1 + HM_LANES] <= box.max_x) << row;
+        bits |= (uint64_t)meeting(&strips->lanes, i + 1, box) << row * HM_FBOX_LANES;
+        unfinished |= (uint32_t)(strips->lanes.min_x[i + 1 + HM_FBOX_LANES] <= box.max_x) << row;
     }
-    if (first + 2 * HM_LANES > stop) {
+    if (first + 2 * HM_FBOX_LANES > stop) {
         uint64_t wanted = 0;
-        for (uint32_t row = 0; row < HM_LANES && first + row < stop; row++) {
-            wanted |= (uint64_t)lanes_before(first + row + 1, end) << row * HM_LANES;
+        for (uint32_t row = 0; row < HM_FBOX_LANES && first + row < stop; row++) {
+            wanted |= (uint64_t)lanes_before(first + row + 1, end) << row * HM_FBOX_LANES;
         }
         bits &= wanted;
-        unfinished &= lanes_before(first, stop) & lanes_before(first + 1 + HM_LANES, end);
+        unfinished &= lanes_before(first, stop) & lanes_before(first + 1 + HM_FBOX_LANES, end);
     }
     size_t count = batch->count;
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
-        uint32_t i = first + bit / HM_LANES;
-        count += note_in_strip(strips, i, i + 1 + bit % HM_LANES, &batch->meetings[count]);
+        uint32_t i = first + bit / HM_FBOX_LANES;
+        count += note_in_strip(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->meetings[count]);
     }
     batch->count = count;
     for (; unfinished; unfinished &= unfinished - 1) {
@@ -97,8 +97,8 @@ HM_ALWAYS_INLINE bool sweep_entries(const hm_strips *strips, uint32_t from, uint
     for (uint32_t strip = hm_strip_holding(strips, from); from < to; strip++) {
         uint32_t end = strips->strip_starts[strip + 1];
         uint32_t stop = end < to ? end : to;
-        for (; from < stop; from += HM_LANES) {
-            if (!keep_room(batch, (size_t)HM_LANES * HM_LANES) ||
+        for (; from < stop; from += HM_FBOX_LANES) {
+            if (!keep_room(batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES) ||
                 !sweep_block(strips, from, stop, end, meeting, batch)) {
                 return false;
             }
@@ -146,7 +146,7 @@ HM_ALWAYS_INLINE uint64_t test_steps(const tree_descent *descent, uint32_t level
     for (uint32_t i = 0; i < count; i++) {
         hm_fbox box = lanes_get(&descent->strips->lanes, steps[i].at);
         bits |= (uint64_t)meeting(&descent->other->lanes, start + steps[i].first, box)
-                << i * HM_LANES;
+                << i * HM_FBOX_LANES;
     }
     return bits;
 }
@@ -167,8 +167,8 @@ static void note_crossings(const tree_descent *descent, const descent_step *step
     hm_meeting *next = descent->batch->meetings + descent->batch->count;
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
-        uint32_t i = steps[bit / HM_LANES].at;
-        uint32_t j = steps[bit / HM_LANES].first + bit % HM_LANES;
+        uint32_t i = steps[bit / HM_FBOX_LANES].at;
+        uint32_t j = steps[bit / HM_FBOX_LANES].first + bit % HM_FBOX_LANES;
         uint32_t entry = other->entries[j];
         *next = meeting_of(own->entries[i], lanes_get(&own->lanes, i), entry,
                            lanes_get(&other->lanes, j));
@@ -181,12 +181,12 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
                     uint32_t count) {
     descent_step below[DESCENT_BATCH];
     uint32_t waiting = 0;
-    for (uint32_t done = 0; done < count; done += HM_LANES) {
+    for (uint32_t done = 0; done < count; done += HM_FBOX_LANES) {
         const descent_step *eight = steps + done;
-        uint64_t bits =
-            descent->test(descent, level, eight, count - done < HM_LANES ? count - done : HM_LANES);
+        uint64_t bits = descent->test(descent, level, eight,
+                                      count - done < HM_FBOX_LANES ? count - done : HM_FBOX_LANES);
         if (level == 0) {
-            if (!keep_room(descent->batch, (size_t)HM_LANES * HM_LANES)) {
+            if (!keep_room(descent->batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES)) {
                 return false;
             }
             note_crossings(descent, eight, bits);
@@ -194,10 +194,12 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
         }
         for (; bits; bits &= bits - 1) {
             uint32_t bit = (uint32_t)lowest_bit(bits);
-            descent_step step = eight[bit / HM_LANES];
-            below[waiting++] = (descent_step){step.at, (step.first + bit % HM_LANES) * HM_LANES};
+            descent_step step = eight[bit / HM_FBOX_LANES];
+            below[waiting++] =
+                (descent_step){step.at, (step.first + bit % HM_FBOX_LANES) * HM_FBOX_LANES};
         }
-        if (waiting > DESCENT_BATCH - HM_LANES * HM_LANES || done + HM_LANES >= count) {
+        if (waiting > DESCENT_BATCH - HM_FBOX_LANES * HM_FBOX_LANES ||
+            done + HM_FBOX_LANES >= count) {
             if (!descend(descent, level - 1, below, waiting)) {
                 return false;
             }

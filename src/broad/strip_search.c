@@ -6,7 +6,7 @@ typedef struct {
     uint32_t level, first;
 } tree_block;
 
-#define SEARCH_STACK (HM_TREE_LEVELS * HM_LANES)
+#define SEARCH_STACK (HM_TREE_LEVELS * HM_FBOX_LANES)
 
 typedef struct {
     const hm_strips *strips;
@@ -29,7 +29,7 @@ static inline bool visit_place(const strip_search *search, uint32_t at) {
 /* In a large world most of a search is waiting for memory, so it asks early for all it will need.
  */
 HM_ALWAYS_INLINE void fetch_block_below(const hm_strips *strips, uint32_t level, uint32_t at) {
-    size_t first = strips->level_starts[level - 1] + (size_t)at * HM_LANES;
+    size_t first = strips->level_starts[level - 1] + (size_t)at * HM_FBOX_LANES;
     HM_PREFETCH(strips->lanes.min_x + first);
     HM_PREFETCH(strips->lanes.min_y + first);
     HM_PREFETCH(strips->lanes.max_x + first);
@@ -41,7 +41,7 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeti
     const hm_strips *strips = search->strips;
     hm_fbox box = fbox_around(search->probe->box);
     tree_block waiting[SEARCH_STACK];
-    for (uint32_t top = 0; top < strips->top_count; top += HM_LANES) {
+    for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
         waiting[0] = (tree_block){strips->top_level, top};
         for (size_t count = 1; count > 0;) {
             tree_block block = waiting[--count];
@@ -51,7 +51,7 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeti
                 uint32_t at = block.first + (uint32_t)lowest_bit(bits);
                 if (block.level > 0) {
                     fetch_block_below(strips, block.level, at);
-                    waiting[count++] = (tree_block){block.level - 1, at * HM_LANES};
+                    waiting[count++] = (tree_block){block.level - 1, at * HM_FBOX_LANES};
                 } else if (strips->entries[at] & HM_ENTRY_HOME && !visit_place(search, at)) {
                     return false;
                 }
@@ -93,7 +93,7 @@ HM_ALWAYS_INLINE double probe_rank(const strip_search *search, hm_fbox box) {
  * place of a box, not of the block below it. Returns how many. */
 HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox reach,
                                      hm_lanes_test meeting, ranked_block *stack) {
-    const hm_lanes *lanes = &search->strips->lanes;
+    const hm_fbox_lanes *lanes = &search->strips->lanes;
     uint32_t start = search->strips->level_starts[block.level] + block.first;
     size_t count = 0;
     for (uint32_t bits = meeting(lanes, start, reach); bits; bits &= bits - 1) {
@@ -117,7 +117,7 @@ HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test meet
     const hm_strips *strips = search->strips;
     ranked_block stack[SEARCH_STACK];
     hm_fbox reach = probe_reach(search->probe);
-    for (uint32_t top = 0; top < strips->top_count; top += HM_LANES) {
+    for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
         tree_block root = {strips->top_level, top};
         for (size_t count = stack_ranked(search, root, reach, meeting, stack); count > 0;) {
             ranked_block next = stack[--count];
@@ -125,7 +125,7 @@ HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test meet
                 continue;
             }
             if (next.block.level > 0) {
-                tree_block below = {next.block.level - 1, next.block.first * HM_LANES};
+                tree_block below = {next.block.level - 1, next.block.first * HM_FBOX_LANES};
                 count += stack_ranked(search, below, reach, meeting, stack + count);
             } else if (strips->entries[next.block.first] & HM_ENTRY_HOME) {
                 if (!visit_place(search, next.block.first)) {

@@ -104,7 +104,7 @@ static void sort_finely(const hm_strips *strips, uint32_t from, uint32_t to) {
 void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to) {
     const uint32_t *start = &strips->strip_starts[hm_strip_holding(strips, from)];
     for (start += *start < from; *start < to; start++) {
-        if (start[1] - start[0] > HM_LANES + 1) {
+        if (start[1] - start[0] > HM_FBOX_LANES + 1) {
             sort_roughly(strips, dealt, start[0], start[1]);
             if (strips->sweepable) {
                 sort_finely(strips, start[0], start[1]);

@@ -2,7 +2,7 @@
 #include "broad/strips.h"
 
 static uint32_t whole_blocks(uint32_t count) {
-    return (count + HM_LANES - 1) / HM_LANES;
+    return (count + HM_FBOX_LANES - 1) / HM_FBOX_LANES;
 }
 
 static void pad_lanes(const hm_strips *strips, uint32_t from, uint32_t to) {
@@ -12,9 +12,9 @@ static void pad_lanes(const hm_strips *strips, uint32_t from, uint32_t to) {
 }
 
 /* Bounds the eight boxes from `at`: all of them, or with `entries` those that are home. */
-static hm_fbox bound_block_plain(const hm_lanes *lanes, size_t at, const uint32_t *entries) {
+static hm_fbox bound_block_plain(const hm_fbox_lanes *lanes, size_t at, const uint32_t *entries) {
     hm_fbox bounds = fbox_none();
-    for (size_t i = at; i < at + HM_LANES; i++) {
+    for (size_t i = at; i < at + HM_FBOX_LANES; i++) {
         if (!entries || entries[i] & HM_ENTRY_HOME) {
             bounds = fbox_union(bounds, lanes_get(lanes, i));
         }
@@ -23,7 +23,8 @@ static hm_fbox bound_block_plain(const hm_lanes *lanes, size_t at, const uint32_
 }
 
 #if defined(HM_HAS_AVX2)
-HM_AVX2 static hm_fbox bound_block_avx2(const hm_lanes *lanes, size_t at, const uint32_t *entries) {
+HM_AVX2 static hm_fbox bound_block_avx2(const hm_fbox_lanes *lanes, size_t at,
+                                        const uint32_t *entries) {
     /* With the far edges negated, all four bounds are minimums. */
     __m256 sign = _mm256_set1_ps(-0.0F);
     __m256 none = _mm256_set1_ps(fbox_none().min_x);
@@ -47,7 +48,7 @@ HM_AVX2 static hm_fbox bound_block_avx2(const hm_lanes *lanes, size_t at, const 
 }
 #endif
 
-static hm_fbox bound_block(const hm_lanes *lanes, size_t at, const uint32_t *entries) {
+static hm_fbox bound_block(const hm_fbox_lanes *lanes, size_t at, const uint32_t *entries) {
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {
         return bound_block_avx2(lanes, at, entries);
@@ -62,22 +63,22 @@ void hm_strips_bound(hm_strips *strips) {
         return;
     }
     /* A sweep reads up to two blocks past the last entry. */
-    uint32_t end = (whole_blocks(count) + 2) * HM_LANES;
+    uint32_t end = (whole_blocks(count) + 2) * HM_FBOX_LANES;
     pad_lanes(strips, count, end);
     for (uint32_t at = count; at < end; at++) {
         strips->entries[at] = 0;
     }
     uint32_t level = 0;
-    for (; count > HM_LANES; level++) {
+    for (; count > HM_FBOX_LANES; level++) {
         count = whole_blocks(count);
         uint32_t below = strips->level_starts[level];
         uint32_t start = strips->level_starts[level + 1] = end;
         const uint32_t *entries = level == 0 ? strips->entries : NULL;
         for (uint32_t i = 0; i < count; i++) {
-            hm_fbox bounds = bound_block(&strips->lanes, below + i * HM_LANES, entries);
+            hm_fbox bounds = bound_block(&strips->lanes, below + i * HM_FBOX_LANES, entries);
             lanes_set(&strips->lanes, start + i, bounds);
         }
-        end = start + whole_blocks(count) * HM_LANES;
+        end = start + whole_blocks(count) * HM_FBOX_LANES;
         pad_lanes(strips, start + count, end);
     }
     strips->top_level = level;
@@ -86,8 +87,8 @@ void hm_strips_bound(hm_strips *strips) {
 
 void hm_strips_append(hm_strips *strips, uint32_t entry, hm_fbox box) {
     uint32_t at = strips->count++;
-    if (at % HM_LANES == 0) {
-        pad_lanes(strips, at, at + HM_LANES);
+    if (at % HM_FBOX_LANES == 0) {
+        pad_lanes(strips, at, at + HM_FBOX_LANES);
     }
     strips->top_count = strips->count;
     hm_strips_replace(strips, at, entry, box);
@@ -97,7 +98,7 @@ void hm_strips_replace(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox b
     strips->entries[at] = entry | HM_ENTRY_HOME;
     lanes_set(&strips->lanes, at, box);
     for (uint32_t level = 1; level <= strips->top_level; level++) {
-        at /= HM_LANES;
+        at /= HM_FBOX_LANES;
         hm_fbox bounds = lanes_get(&strips->lanes, strips->level_starts[level] + at);
         if (bounds.min_x <= box.min_x && bounds.min_y <= box.min_y && bounds.max_x >= box.max_x &&
             bounds.max_y >= box.max_y) {

@@ -237,15 +237,16 @@ uint32_t hm_strip_holding(const hm_strips *strips, uint32_t at) {
 bool hm_strips_make_room(hm_strips *strips, uint32_t count, hm_error *error) {
     if (count > strips->capacity) {
         size_t capacity = with_headroom(count);
-        size_t padded = capacity + (size_t)3 * HM_LANES;
-        size_t lane = padded + padded / (HM_LANES - 1) + (size_t)HM_TREE_LEVELS * HM_LANES;
+        size_t padded = capacity + (size_t)3 * HM_FBOX_LANES;
+        size_t lane =
+            padded + padded / (HM_FBOX_LANES - 1) + (size_t)HM_TREE_LEVELS * HM_FBOX_LANES;
         float *edges = hm_alloc_array(lane, 4 * sizeof *edges, error);
         if (!edges || !hm_resize(&strips->entries, 0, padded, sizeof(uint32_t), error)) {
             hm_free(edges);
             return false;
         }
         hm_free(strips->lanes.min_x);
-        strips->lanes = (hm_lanes){edges, edges + lane, edges + 2 * lane, edges + 3 * lane};
+        strips->lanes = (hm_fbox_lanes){edges, edges + lane, edges + 2 * lane, edges + 3 * lane};
         strips->capacity = (uint32_t)capacity;
     }
     hm_strips_clear(strips);

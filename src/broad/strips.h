@@ -20,7 +20,7 @@
 #define HM_TREE_LEVELS 11
 
 typedef struct {
-    hm_lanes lanes; /* the entries' boxes, then each level of the tree, all padded to eights */
+    hm_fbox_lanes lanes; /* the entries' boxes, then each level of the tree, all padded to eights */
     uint32_t *entries;
     uint32_t count, capacity;
     uint32_t *strip_starts; /* ends with `count`; a build keeps its tallies after that */
