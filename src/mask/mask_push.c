@@ -169,7 +169,7 @@ static hm_push_result push_result_of(const push_search *search, push_exit way) {
     hm_vec contact = hm_octagon_contact(&search->shape, way.octagon->pair.b,
                                         vec_sub(way.move, way.octagon->centre),
                                         push_edge_normal(search, way.edge));
-    return (hm_push_result){way.move, vec_unit(way.move), vec_length(way.move), {contact, {0, 0}},
+    return (hm_push_result){way.move, vec_unit(way.move), vec_length(way.move), {contact, contact},
                             1,        HM_NO_MEMBER,       HM_NO_MEMBER};
 }
 

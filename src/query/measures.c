@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "mask/measure.h"
 #include "query/polygon_ray.h"
-#include "query/query.h"
+#include "query/walk.h"
 
 static inline bool both_masks(hm_placed a, hm_placed b) {
     return a.shape->form == FORM_MASK && b.shape->form == FORM_MASK;
@@ -13,10 +13,40 @@ static inline bool placed_is_point(hm_placed it) {
            pose_has_area(it.pose);
 }
 
+/* Working in one order makes a swapped pair's answer an exact mirror, even among ties. */
+static bool pair_is_reversed(hm_placed a, hm_placed b) {
+    hm_local_pair pair;
+    hm_pair_order(&pair, a, b);
+    return pair.swapped;
+}
+
+static fast_answer ordered_masks_distance(hm_placed a, hm_placed b, double limit,
+                                          hm_distance_result *result) {
+    if (!pair_is_reversed(a, b)) {
+        return hm_masks_distance(placed_mask(a), placed_mask(b), limit, result);
+    }
+    fast_answer fast = hm_masks_distance(placed_mask(b), placed_mask(a), limit, result);
+    if (fast == FAST_YES) {
+        *result = (hm_distance_result){result->distance, result->on_b, result->on_a, HM_NO_MEMBER,
+                                       HM_NO_MEMBER};
+    }
+    return fast;
+}
+
+static fast_answer ordered_masks_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    if (!pair_is_reversed(a, b)) {
+        return hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
+    }
+    fast_answer fast = hm_masks_sweep(placed_mask(b), vec_negate(move), placed_mask(a), hit);
+    if (fast == FAST_YES) {
+        *hit = hit_mirrored(hit, move);
+    }
+    return fast;
+}
+
 bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
-    fast_answer fast = both_masks(a, b)
-                           ? hm_masks_distance(placed_mask(a), placed_mask(b), limit, result)
-                           : FAST_DECLINED;
+    fast_answer fast =
+        both_masks(a, b) ? ordered_masks_distance(a, b, limit, result) : FAST_DECLINED;
     return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
 }
 
@@ -29,7 +59,7 @@ bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result) {
 bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     fast_answer fast = FAST_DECLINED;
     if (both_masks(a, b)) {
-        fast = hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
+        fast = ordered_masks_sweep(a, move, b, hit);
     } else if (placed_is_point(a)) {
         hm_vec from = pose_point(a.pose, a.shape->as.convex.corners[0]);
         fast = b.shape->form == FORM_MASK ? hm_mask_ray(from, move, placed_mask(b), hit)

@@ -21,6 +21,16 @@ static inline posed_mask placed_mask(hm_placed it) {
     return (posed_mask){&it.shape->as.mask, it.pose};
 }
 
+/* The hit of a, moving by `move`, from that of b moving the opposite way. */
+static inline hm_hit hit_mirrored(const hm_hit *hit, hm_vec move) {
+    return (hm_hit){hit->time,
+                    vec_along(hit->point, move, hit->time),
+                    hit->starts_overlapping ? hit->normal : vec_negate(hit->normal),
+                    hit->member_b,
+                    hit->member_a,
+                    hit->starts_overlapping};
+}
+
 /* The checks of a public call on a pair, naming a, at_a, b and at_b. */
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error);

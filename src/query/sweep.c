@@ -230,12 +230,7 @@ bool hm_general_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     }
     hit->point = vec_add(hit->point, pair.origin);
     if (pair.swapped) {
-        *hit = (hm_hit){hit->time,
-                        vec_along(hit->point, move, hit->time),
-                        vec_negate(hit->normal),
-                        hit->member_b,
-                        hit->member_a,
-                        false};
+        *hit = hit_mirrored(hit, move);
     }
     return true;
 }
