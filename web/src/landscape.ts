@@ -30,10 +30,11 @@ function shapeGround(mask: hm.Mask): void {
 }
 
 function soilColour(x: number, y: number, depth: number, underSky: boolean): string {
-  const speck = ((Math.imul(x >> 1, 73856093) ^ Math.imul(y >> 1, 19349663)) >>> 7) % 16;
+  const mixed = Math.imul(x >> 1, 73856093) ^ Math.imul(y >> 1, 19349663);
+  const speck = Math.imul(mixed ^ (mixed >>> 13), 1274126177) >>> 28;
   if (underSky && depth < GRASS.length - (speck % 2)) return GRASS[depth];
   const stratum = Math.floor((y - 190 + 7 * Math.sin(x / 23) + speck) / 28);
-  return speck === 0 ? '#9b7360' : SOILS[Math.max(0, Math.min(stratum, SOILS.length - 1))];
+  return speck === 0 ? '#805c50' : SOILS[Math.max(0, Math.min(stratum, SOILS.length - 1))];
 }
 
 export class Landscape {
