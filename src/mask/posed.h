@@ -2,6 +2,7 @@
 #ifndef HM_MASK_POSED_H
 #define HM_MASK_POSED_H
 
+#include "base/fast_answer.h"
 #include "base/pose.h"
 #include "mask/mask.h"
 
@@ -9,13 +10,6 @@ typedef struct {
     const hm_mask *mask;
     const hm_pose *pose;
 } posed_mask;
-
-/* What a fast path found. It may leave any pair to the general routine. */
-typedef enum {
-    FAST_NO,
-    FAST_YES,
-    FAST_DECLINED
-} fast_answer;
 
 /* A solid pixel of one mask of a pair that meets the other. */
 typedef struct {

@@ -6,10 +6,6 @@
 #include "mask/upright.h"
 #include "query/query.h"
 
-static inline bool both_are(shape_form form, const hm_shape *a, const hm_shape *b) {
-    return a->form == form && b->form == form;
-}
-
 static inline hm_offsets one_offset(int32_t x, int32_t y) {
     return (hm_offsets){x, y, x, y};
 }

@@ -1,5 +1,6 @@
 /* The public measures: their checks, and the choice between a fast path and the general routine. */
 #include "base/error.h"
+#include "convex/rigid.h"
 #include "mask/measure.h"
 #include "query/polygon_ray.h"
 #include "query/walk.h"
@@ -97,7 +98,7 @@ bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
     return hm_quick_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
 }
 
-bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
              hm_push_result *result, hm_error *error) {
     if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
         return false;
@@ -105,6 +106,37 @@ bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm
     clear_error(error);
     *result = (hm_push_result){0};
     return hm_quick_push(placed(a, at_a), placed(b, at_b), result);
+}
+
+HM_ALWAYS_INLINE bool finish_fast_push(fast_answer fast, hm_push_result *result, hm_error *error) {
+    static const hm_push_result none = {0};
+    clear_error(error);
+    if (fast == FAST_NO) {
+        *result = none;
+    }
+    return fast == FAST_YES;
+}
+
+HM_NOINLINE static bool convex_pair_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+             hm_push_result *result, hm_error *error) {
+    fast_answer fast = hm_convex_pair_push(&a->as.convex, at_a, &b->as.convex, at_b, result);
+    return fast == FAST_DECLINED ? checked_push(a, at_a, b, at_b, result, error) : finish_fast_push(fast, result, error);
+}
+
+/* Convex pairs cost little more than the usual checks would, so they check poses as they go. */
+bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+             hm_push_result *result, hm_error *error) {
+    at_a = pose_or_identity(at_a);
+    at_b = pose_or_identity(at_b);
+    if (a && b && result && both_circles(a, b) && HM_LIKELY(poses_are_rigid(at_a, at_b))) {
+        fast_answer fast = rigid_circles_push(&a->as.convex, at_a, &b->as.convex, at_b, result);
+        if (HM_LIKELY(fast != FAST_DECLINED)) {
+            clear_error(error);
+            return fast == FAST_YES;
+        }
+    }
+    return a && b && result && both_are(FORM_CONVEX, a, b) ? convex_pair_push(a, at_a, b, at_b, result, error)
+                                           : checked_push(a, at_a, b, at_b, result, error);
 }
 
 static bool sweep_checked(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit, hm_error *error) {

@@ -1,4 +1,5 @@
 /* hm_overlaps and hm_intersects: the checks, and the choice of the quickest routine for a pair. */
+#include "convex/rigid.h"
 #include "mask/convex_scan.h"
 #include "mask/turned.h"
 #include "query/lined_up.h"
@@ -19,11 +20,14 @@ static bool lined_up_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets
     return hm_upright_pixels_meet(a, b, offsets);
 }
 
-/* A mask under any pose against another, or against a convex shape. */
-HM_ALWAYS_INLINE fast_answer turned_meet(hm_placed a, hm_placed b, double gap) {
+/* Masks and convex shapes under any pose. */
+HM_ALWAYS_INLINE fast_answer posed_meet(hm_placed a, hm_placed b, double gap) {
     mask_witness witness;
     if (both_are(FORM_MASK, a.shape, b.shape)) {
         return hm_turned_masks_meet(placed_mask(a), placed_mask(b), gap, &witness);
+    }
+    if (both_are(FORM_CONVEX, a.shape, b.shape)) {
+        return hm_convex_pair_meets(&a.shape->as.convex, a.pose, &b.shape->as.convex, b.pose, gap);
     }
     if (a.shape->form == FORM_CONVEX && b.shape->form == FORM_MASK) {
         return hm_convex_meets_mask(&a.shape->as.convex, a.pose, placed_mask(b), gap);
@@ -47,8 +51,8 @@ HM_ALWAYS_INLINE bool quick_overlaps(hm_placed a, hm_placed b) {
     if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
         return lined_up_meet(&a.shape->as.mask, &b.shape->as.mask, overlapping_offsets(offset));
     }
-    fast_answer turned = turned_meet(a, b, -HM_TOUCH);
-    return turned == FAST_DECLINED ? hm_general_overlaps(a, b) : turned == FAST_YES;
+    fast_answer fast = posed_meet(a, b, -HM_TOUCH);
+    return fast == FAST_DECLINED ? hm_general_overlaps(a, b) : fast == FAST_YES;
 }
 
 bool hm_quick_overlaps(hm_placed a, hm_placed b) {
@@ -60,8 +64,8 @@ bool hm_quick_intersects(hm_placed a, hm_placed b) {
     if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
         return lined_up_touch(&a.shape->as.mask, &b.shape->as.mask, touching_offsets(offset));
     }
-    fast_answer turned = turned_meet(a, b, HM_TOUCH);
-    return turned == FAST_DECLINED ? hm_general_intersects(a, b) : turned == FAST_YES;
+    fast_answer fast = posed_meet(a, b, HM_TOUCH);
+    return fast == FAST_DECLINED ? hm_general_intersects(a, b) : fast == FAST_YES;
 }
 
 static inline bool placed_is_valid(hm_placed it) {
@@ -94,11 +98,29 @@ HM_LANES HM_NOINLINE static bool sprites_overlap(const hm_shape *a, const hm_pos
 }
 #endif
 
+HM_NOINLINE static bool convex_pair_overlaps(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                                             const hm_pose *at_b) {
+    fast_answer fast = hm_convex_pair_meets(&a->as.convex, at_a, &b->as.convex, at_b, -HM_TOUCH);
+    return fast == FAST_DECLINED ? checked_overlaps(a, at_a, b, at_b) : fast == FAST_YES;
+}
+
+/* The quickest pairs cost less than the usual checks would, so they check poses as they go. */
 bool hm_overlaps(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b) {
+    if (!a || !b) {
+        return false;
+    }
+    at_a = pose_or_identity(at_a);
+    at_b = pose_or_identity(at_b);
 #ifdef HM_LANE_BYTES
-    if (a && b && both_are(FORM_MASK, a, b) && simd_on()) {
-        return sprites_overlap(a, pose_or_identity(at_a), b, pose_or_identity(at_b));
+    if (both_are(FORM_MASK, a, b) && simd_on()) {
+        return sprites_overlap(a, at_a, b, at_b);
     }
 #endif
-    return checked_overlaps(a, at_a, b, at_b);
+    if (both_circles(a, b) && HM_LIKELY(poses_are_rigid(at_a, at_b))) {
+        fast_answer fast = rigid_circles_meet(&a->as.convex, at_a, &b->as.convex, at_b, -HM_TOUCH);
+        if (HM_LIKELY(fast != FAST_DECLINED)) {
+            return fast == FAST_YES;
+        }
+    }
+    return both_are(FORM_CONVEX, a, b) ? convex_pair_overlaps(a, at_a, b, at_b) : checked_overlaps(a, at_a, b, at_b);
 }

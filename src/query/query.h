@@ -31,6 +31,14 @@ static inline hm_hit hit_mirrored(const hm_hit *hit, hm_vec move) {
                     hit->starts_overlapping};
 }
 
+static inline bool both_are(shape_form form, const hm_shape *a, const hm_shape *b) {
+    return a->form == form && b->form == form;
+}
+
+static inline bool both_circles(const hm_shape *a, const hm_shape *b) {
+    return a->kind == HM_KIND_CIRCLE && b->kind == HM_KIND_CIRCLE;
+}
+
 /* The checks of a public call on a pair, naming a, at_a, b and at_b. */
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error);

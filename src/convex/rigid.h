@@ -1,0 +1,114 @@
+/* Fast paths for convex shapes that are only moved and turned: two polygons, or a circle or point
+ * and anything but an ellipse. They decline whatever they cannot be sure of. */
+#ifndef HM_CONVEX_RIGID_H
+#define HM_CONVEX_RIGID_H
+
+#include "base/fast_answer.h"
+#include "base/simd.h"
+#include "convex/convex.h"
+
+#ifdef HM_HAS_AVX2
+#include <emmintrin.h>
+#endif
+
+/* How far from 1 the square of a rigid pose's scale may be. */
+#define HM_RIGID_ROUNDING 1e-15
+
+/* Poses that pass are also finite and in range. */
+#ifdef HM_HAS_AVX2
+HM_ALWAYS_INLINE __m128d turns_evenly(const hm_pose *pose) {
+    __m128d down = _mm_loadu_pd(&pose->c);
+    __m128d turned_back = _mm_xor_pd(_mm_shuffle_pd(down, down, 1), _mm_setr_pd(0.0, -0.0));
+    return _mm_cmpeq_pd(turned_back, _mm_loadu_pd(&pose->a));
+}
+
+HM_ALWAYS_INLINE __m128d sizes_of(__m128d values) {
+    return _mm_and_pd(values, _mm_castsi128_pd(_mm_set1_epi64x(INT64_MAX)));
+}
+
+/* In SSE2, which every x86-64 has. */
+HM_ALWAYS_INLINE bool poses_are_rigid(const hm_pose *a, const hm_pose *b) {
+    __m128d cosines = _mm_setr_pd(a->a, b->a);
+    __m128d sines = _mm_setr_pd(a->b, b->b);
+    __m128d squares = _mm_add_pd(_mm_mul_pd(cosines, cosines), _mm_mul_pd(sines, sines));
+    __m128d unscaled = _mm_cmple_pd(sizes_of(_mm_sub_pd(squares, _mm_set1_pd(1))), _mm_set1_pd(HM_RIGID_ROUNDING));
+    __m128d reach = _mm_add_pd(sizes_of(_mm_loadu_pd(&a->x)), sizes_of(_mm_loadu_pd(&b->x)));
+    __m128d near = _mm_cmple_pd(reach, _mm_set1_pd(HM_MAX_COORDINATE));
+    return _mm_movemask_pd(_mm_and_pd(_mm_and_pd(turns_evenly(a), turns_evenly(b)), _mm_and_pd(unscaled, near))) == 3;
+}
+#else
+HM_ALWAYS_INLINE bool only_turns(const hm_pose *pose) {
+    return pose->a == pose->d && pose->b == -pose->c &&
+           fabs(pose->a * pose->a + pose->b * pose->b - 1) <= HM_RIGID_ROUNDING;
+}
+
+HM_ALWAYS_INLINE bool poses_are_rigid(const hm_pose *a, const hm_pose *b) {
+    return only_turns(a) && only_turns(b) && fabs(a->x) + fabs(b->x) <= HM_MAX_COORDINATE &&
+           fabs(a->y) + fabs(b->y) <= HM_MAX_COORDINATE;
+}
+#endif
+
+/* Whether a gap is under `limit`, which is HM_TOUCH or its negative. Near the limit the general
+ * routine decides, so that the two never disagree. */
+HM_ALWAYS_INLINE fast_answer judge_gap(double gap, double limit) {
+    return HM_LIKELY(fabs(gap - limit) >= HM_TOUCH / 2) ? (fast_answer)(gap < limit) : FAST_DECLINED;
+}
+
+/* Two circles cost less than a call would, so these are inline. */
+
+HM_ALWAYS_INLINE hm_vec between_centres(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
+                                        const hm_pose *at_b) {
+    return vec_sub(pose_point(at_a, a->corners[0]), pose_point(at_b, b->corners[0]));
+}
+
+HM_ALWAYS_INLINE fast_answer rigid_circles_meet(const hm_convex *a, const hm_pose *at_a,
+                                                const hm_convex *b, const hm_pose *at_b, double limit) {
+    hm_vec between = between_centres(a, at_a, b, at_b);
+    return judge_gap(vec_length(between) - (a->radius + b->radius), limit);
+}
+
+HM_ALWAYS_INLINE fast_answer write_push(hm_push_result *result, hm_vec normal, double depth,
+                                        hm_vec first, hm_vec second, int32_t count) {
+    result->push = vec_scale(normal, depth);
+    result->normal = normal;
+    result->depth = depth;
+    result->contacts[0] = first;
+    result->contacts[1] = second;
+    result->contact_count = count;
+    result->member_a = result->member_b = HM_NO_MEMBER;
+    return FAST_YES;
+}
+
+/* The vector for 1, and (0, 0) for 0. */
+HM_ALWAYS_INLINE hm_vec vec_masked(hm_vec v, int32_t keep) {
+    return vec_add(vec_scale(v, keep), vec(0, 0));
+}
+
+HM_ALWAYS_INLINE fast_answer rigid_circles_push(const hm_convex *a, const hm_pose *at_a,
+                                                const hm_convex *b, const hm_pose *at_b,
+                                                hm_push_result *result) {
+    hm_vec between = between_centres(a, at_a, b, at_b);
+    double distance = vec_length(between);
+    double depth = (a->radius + b->radius) - distance;
+    if (HM_UNLIKELY(min_of(fabs(depth - HM_TOUCH), distance) < HM_TOUCH / 2)) {
+        return FAST_DECLINED;
+    }
+    hm_vec normal = vec(between.x / distance, between.y / distance);
+    hm_vec contact = vec_along(pose_point(at_b, b->corners[0]), normal, b->radius);
+    /* Whether they overlap cannot be predicted, so a miss is cleared by masking. */
+    int32_t hit = depth > HM_TOUCH;
+    normal = vec_masked(normal, hit);
+    contact = vec_masked(contact, hit);
+    write_push(result, normal, vec_masked(vec(depth, depth), hit).x, contact, contact, hit);
+    result->member_a = result->member_b = -hit;
+    return (fast_answer)hit;
+}
+
+/* These take any poses, and decline bad ones. One that is not rigid costs a placed copy. */
+fast_answer hm_convex_pair_meets(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
+                                 const hm_pose *at_b, double limit);
+/* With FAST_NO it may clear the result, and with FAST_DECLINED it leaves it alone. */
+fast_answer hm_convex_pair_push(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
+                                const hm_pose *at_b, hm_push_result *result);
+
+#endif
