@@ -6,6 +6,20 @@ typedef struct {
     double along[2];
 } facing_edge;
 
+/* The first or last corner of a face, taken together with any that only rounding tells from it. */
+static int32_t end_of_flat(const hm_convex *convex, int32_t face, bool last) {
+    int32_t end = face;
+    for (int32_t steps = 2; steps < convex->count; steps++) {
+        int32_t beyond = last ? ring_next(end, convex->count) : ring_previous(end, convex->count);
+        hm_vec bend = vec_sub(convex->normals[beyond], convex->normals[face]);
+        if (fabs(bend.x) + fabs(bend.y) > 1e-10) {
+            break;
+        }
+        end = beyond;
+    }
+    return last ? ring_next(end, convex->count) : end;
+}
+
 static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent) {
     int32_t best = 0;
     for (int32_t i = 1; i < convex->count; i++) {
@@ -13,12 +27,15 @@ static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec
             vec_dot(vec_sub(convex->corners[i], convex->corners[best]), direction) > 0 ? i : best;
     }
     int32_t before = ring_previous(best, convex->count);
-    bool takes_before =
-        vec_dot(convex->normals[before], direction) > vec_dot(convex->normals[best], direction);
-    int32_t other = takes_before ? before : ring_next(best, convex->count);
+    /* Differences tell nearly equal normals apart, which dot products with them would not. */
+    hm_vec off_before = vec_sub(convex->normals[before], direction);
+    hm_vec off_after = vec_sub(convex->normals[best], direction);
+    int32_t face = vec_dot(off_before, off_before) < vec_dot(off_after, off_after) ? before : best;
+    int32_t other = best;
     /* A steep edge faces nothing, and would magnify any error in the direction. */
-    if (vec_dot(convex->normals[takes_before ? before : best], direction) < 0.5) {
-        other = best;
+    if (vec_dot(convex->normals[face], direction) >= 0.5) {
+        best = end_of_flat(convex, face, false);
+        other = end_of_flat(convex, face, true);
     }
     hm_vec rounding = hm_convex_rounding(convex, direction);
     hm_vec first = vec_add(convex->corners[best], rounding);

@@ -195,6 +195,7 @@ HM_ALWAYS_INLINE fast_answer polygons_meet(rigid_convex a, int32_t a_faces, rigi
 /* Points as (along, above) a face, from its first corner. */
 typedef struct {
     hm_vec low, high;
+    double miss; /* how far the edge lies to one side of the face, if it does */
 } sunk_stretch;
 
 /* The part of an edge of `other` that lies across from a face of `owner`. */
@@ -216,15 +217,16 @@ HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t fac
     bool second_is_lower = ends[1].y < ends[0].y;
     hm_vec low = ends[second_is_lower];
     hm_vec high = ends[!second_is_lower];
+    double length = vec_cross(normal, vec_sub(own->corners[ring_next(face, own->count)], own->corners[face]));
     /* A steep edge faces nothing. */
     if (facing.highest < 0.5) {
-        return (sunk_stretch){low, low};
+        return (sunk_stretch){low, low, max_of(-low.x, low.x - length)};
     }
-    double length = vec_cross(normal, vec_sub(own->corners[ring_next(face, own->count)], own->corners[face]));
     double slope = vec_cross(up, sunk->normals[edge]) / facing.highest;
     double from = clamp_to(low.x, 0, length);
     double to = clamp_to(high.x, 0, length);
-    return (sunk_stretch){{from, low.y + (from - low.x) * slope}, {to, low.y + (to - low.x) * slope}};
+    return (sunk_stretch){{from, low.y + (from - low.x) * slope}, {to, low.y + (to - low.x) * slope},
+                          max_of(-max_of(low.x, high.x), min_of(low.x, high.x) - length)};
 }
 
 HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigid_convex b, int32_t b_faces, hm_push_result *result) {
@@ -243,7 +245,7 @@ HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigi
     int32_t face = highest_face(&heights[of_a], of_a ? a_faces : b_faces);
     sunk_stretch stretch = stretch_under_face(owner, face, pair[!of_a], of_a ? b_faces : a_faces);
     /* Of faces nearly in line, rounding may pick one that the other shape is not under. */
-    if (!(fabs(stretch.low.y - gap) < HM_TOUCH / 10)) {
+    if (max_of(fabs(stretch.low.y - gap), stretch.miss) > HM_TOUCH / 10) {
         return FAST_DECLINED;
     }
     hm_vec normal = pose_vector(owner.pose, owner.convex->normals[face]);

@@ -68,6 +68,25 @@ static bool are_near(hm_vec a, hm_vec b) {
     return vec_length(vec_sub(a, b)) < 1e-6;
 }
 
+/* A polygon may have faces in line, or on the lattice a corner with two faces that slope alike. */
+static bool has_one_nearest_face(hm_placed it) {
+    const hm_convex *convex = &it.shape->as.convex;
+    for (int32_t i = 0; convex->count > 2 && i < convex->count; i++) {
+        if (are_near(convex->normals[i], convex->normals[ring_next(i, convex->count)])) {
+            return false;
+        }
+    }
+    return it.shape->kind != HM_KIND_POLYGON || it.pose->a * it.pose->b != 0;
+}
+
+static void check_contacts(hm_placed a, hm_placed b, const hm_push_result *push) {
+    hm_pose pushed = pose_moved(a.pose, push->push);
+    assert_false(hm_general_overlaps(placed(a.shape, &pushed), b));
+    assert_near(distance_to(a.shape, &pushed, push->contacts[0]), 0, 1e-5);
+    assert_near(distance_to(b.shape, b.pose, push->contacts[0]), 0, 1e-5);
+    assert_near(distance_to(b.shape, b.pose, push->contacts[1]), 0, 1e-5);
+}
+
 static void check_push(hm_placed a, hm_placed b, const hm_push_result *got) {
     hm_push_result want;
     assert_true(hm_general_push(a, b, &want));
@@ -76,13 +95,10 @@ static void check_push(hm_placed a, hm_placed b, const hm_push_result *got) {
     assert_true(are_near(got->push, vec_scale(got->normal, got->depth)));
     assert_int_equal(got->member_a, HM_NO_MEMBER);
     assert_int_equal(got->member_b, HM_NO_MEMBER);
-    hm_pose pushed = pose_moved(a.pose, got->push);
-    assert_false(hm_general_overlaps(placed(a.shape, &pushed), b));
-    assert_near(distance_to(a.shape, &pushed, got->contacts[0]), 0, 1e-5);
-    assert_near(distance_to(b.shape, b.pose, got->contacts[0]), 0, 1e-5);
-    assert_near(distance_to(b.shape, b.pose, got->contacts[1]), 0, 1e-5);
-    /* Where several pushes are shortest, each has its own contacts. */
-    if (vec_equal(got->normal, want.normal) && a.shape->as.convex.count != 5 && b.shape->as.convex.count != 5) {
+    check_contacts(a, b, got);
+    check_contacts(a, b, &want);
+    /* Where several pushes are shortest, or several faces serve, each has its own contacts. */
+    if (are_near(got->normal, want.normal) && has_one_nearest_face(a) && has_one_nearest_face(b)) {
         assert_int_equal(got->contact_count, want.contact_count);
         int first = are_near(got->contacts[0], want.contacts[0]) ? 0 : 1;
         assert_true(are_near(got->contacts[0], want.contacts[first]));
