@@ -19,6 +19,36 @@ static bench_job batch_job(sprite_pairs *pairs) {
     return (bench_job){count_batch, pairs, pairs->count};
 }
 
+static size_t sum_shared_areas(void *context) {
+    const sprite_pairs *pairs = context;
+    size_t sum = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        hm_shared_result shared;
+        hm_shared(pairs->a[i], &pairs->at_a[i], pairs->b[i], &pairs->at_b[i], &shared, NULL);
+        sum += (size_t)shared.area;
+    }
+    return sum;
+}
+
+/* hm_shared also gives the bounds, which pygame's call does not. */
+static void run_area_row(const sprite_class *from) {
+    bench_name name = bench_name_of("shared area, %s, scattered", from->name);
+    if (!from->count || !bench_wanted(name.text)) {
+        return;
+    }
+    sprite_pairs pairs = sprite_pairs_new(from, SCATTERED, WHOLE, bench_pair_count());
+    pygame_pairs *peer = pygame_pairs_new(&pairs);
+    bench_job jobs[] = {{sum_shared_areas, &pairs, pairs.count}, pygame_area_job(peer)};
+    if (sum_shared_areas(&pairs) != jobs[1].run(peer)) {
+        bench_fail("%s: pygame and hm_shared disagree", name.text);
+    }
+    double times[2];
+    bench_race(jobs, 2, times);
+    bench_report_speedup(name.text, times[0], times[1], "ns", 0);
+    sprite_pairs_free(&pairs);
+    pygame_pairs_free(peer);
+}
+
 typedef struct {
     const char *name;
     pair_posing posing;
@@ -59,6 +89,9 @@ int main(int argc, char **argv) {
             run_row(&row_kinds[kind], bench_sprites(size), SCATTERED);
             run_row(&row_kinds[kind], bench_sprites(size), GRAZING);
         }
+    }
+    for (int size = 0; size < SPRITE_CLASS_COUNT; size++) {
+        run_area_row(bench_sprites(size));
     }
     return 0;
 }

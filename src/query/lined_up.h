@@ -43,6 +43,9 @@ static inline hm_offsets touching_offsets(pixel_offset offset) {
     return (hm_offsets){inner.right - 1, inner.bottom - 1, inner.left + 1, inner.top + 1};
 }
 
+/* As hm_general_shared, by counting bits at each of the whole offsets. */
+bool hm_lined_up_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result);
+
 #ifdef HM_LANE_BYTES
 /* Two sprites that are only moved are tested in a few nanoseconds, so their poses are checked as
  * they are read. */

@@ -2,11 +2,12 @@
 #include "base/error.h"
 #include "convex/rigid.h"
 #include "mask/measure.h"
+#include "query/lined_up.h"
 #include "query/polygon_ray.h"
 #include "query/walk.h"
 
 static inline bool both_masks(hm_placed a, hm_placed b) {
-    return a.shape->form == FORM_MASK && b.shape->form == FORM_MASK;
+    return both_are(FORM_MASK, a.shape, b.shape);
 }
 
 static inline bool placed_is_point(hm_placed it) {
@@ -45,6 +46,17 @@ static fast_answer ordered_masks_sweep(hm_placed a, hm_vec move, hm_placed b, hm
     return fast;
 }
 
+HM_ALWAYS_INLINE bool quick_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
+    pixel_offset offset;
+    if (!both_masks(a, b) || !poses_line_up(a.pose, b.pose, &offset)) {
+        return hm_general_shared(a, b, result);
+    }
+    bool reversed = offset.at.x < 0 || (offset.at.x == 0 && offset.at.y < 0);
+    offset.at = vec_scale(offset.at, reversed ? -1 : 1);
+    return hm_lined_up_shared(placed_mask(reversed ? b : a), placed_mask(reversed ? a : b), offset,
+                              result);
+}
+
 bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
     fast_answer fast =
         both_masks(a, b) ? ordered_masks_distance(a, b, limit, result) : FAST_DECLINED;
@@ -71,6 +83,10 @@ bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
 
 bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                    hm_error *error) {
+    if (HM_LIKELY(a && b && pose_in_range(pose_or_identity(at_a)) &&
+                  pose_in_range(pose_or_identity(at_b)))) {
+        return true;
+    }
     return hm_check_given(a, "a", error) && hm_check_pose(at_a, "at_a", error) &&
            hm_check_given(b, "b", error) && hm_check_pose(at_b, "at_b", error);
 }
@@ -82,7 +98,7 @@ bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const 
     }
     clear_error(error);
     *result = (hm_shared_result){0};
-    return hm_general_shared(placed(a, at_a), placed(b, at_b), result);
+    return quick_shared(placed(a, at_a), placed(b, at_b), result);
 }
 
 bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
@@ -98,8 +114,8 @@ bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
     return hm_quick_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
 }
 
-HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
-             hm_push_result *result, hm_error *error) {
+HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                                     const hm_pose *at_b, hm_push_result *result, hm_error *error) {
     if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
         return false;
     }
@@ -117,10 +133,12 @@ HM_ALWAYS_INLINE bool finish_fast_push(fast_answer fast, hm_push_result *result,
     return fast == FAST_YES;
 }
 
-HM_NOINLINE static bool convex_pair_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
-             hm_push_result *result, hm_error *error) {
+HM_NOINLINE static bool convex_pair_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                                         const hm_pose *at_b, hm_push_result *result,
+                                         hm_error *error) {
     fast_answer fast = hm_convex_pair_push(&a->as.convex, at_a, &b->as.convex, at_b, result);
-    return fast == FAST_DECLINED ? checked_push(a, at_a, b, at_b, result, error) : finish_fast_push(fast, result, error);
+    return fast == FAST_DECLINED ? checked_push(a, at_a, b, at_b, result, error)
+                                 : finish_fast_push(fast, result, error);
 }
 
 /* Convex pairs cost little more than the usual checks would, so they check poses as they go. */
@@ -135,8 +153,9 @@ bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm
             return fast == FAST_YES;
         }
     }
-    return a && b && result && both_are(FORM_CONVEX, a, b) ? convex_pair_push(a, at_a, b, at_b, result, error)
-                                           : checked_push(a, at_a, b, at_b, result, error);
+    return a && b && result && both_are(FORM_CONVEX, a, b)
+               ? convex_pair_push(a, at_a, b, at_b, result, error)
+               : checked_push(a, at_a, b, at_b, result, error);
 }
 
 static bool sweep_checked(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit, hm_error *error) {

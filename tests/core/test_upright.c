@@ -1,5 +1,5 @@
 /* Masks whose pixels line up, held to a comparison of pixels on each instruction path. */
-#include "shape/shape.h"
+#include "query/query.h"
 #include "support/check.h"
 
 /* A few solid and clear boxes with some specks: rows have no run, one or many. */
@@ -115,6 +115,38 @@ TEST(lined_up_masks_agree_with_their_pixels) {
     assert_in_range(hits, 1500, 13500);
 }
 
+static void check_shared(hm_placed a, hm_placed b) {
+    hm_shared_result want = {0};
+    bool shares = hm_general_shared(a, b, &want);
+    for (int path = 0; path < 2; path++) {
+        hm_shared_result got;
+        assert_true(hm_set_simd(path ? "auto" : "plain", NULL));
+        assert_int_equal(hm_shared(a.shape, a.pose, b.shape, b.pose, &got, NULL), shares);
+        assert_near(got.area, want.area, 1e-3);
+        assert_near(got.bounds.x, want.bounds.x, 1e-6);
+        assert_near(got.bounds.y, want.bounds.y, 1e-6);
+        assert_near(got.bounds.width, want.bounds.width, 1e-6);
+        assert_near(got.bounds.height, want.bounds.height, 1e-6);
+    }
+}
+
+TEST(shared_areas_agree_with_the_general_routine) {
+    dice d = {5};
+    for (int pair = 0; pair < 400; pair++) {
+        hm_shape *a = mask_of_random_size(&d);
+        hm_shape *b = mask_of_random_size(&d);
+        for (int i = 0; i < 6; i++) {
+            hm_pose at_a = i % 2 ? hm_pose_at(0.1, -1e6) : (hm_pose){-3, 0, 0, 0.5, 12, 5};
+            hm_vec offset = random_whole_offset(&d, a, b);
+            offset = vec_add(offset, random_nudge(&d));
+            hm_pose at_b = pose_moved(&at_a, pose_vector(&at_a, offset));
+            check_shared(placed(a, &at_a), placed(b, &at_b));
+        }
+        hm_shape_release(a);
+        hm_shape_release(b);
+    }
+}
+
 /* Each kind of table holds the widest mask of its kind only just. */
 TEST(the_far_ends_of_the_widest_masks_meet) {
     static const int32_t widths[] = {HM_NARROW_SIDE, HM_NARROW_SIDE + 1, HM_MAX_SIDE};
@@ -195,6 +227,7 @@ TEST(a_batch_answers_as_single_calls_do) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lined_up_masks_agree_with_their_pixels),
+        cmocka_unit_test(shared_areas_agree_with_the_general_routine),
         cmocka_unit_test(the_far_ends_of_the_widest_masks_meet),
         cmocka_unit_test(bad_arguments_give_false),
         cmocka_unit_test(a_batch_answers_as_single_calls_do),
