@@ -59,9 +59,7 @@ struct Figure {
     const b2Shape *box2d;
 };
 
-template <typename Pose> struct PosePair {
-    Pose a, b;
-};
+template <typename Pose> struct PosePair { Pose a, b; };
 
 template <int CornersA, int CornersB> struct Pairs {
     Figure a{CornersA}, b{CornersB};
@@ -145,7 +143,9 @@ template <int CornersA, int CornersB> struct Pairs {
         chipmunk_place(a.chipmunk, poses[i].a);
         chipmunk_place(b.chipmunk, poses[i].b);
         cpContactPointSet set = cpShapesCollide(a.chipmunk, b.chipmunk);
-        return set.count ? std::max(fabs(set.points[0].distance), fabs(set.points[set.count - 1].distance)) : 0;
+        return set.count ? std::max(fabs(set.points[0].distance),
+                                    fabs(set.points[set.count - 1].distance))
+                         : 0;
     }
 
     template <double (Pairs::*Ask)(size_t)> static size_t count_hits(void *context) {
@@ -167,8 +167,8 @@ template <int CornersA, int CornersB> struct Pairs {
             double depth = our_contact(i);
             if (our_overlap(i) != (depth > 0) || fabs(box2d_contact(i) - depth) > tolerance ||
                 fabs(chipmunk_contact(i) - depth) > tolerance) {
-                bench_fail("%s: the depths of pair %zu are %g, %g in Box2D and %g in Chipmunk", name,
-                           i, depth, box2d_contact(i), chipmunk_contact(i));
+                bench_fail("%s: the depths of pair %zu are %g, %g in Box2D and %g in Chipmunk",
+                           name, i, depth, box2d_contact(i), chipmunk_contact(i));
             }
         }
     }
@@ -179,7 +179,8 @@ void race(const char *name, const std::vector<bench_job> &jobs) {
     if (bench_wanted(name)) {
         std::vector<double> times(jobs.size());
         bench_race(jobs.data(), jobs.size(), times.data());
-        bench_report_speedup(name, times[0], *std::min_element(times.begin() + 1, times.end()), "ns", 1);
+        bench_report_speedup(name, times[0], *std::min_element(times.begin() + 1, times.end()),
+                             "ns", 1);
     }
 }
 
@@ -196,7 +197,8 @@ template <int CornersA, int CornersB> void run_rows(const char *shapes) {
     race(overlap.text, {pairs.template job<&P::our_overlap>(),
                         pairs.template job<&P::box2d_overlap_by_manifold>(),
                         pairs.template job<&P::box2d_overlap_by_distance>(), chipmunk});
-    race(contact.text, {pairs.template job<&P::our_contact>(), pairs.template job<&P::box2d_contact>(), chipmunk});
+    race(contact.text, {pairs.template job<&P::our_contact>(),
+                        pairs.template job<&P::box2d_contact>(), chipmunk});
 }
 
 } // namespace

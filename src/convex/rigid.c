@@ -37,7 +37,8 @@ HM_ALWAYS_INLINE int32_t highest_face(const face_heights *heights, int32_t faces
 
 /* ---- A circle and a polygon, segment or capsule ---- */
 
-/* From the nearest point of the other shape's edges to the circle's centre, in that shape's axes. */
+/* From the nearest point of the other shape's edges to the circle's centre, in that shape's axes.
+ */
 typedef struct {
     hm_vec outward;
     double distance; /* negative inside */
@@ -59,7 +60,8 @@ HM_ALWAYS_INLINE fast_answer place_beside(hm_vec from_nearest, centre_place *pla
 }
 
 /* FAST_YES if the centre is placed, and FAST_NO if it is further than `reach` beyond a face. */
-HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other, double reach, centre_place *place) {
+HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other, double reach,
+                                          centre_place *place) {
     const hm_vec *corners = other->corners;
     const hm_vec *normals = other->normals;
     int32_t faces = other->count;
@@ -82,8 +84,9 @@ HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other,
     hm_vec from_corner = vec_sub(centre, corners[past_end ? next : face]);
     hm_vec neighbour = normals[past_end ? next : ring_previous(face, faces)];
     /* Of faces nearly in line, rounding may pick one that the centre is not beside. */
-    bool faces_corner = vec_cross(normals[face], from_corner) * vec_cross(neighbour, from_corner) <= 0 &&
-                        heights.highest > -HM_TOUCH / 100;
+    bool faces_corner =
+        vec_cross(normals[face], from_corner) * vec_cross(neighbour, from_corner) <= 0 &&
+        heights.highest > -HM_TOUCH / 100;
     return faces_corner ? place_beside(from_corner, place) : FAST_DECLINED;
 }
 
@@ -112,7 +115,8 @@ HM_ALWAYS_INLINE fast_answer circle_meets(rigid_convex circle, rigid_convex othe
     return near == FAST_YES ? judge_gap(place.distance - reach, limit) : near;
 }
 
-HM_ALWAYS_INLINE fast_answer place_overlapping_centre(hm_vec centre, const hm_convex *other, double reach, centre_place *place) {
+HM_ALWAYS_INLINE fast_answer place_overlapping_centre(hm_vec centre, const hm_convex *other,
+                                                      double reach, centre_place *place) {
     if (is_upright_box(other)) {
         hm_vec outside = from_upright_box(other, centre);
         double square = vec_dot(outside, outside);
@@ -127,10 +131,11 @@ HM_ALWAYS_INLINE fast_answer place_overlapping_centre(hm_vec centre, const hm_co
 }
 
 HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other, bool circle_is_a,
-                               hm_push_result *result) {
+                                         hm_push_result *result) {
     double reach = circle.convex->radius + other.convex->radius;
     centre_place place;
-    fast_answer overlaps = place_overlapping_centre(centre_within(other, circle), other.convex, reach, &place);
+    fast_answer overlaps =
+        place_overlapping_centre(centre_within(other, circle), other.convex, reach, &place);
     overlaps = overlaps == FAST_YES ? judge_gap(place.distance - reach, -HM_TOUCH) : overlaps;
     if (overlaps != FAST_YES) {
         return overlaps;
@@ -139,7 +144,8 @@ HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other
     hm_vec normal = pose_vector(other.pose, place.outward);
     hm_vec centre = pose_point(circle.pose, circle.convex->corners[0]);
     hm_vec contact = vec_along(centre, normal, (circle_is_a ? depth : 0) - circle.convex->radius);
-    return write_push(result, circle_is_a ? normal : vec_negate(normal), depth, contact, contact, 1);
+    return write_push(result, circle_is_a ? normal : vec_negate(normal), depth, contact, contact,
+                      1);
 }
 
 /* ---- Two polygons ---- */
@@ -182,7 +188,8 @@ HM_ALWAYS_INLINE bool measure_both(rigid_convex a, int32_t a_faces, rigid_convex
     return true;
 }
 
-HM_ALWAYS_INLINE fast_answer polygons_meet(rigid_convex a, int32_t a_faces, rigid_convex b, int32_t b_faces, double limit) {
+HM_ALWAYS_INLINE fast_answer polygons_meet(rigid_convex a, int32_t a_faces, rigid_convex b,
+                                           int32_t b_faces, double limit) {
     face_heights heights[2];
     if (!measure_both(a, a_faces, b, b_faces, heights)) {
         return FAST_NO;
@@ -199,7 +206,8 @@ typedef struct {
 } sunk_stretch;
 
 /* The part of an edge of `other` that lies across from a face of `owner`. */
-HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t face, rigid_convex other, int32_t edges) {
+HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t face,
+                                                 rigid_convex other, int32_t edges) {
     const hm_convex *own = owner.convex;
     const hm_convex *sunk = other.convex;
     hm_pose pose = pose_within(owner, other);
@@ -217,7 +225,8 @@ HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t fac
     bool second_is_lower = ends[1].y < ends[0].y;
     hm_vec low = ends[second_is_lower];
     hm_vec high = ends[!second_is_lower];
-    double length = vec_cross(normal, vec_sub(own->corners[ring_next(face, own->count)], own->corners[face]));
+    double length =
+        vec_cross(normal, vec_sub(own->corners[ring_next(face, own->count)], own->corners[face]));
     /* A steep edge faces nothing. */
     if (facing.highest < 0.5) {
         return (sunk_stretch){low, low, max_of(-low.x, low.x - length)};
@@ -225,11 +234,13 @@ HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t fac
     double slope = vec_cross(up, sunk->normals[edge]) / facing.highest;
     double from = clamp_to(low.x, 0, length);
     double to = clamp_to(high.x, 0, length);
-    return (sunk_stretch){{from, low.y + (from - low.x) * slope}, {to, low.y + (to - low.x) * slope},
+    return (sunk_stretch){{from, low.y + (from - low.x) * slope},
+                          {to, low.y + (to - low.x) * slope},
                           max_of(-max_of(low.x, high.x), min_of(low.x, high.x) - length)};
 }
 
-HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigid_convex b, int32_t b_faces, hm_push_result *result) {
+HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigid_convex b,
+                                           int32_t b_faces, hm_push_result *result) {
     face_heights heights[2];
     if (!measure_both(a, a_faces, b, b_faces, heights)) {
         return FAST_NO;
@@ -256,25 +267,30 @@ HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigi
         vec_along(vec_along(start, vec_turn_left(normal), stretch.low.x), lift, stretch.low.y),
         vec_along(vec_along(start, vec_turn_left(normal), stretch.high.x), lift, stretch.high.y)};
     bool both = (stretch.high.y < 0) & (fabs(stretch.high.x - stretch.low.x) > 10 * HM_TOUCH);
-    return write_push(result, vec_scale(normal, 1 - 2 * of_a), -gap, contacts[0], contacts[both], 1 + both);
+    return write_push(result, vec_scale(normal, 1 - 2 * of_a), -gap, contacts[0], contacts[both],
+                      1 + both);
 }
 
 /* ---- Choosing ---- */
 
 /* Each `ask` pushes if it has a `result`, and else says whether the gap is under `limit`. */
 
-HM_ALWAYS_INLINE fast_answer ask_polygons(rigid_convex a, int32_t a_faces, rigid_convex b, int32_t b_faces, double limit, hm_push_result *result) {
-    return result ? polygons_push(a, a_faces, b, b_faces, result) : polygons_meet(a, a_faces, b, b_faces, limit);
+HM_ALWAYS_INLINE fast_answer ask_polygons(rigid_convex a, int32_t a_faces, rigid_convex b,
+                                          int32_t b_faces, double limit, hm_push_result *result) {
+    return result ? polygons_push(a, a_faces, b, b_faces, result)
+                  : polygons_meet(a, a_faces, b, b_faces, limit);
 }
 
-HM_NOINLINE static fast_answer ask_any_polygons(rigid_convex a, rigid_convex b, double limit, hm_push_result *result) {
+HM_NOINLINE static fast_answer ask_any_polygons(rigid_convex a, rigid_convex b, double limit,
+                                                hm_push_result *result) {
     if (a.convex->count == 4 && b.convex->count == 4) {
         return ask_polygons(a, 4, b, 4, limit, result);
     }
     return ask_polygons(a, a.convex->count, b, b.convex->count, limit, result);
 }
 
-HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double limit, hm_push_result *result) {
+HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double limit,
+                                       hm_push_result *result) {
     int32_t fewest = min_int(a.convex->count, b.convex->count);
     if (fewest > 2) {
         return ask_any_polygons(a, b, limit, result);
@@ -289,11 +305,13 @@ HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double li
     bool circle_is_a = a.convex->count == 1;
     rigid_convex circle = circle_is_a ? a : b;
     rigid_convex other = circle_is_a ? b : a;
-    return result ? circle_push(circle, other, circle_is_a, result) : circle_meets(circle, other, limit);
+    return result ? circle_push(circle, other, circle_is_a, result)
+                  : circle_meets(circle, other, limit);
 }
 
 /* Scales, skews and turns each shape, which leaves its pose only a move. */
-HM_NOINLINE static fast_answer ask_placed_copies(rigid_convex a, rigid_convex b, double limit, hm_push_result *result) {
+HM_NOINLINE static fast_answer ask_placed_copies(rigid_convex a, rigid_convex b, double limit,
+                                                 hm_push_result *result) {
     const rigid_convex pair[2] = {a, b};
     hm_convex copies[2];
     hm_pose moves[2];
@@ -302,7 +320,8 @@ HM_NOINLINE static fast_answer ask_placed_copies(rigid_convex a, rigid_convex b,
         if (!pose_in_range(pose) || !pose_has_area(pose)) {
             return FAST_DECLINED;
         }
-        hm_convex_place(pair[i].convex, &(hm_pose){pose->a, pose->b, pose->c, pose->d, 0, 0}, &copies[i]);
+        hm_convex_place(pair[i].convex, &(hm_pose){pose->a, pose->b, pose->c, pose->d, 0, 0},
+                        &copies[i]);
         moves[i] = pose_moved(&identity_pose, pose_origin(pose));
     }
     if (!poses_are_rigid(&moves[0], &moves[1])) {
@@ -316,12 +335,14 @@ fast_answer hm_convex_pair_meets(const hm_convex *a, const hm_pose *at_a, const 
                                  const hm_pose *at_b, double limit) {
     rigid_convex first = {a, at_a};
     rigid_convex second = {b, at_b};
-    return poses_are_rigid(at_a, at_b) ? ask_rigid(first, second, limit, NULL) : ask_placed_copies(first, second, limit, NULL);
+    return poses_are_rigid(at_a, at_b) ? ask_rigid(first, second, limit, NULL)
+                                       : ask_placed_copies(first, second, limit, NULL);
 }
 
 fast_answer hm_convex_pair_push(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
                                 const hm_pose *at_b, hm_push_result *result) {
     rigid_convex first = {a, at_a};
     rigid_convex second = {b, at_b};
-    return poses_are_rigid(at_a, at_b) ? ask_rigid(first, second, 0, result) : ask_placed_copies(first, second, 0, result);
+    return poses_are_rigid(at_a, at_b) ? ask_rigid(first, second, 0, result)
+                                       : ask_placed_copies(first, second, 0, result);
 }

@@ -31,10 +31,12 @@ HM_ALWAYS_INLINE bool poses_are_rigid(const hm_pose *a, const hm_pose *b) {
     __m128d cosines = _mm_setr_pd(a->a, b->a);
     __m128d sines = _mm_setr_pd(a->b, b->b);
     __m128d squares = _mm_add_pd(_mm_mul_pd(cosines, cosines), _mm_mul_pd(sines, sines));
-    __m128d unscaled = _mm_cmple_pd(sizes_of(_mm_sub_pd(squares, _mm_set1_pd(1))), _mm_set1_pd(HM_RIGID_ROUNDING));
+    __m128d unscaled =
+        _mm_cmple_pd(sizes_of(_mm_sub_pd(squares, _mm_set1_pd(1))), _mm_set1_pd(HM_RIGID_ROUNDING));
     __m128d reach = _mm_add_pd(sizes_of(_mm_loadu_pd(&a->x)), sizes_of(_mm_loadu_pd(&b->x)));
     __m128d near = _mm_cmple_pd(reach, _mm_set1_pd(HM_MAX_COORDINATE));
-    return _mm_movemask_pd(_mm_and_pd(_mm_and_pd(turns_evenly(a), turns_evenly(b)), _mm_and_pd(unscaled, near))) == 3;
+    return _mm_movemask_pd(_mm_and_pd(_mm_and_pd(turns_evenly(a), turns_evenly(b)),
+                                      _mm_and_pd(unscaled, near))) == 3;
 }
 #else
 HM_ALWAYS_INLINE bool only_turns(const hm_pose *pose) {
@@ -51,7 +53,8 @@ HM_ALWAYS_INLINE bool poses_are_rigid(const hm_pose *a, const hm_pose *b) {
 /* Whether a gap is under `limit`, which is HM_TOUCH or its negative. Near the limit the general
  * routine decides, so that the two never disagree. */
 HM_ALWAYS_INLINE fast_answer judge_gap(double gap, double limit) {
-    return HM_LIKELY(fabs(gap - limit) >= HM_TOUCH / 2) ? (fast_answer)(gap < limit) : FAST_DECLINED;
+    return HM_LIKELY(fabs(gap - limit) >= HM_TOUCH / 2) ? (fast_answer)(gap < limit)
+                                                        : FAST_DECLINED;
 }
 
 /* Two circles cost less than a call would, so these are inline. */
@@ -62,7 +65,8 @@ HM_ALWAYS_INLINE hm_vec between_centres(const hm_convex *a, const hm_pose *at_a,
 }
 
 HM_ALWAYS_INLINE fast_answer rigid_circles_meet(const hm_convex *a, const hm_pose *at_a,
-                                                const hm_convex *b, const hm_pose *at_b, double limit) {
+                                                const hm_convex *b, const hm_pose *at_b,
+                                                double limit) {
     hm_vec between = between_centres(a, at_a, b, at_b);
     return judge_gap(vec_length(between) - (a->radius + b->radius), limit);
 }

@@ -98,8 +98,8 @@ HM_LANES HM_NOINLINE static bool sprites_overlap(const hm_shape *a, const hm_pos
 }
 #endif
 
-HM_NOINLINE static bool convex_pair_overlaps(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
-                                             const hm_pose *at_b) {
+HM_NOINLINE static bool convex_pair_overlaps(const hm_shape *a, const hm_pose *at_a,
+                                             const hm_shape *b, const hm_pose *at_b) {
     fast_answer fast = hm_convex_pair_meets(&a->as.convex, at_a, &b->as.convex, at_b, -HM_TOUCH);
     return fast == FAST_DECLINED ? checked_overlaps(a, at_a, b, at_b) : fast == FAST_YES;
 }
@@ -122,5 +122,6 @@ bool hm_overlaps(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
             return fast == FAST_YES;
         }
     }
-    return both_are(FORM_CONVEX, a, b) ? convex_pair_overlaps(a, at_a, b, at_b) : checked_overlaps(a, at_a, b, at_b);
+    return both_are(FORM_CONVEX, a, b) ? convex_pair_overlaps(a, at_a, b, at_b)
+                                       : checked_overlaps(a, at_a, b, at_b);
 }

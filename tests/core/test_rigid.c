@@ -47,7 +47,7 @@ static hm_shape *random_convex(dice *d) {
 }
 
 static hm_pose random_pose(dice *d, bool lattice, double far) {
-    static const hm_vec scales[] = {{1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 1},
+    static const hm_vec scales[] = {{1, 1}, {1, 1},  {1, 1},    {1, 1}, {1, 1}, {1, 1},
                                     {2, 2}, {-1, 1}, {0.5, -2}, {1, 1}, {1, 1}, {0, 1}};
     hm_vec scale = scales[roll_int(d, 0, COUNT(scales) - 1)];
     double x = lattice ? roll_int(d, -5, 5) : roll(d, -5, 5);
@@ -118,7 +118,8 @@ static bool check_pair(hm_placed a, hm_placed b, hm_push_result *push) {
     assert_int_equal(error.code, HM_OK);
     assert_int_equal(push->depth > 0, overlaps);
     hm_push_result fast;
-    if (hm_convex_pair_push(&a.shape->as.convex, a.pose, &b.shape->as.convex, b.pose, &fast) != FAST_YES) {
+    if (hm_convex_pair_push(&a.shape->as.convex, a.pose, &b.shape->as.convex, b.pose, &fast) !=
+        FAST_YES) {
         return false;
     }
     assert_near(fast.depth, push->depth, 0);
@@ -127,7 +128,8 @@ static bool check_pair(hm_placed a, hm_placed b, hm_push_result *push) {
 }
 
 TEST(convex_pairs_agree_with_the_general_routines) {
-    static const double hairs[] = {0, 1e-8, -1e-8, 8e-7, -8e-7, 1.3e-6, -1.3e-6, 3e-6, -3e-6, -0.01};
+    static const double hairs[] = {0,      1e-8,    -1e-8, 8e-7,  -8e-7,
+                                   1.3e-6, -1.3e-6, 3e-6,  -3e-6, -0.01};
     dice d = {4};
     long rounds = rounds_to_run(20000);
     long fast_pushes = 0;
@@ -138,7 +140,8 @@ TEST(convex_pairs_agree_with_the_general_routines) {
         hm_pose at_a = random_pose(&d, round % 3 == 0, far);
         hm_pose at_b = random_pose(&d, round % 3 == 0, far);
         hm_push_result push;
-        if (a->form == FORM_CONVEX && b->form == FORM_CONVEX && check_pair(placed(a, &at_a), placed(b, &at_b), &push)) {
+        if (a->form == FORM_CONVEX && b->form == FORM_CONVEX &&
+            check_pair(placed(a, &at_a), placed(b, &at_b), &push)) {
             fast_pushes++;
             double hair = hairs[roll_int(&d, 0, COUNT(hairs) - 1)];
             at_a = pose_moved(&at_a, vec_scale(push.normal, push.depth + hair));
@@ -152,8 +155,8 @@ TEST(convex_pairs_agree_with_the_general_routines) {
 
 TEST(bad_poses_are_refused_before_any_fast_path) {
     hm_shape *shapes[] = {hm_circle(0, 0, 1, NULL), hm_rect(0, 0, 1, 1, NULL)};
-    const hm_pose bad[] = {hm_pose_at(NAN, 0), hm_pose_at(0, 2e9), {1, NAN, 0, 1, 0, 0},
-                           {2e9, 0, 0, 2e9, 0, 0}};
+    const hm_pose bad[] = {
+        hm_pose_at(NAN, 0), hm_pose_at(0, 2e9), {1, NAN, 0, 1, 0, 0}, {2e9, 0, 0, 2e9, 0, 0}};
     for (size_t i = 0; i < 2 * COUNT(bad); i++) {
         const hm_shape *shape = shapes[i % 2];
         hm_push_result result = {.depth = 7};
