@@ -25,7 +25,7 @@ lint:
 	cmake -S . -B $(BUILD)/lint --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
 		-DHITMASK_TESTS=ON -DHITMASK_BENCH=ON
 	git ls-files src cli tests bench fuzz | grep -E '\.c(pp)?$$' | \
-		xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)/lint --extra-arg=-fno-caret-diagnostics
+		xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)/lint --extra-arg=-fno-caret-diagnostics
 
 coverage:
 	@scripts/need gcovr

@@ -82,7 +82,7 @@ HM_ALWAYS_INLINE hm_lanes lanes_differ_under(hm_lanes a, hm_lanes b, hm_lanes li
 }
 
 HM_ALWAYS_INLINE bool lanes_all(hm_lanes truths) {
-    return vminvq_u32(vreinterpretq_u32_s8(truths)) != 0;
+    return vminvq_u8(vreinterpretq_u8_s8(truths)) != 0;
 }
 
 HM_ALWAYS_INLINE hm_lanes lanes_shift_words(hm_lanes words, int32_t shift) {

@@ -7,24 +7,24 @@ static bool disc_is_good(hm_disc disc) {
 }
 
 /* NaN for bad numbers, which makes every comparison false. */
-static double between_centres(hm_disc a, hm_disc b) {
+static double between_discs(hm_disc a, hm_disc b) {
     return disc_is_good(a) && disc_is_good(b) ? vec_length(vec(a.x - b.x, a.y - b.y)) : (double)NAN;
 }
 
 bool hm_disc_intersects(hm_disc a, hm_disc b) {
-    return between_centres(a, b) - (a.radius + b.radius) <= HM_TOUCH;
+    return between_discs(a, b) - (a.radius + b.radius) <= HM_TOUCH;
 }
 
 bool hm_disc_overlaps(hm_disc a, hm_disc b) {
-    return between_centres(a, b) - (a.radius + b.radius) < -HM_TOUCH;
+    return between_discs(a, b) - (a.radius + b.radius) < -HM_TOUCH;
 }
 
 bool hm_disc_contains(hm_disc a, hm_disc b) {
-    return between_centres(a, b) - a.radius + b.radius <= HM_COVER_MARGIN;
+    return between_discs(a, b) - a.radius + b.radius <= HM_COVER_MARGIN;
 }
 
 bool hm_disc_encloses(hm_disc a, hm_disc b) {
-    return between_centres(a, b) - a.radius + b.radius + HM_CLEARANCE <= 0;
+    return between_discs(a, b) - a.radius + b.radius + HM_CLEARANCE <= 0;
 }
 
 static bool read_box(hm_box box, hm_aabb *corners) {

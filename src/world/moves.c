@@ -73,7 +73,7 @@ HM_ALWAYS_INLINE void pose_body(hm_body_core *core, hm_body_tag *tag, hm_fbox *b
     const hm_shape *shape = core->shape;
     uint32_t flags = tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE);
     if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
-        flags |= (shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose) ? TAG_SOLID : 0;
+        flags |= ((shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose)) ? TAG_SOLID : 0;
         place_box(pose, &shape->box, box);
     } else {
         flags |= TAG_NOWHERE;
