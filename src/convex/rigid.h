@@ -59,15 +59,15 @@ HM_ALWAYS_INLINE fast_answer judge_gap(double gap, double limit) {
 
 /* Two circles cost less than a call would, so these are inline. */
 
-HM_ALWAYS_INLINE hm_vec between_centres(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
-                                        const hm_pose *at_b) {
+HM_ALWAYS_INLINE hm_vec rigid_centre_offset(const hm_convex *a, const hm_pose *at_a,
+                                            const hm_convex *b, const hm_pose *at_b) {
     return vec_sub(pose_point(at_a, a->corners[0]), pose_point(at_b, b->corners[0]));
 }
 
 HM_ALWAYS_INLINE fast_answer rigid_circles_meet(const hm_convex *a, const hm_pose *at_a,
                                                 const hm_convex *b, const hm_pose *at_b,
                                                 double limit) {
-    hm_vec between = between_centres(a, at_a, b, at_b);
+    hm_vec between = rigid_centre_offset(a, at_a, b, at_b);
     return judge_gap(vec_length(between) - (a->radius + b->radius), limit);
 }
 
@@ -91,7 +91,7 @@ HM_ALWAYS_INLINE hm_vec vec_masked(hm_vec v, int32_t keep) {
 HM_ALWAYS_INLINE fast_answer rigid_circles_push(const hm_convex *a, const hm_pose *at_a,
                                                 const hm_convex *b, const hm_pose *at_b,
                                                 hm_push_result *result) {
-    hm_vec between = between_centres(a, at_a, b, at_b);
+    hm_vec between = rigid_centre_offset(a, at_a, b, at_b);
     double distance = vec_length(between);
     double depth = (a->radius + b->radius) - distance;
     if (HM_UNLIKELY(min_of(fabs(depth - HM_TOUCH), distance) < HM_TOUCH / 2)) {
