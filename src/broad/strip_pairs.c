@@ -218,7 +218,7 @@ static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
         uint32_t count = 0;
         for (; from < to && count < DESCENT_BATCH; from++) {
             steps[count] = (descent_step){from, 0};
-            count += strips->entries[from] / HM_ENTRY_HOME;
+            count += strips->entries[from] & HM_ENTRY_HOME ? 1 : 0;
         }
         if (!descend(&descent, other->top_level, steps, count)) {
             return false;
