@@ -61,11 +61,13 @@ static bool make_span_tables(hm_spans *spans, hm_error *error) {
     size_t narrow_count = spans->kinds & SPANS_NARROW ? SPAN_LISTS * rows + narrow_lot : 0;
     size_t wide_count = spans->kinds & SPANS_WIDE ? SPAN_LISTS * rows + HM_LONG_LOT : 0;
     size_t bytes = narrow_count + wide_count * sizeof *spans->wide;
-    spans->memory = hm_alloc_zeroed(bytes + SPAN_ALIGNMENT - 1, 1, error);
+    /* Only long tables gain enough from being aligned to be worth the bytes. */
+    size_t alignment = wide_count ? SPAN_ALIGNMENT : 1;
+    spans->memory = hm_alloc_zeroed(bytes + alignment - 1, 1, error);
     if (!spans->memory) {
         return false;
     }
-    int8_t *start = (int8_t *)spans->memory + (0 - (uintptr_t)spans->memory) % SPAN_ALIGNMENT;
+    int8_t *start = (int8_t *)spans->memory + (0 - (uintptr_t)spans->memory) % alignment;
     spans->narrow = narrow_count ? start : NULL;
     spans->wide = wide_count ? (int16_t *)(start + narrow_count) : NULL;
     for (size_t i = SPAN_RIGHT * rows; i < narrow_count; i++) {
