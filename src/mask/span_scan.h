@@ -19,16 +19,26 @@ typedef enum {
 } scan_kind;
 
 /* b's column 0 lies on any of a's from `left` to `right`. */
+HM_ALWAYS_INLINE bool narrow_tables_serve(const hm_mask *a, const hm_mask *b, int32_t left,
+                                          int32_t right) {
+    return HM_LIKELY(a->spans.kinds & b->spans.kinds & SPANS_NARROW) &&
+           HM_LIKELY(left >= -INT8_MAX && right <= INT8_MAX);
+}
+
+HM_ALWAYS_INLINE bool both_are_tall(const hm_mask *a, const hm_mask *b) {
+    return (a->spans.kinds & b->spans.kinds & SPANS_TALL) != 0;
+}
+
 HM_ALWAYS_INLINE scan_kind scan_kind_for(const hm_mask *a, const hm_mask *b, int32_t left,
                                          int32_t right) {
-    uint32_t kinds = a->spans.kinds & b->spans.kinds;
-    if (HM_LIKELY(kinds & SPANS_NARROW) && HM_LIKELY(left >= -INT8_MAX && right <= INT8_MAX)) {
-        return kinds & SPANS_TALL ? SCAN_NARROW : SCAN_SHORT;
+    if (narrow_tables_serve(a, b, left, right)) {
+        return both_are_tall(a, b) ? SCAN_NARROW : SCAN_SHORT;
     }
     if (HM_UNLIKELY(left >= a->bitmap.width || right <= -b->bitmap.width)) {
         return SCAN_NOTHING;
     }
-    return kinds & SPANS_WIDE && left >= -INT16_MAX && right <= INT16_MAX ? SCAN_WIDE : SCAN_PIXELS;
+    bool both_wide = (a->spans.kinds & b->spans.kinds & SPANS_WIDE) != 0;
+    return both_wide && left >= -INT16_MAX && right <= INT16_MAX ? SCAN_WIDE : SCAN_PIXELS;
 }
 
 /* The rows that two masks have side by side. A `kind` is always a constant, and one of the first

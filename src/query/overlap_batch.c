@@ -28,118 +28,103 @@ static void answer_alone(pair_block *block, size_t i) {
 }
 
 #ifdef HM_LANE_BYTES
-#define NOT_WHOLE INT32_MIN
-
 typedef struct {
-    int32_t x, y; /* x is NOT_WHOLE for any pair but two masks at a whole offset */
+    int32_t x, y;
 } whole_offset;
 
-/* Bit i of a set is pair i. */
+/* In a set, bit i is pair i. */
 typedef struct {
-    uint64_t unfinished; /* has rows still to compare */
-    uint64_t unsure;     /* has a row that only its pixels can settle */
-} open_pairs;
-
-typedef struct {
-    pair_block *block;
+    uint64_t sets[SCAN_PIXELS + 1]; /* by kind; the last has every pair to be answered alone */
     whole_offset offsets[BLOCK_PAIRS];
-    open_pairs open[SCAN_WIDE + 1];
-} block_scan;
+} block_plan;
 
-HM_LANES HM_NOINLINE static void read_whole_offsets(const pair_block *block,
-                                                    whole_offset *offsets) {
+HM_LANES HM_NOINLINE static void plan_block(const pair_block *block, block_plan *plan) {
     const hm_pose *at_a = block->at_a.first;
     const hm_pose *at_b = block->at_b.first;
-    for (size_t i = 0; i < block->count; i++, at_a += block->at_a.step, at_b += block->at_b.step) {
+    uint64_t narrow = 0;
+    uint64_t tall = 0;
+    uint64_t wide = 0;
+    uint64_t alone = 0;
+    uint64_t bit = 1;
+    for (size_t i = 0; i < block->count;
+         i++, bit *= 2, at_a += block->at_a.step, at_b += block->at_b.step) {
         const hm_shape *a = block->a[i];
         const hm_shape *b = block->b[i];
         hm_offsets at;
-        if (HM_LIKELY(a && b && both_are(FORM_MASK, a, b) &&
-                      read_moves(at_a, at_b, &at) == MOVED_BY_WHOLE_PIXELS)) {
-            offsets[i] = (whole_offset){at.left, at.top};
-        } else {
-            offsets[i] = (whole_offset){NOT_WHOLE, 0};
+        if (HM_UNLIKELY(!a || !b || !both_are(FORM_MASK, a, b) ||
+                        read_moves(at_a, at_b, &at) != MOVED_BY_WHOLE_PIXELS)) {
+            alone |= bit;
+            continue;
         }
+        plan->offsets[i] = (whole_offset){at.left, at.top};
+        if (HM_LIKELY(narrow_tables_serve(&a->as.mask, &b->as.mask, at.left, at.left))) {
+            narrow |= bit;
+            tall |= bit * both_are_tall(&a->as.mask, &b->as.mask);
+            continue;
+        }
+        scan_kind kind = scan_kind_for(&a->as.mask, &b->as.mask, at.left, at.left);
+        wide |= kind == SCAN_WIDE ? bit : 0;
+        alone |= kind == SCAN_PIXELS ? bit : 0;
+    }
+    plan->sets[SCAN_SHORT] = narrow & ~tall;
+    plan->sets[SCAN_NARROW] = tall;
+    plan->sets[SCAN_WIDE] = wide;
+    plan->sets[SCAN_PIXELS] = alone;
+}
+
+typedef struct {
+    uint64_t unfinished; /* have rows still to compare */
+    uint64_t unsure;     /* have a row that only their pixels can settle */
+} open_pairs;
+
+/* One lot of rows, after the first `done`, for each unfinished pair. */
+HM_LANES HM_ALWAYS_INLINE void scan_pass(pair_block *block, const block_plan *plan, int32_t done,
+                                         scan_kind kind, open_pairs *open) {
+    uint64_t pass = open->unfinished;
+    for (open->unfinished = 0; pass; pass &= pass - 1) {
+        size_t i = (size_t)lowest_bit(pass);
+        if (done == 0) {
+            HM_PREFETCH(block->at_a.to_fetch + i);
+            HM_PREFETCH(block->at_b.to_fetch + i);
+        }
+        whole_offset at = plan->offsets[i];
+        span_window window =
+            span_window_at(&block->a[i]->as.mask, &block->b[i]->as.mask, at.y, done, kind);
+        span_scan rows = span_scan_start(at.x, at.x, kind);
+        span_scan_lot(&rows, &window, kind);
+        span_verdict verdict = span_scan_verdict(&rows);
+        block->answers[i] = verdict.meet;
+        open->unsure |= (uint64_t)(verdict.may_meet != verdict.meet) << i;
+        open->unfinished |= (uint64_t)span_scan_goes_on(window.rows, verdict, kind) << i;
     }
 }
 
-HM_ALWAYS_INLINE scan_kind kind_of_pair(const pair_block *block, size_t i, whole_offset at) {
-    return HM_UNLIKELY(at.x == NOT_WHOLE)
-               ? SCAN_PIXELS
-               : scan_kind_for(&block->a[i]->as.mask, &block->b[i]->as.mask, at.x, at.x);
-}
-
-HM_LANES HM_ALWAYS_INLINE bool scan_pair_lot(const pair_block *block, size_t i, whole_offset at,
-                                             int32_t done, scan_kind kind, open_pairs *open) {
-    span_window window =
-        span_window_at(&block->a[i]->as.mask, &block->b[i]->as.mask, at.y, done, kind);
-    span_scan rows = span_scan_start(at.x, at.x, kind);
-    span_scan_lot(&rows, &window, kind);
-    span_verdict verdict = span_scan_verdict(&rows);
-    open->unsure |= (uint64_t)(verdict.may_meet != verdict.meet) << i;
-    open->unfinished |= (uint64_t)span_scan_goes_on(window.rows, verdict, kind) << i;
-    return verdict.meet;
-}
-
-/* The first lot of pair i, and of those after it for as long as they are of its kind.
- * Returns where it stopped. */
-HM_LANES HM_ALWAYS_INLINE size_t scan_first_lots(block_scan *scan, size_t i, scan_kind kind) {
-    pair_block *block = scan->block;
-    open_pairs open = scan->open[kind];
-    do {
-        HM_PREFETCH(block->at_a.to_fetch + i);
-        HM_PREFETCH(block->at_b.to_fetch + i);
-        block->answers[i] = scan_pair_lot(block, i, scan->offsets[i], 0, kind, &open);
-    } while (++i < block->count && kind_of_pair(block, i, scan->offsets[i]) == kind);
-    scan->open[kind] = open;
-    return i;
-}
-
-HM_LANES HM_ALWAYS_INLINE void finish_open_pairs(block_scan *scan, scan_kind kind) {
-    pair_block *block = scan->block;
-    open_pairs open = scan->open[kind];
+/* Returns the pairs that may need their pixels compared. */
+HM_LANES HM_ALWAYS_INLINE uint64_t scan_pairs_of_kind(pair_block *block, const block_plan *plan,
+                                                      scan_kind kind) {
+    open_pairs open = {plan->sets[kind], 0};
+    scan_pass(block, plan, 0, kind, &open);
     for (int32_t done = HM_LONG_LOT; open.unfinished; done += HM_LONG_LOT) {
-        uint64_t pass = open.unfinished;
-        for (open.unfinished = 0; pass; pass &= pass - 1) {
-            size_t i = (size_t)lowest_bit(pass);
-            block->answers[i] = scan_pair_lot(block, i, scan->offsets[i], done, kind, &open);
-        }
+        scan_pass(block, plan, done, kind, &open);
     }
-    for (; open.unsure; open.unsure &= open.unsure - 1) {
-        int i = lowest_bit(open.unsure);
-        block->answers[i] =
-            block->answers[i] ||
-            hm_upright_pixels_meet(&block->a[i]->as.mask, &block->b[i]->as.mask,
-                                   one_offset(scan->offsets[i].x, scan->offsets[i].y));
-    }
+    return open.unsure;
 }
 
 HM_LANES HM_NOINLINE static void answer_block_by_lanes(pair_block *block) {
-    block_scan scan;
-    scan.block = block;
-    memset(scan.open, 0, sizeof scan.open);
-    read_whole_offsets(block, scan.offsets);
-    for (size_t i = 0; i < block->count;) {
-        switch (kind_of_pair(block, i, scan.offsets[i])) {
-        case SCAN_SHORT:
-            i = scan_first_lots(&scan, i, SCAN_SHORT);
-            break;
-        case SCAN_NARROW:
-            i = scan_first_lots(&scan, i, SCAN_NARROW);
-            break;
-        case SCAN_WIDE:
-            i = scan_first_lots(&scan, i, SCAN_WIDE);
-            break;
-        case SCAN_PIXELS:
-            answer_alone(block, i++);
-            break;
-        default:
-            i++;
-        }
+    block_plan plan;
+    plan_block(block, &plan);
+    uint64_t unsure = scan_pairs_of_kind(block, &plan, SCAN_SHORT);
+    unsure |= scan_pairs_of_kind(block, &plan, SCAN_NARROW);
+    unsure |= scan_pairs_of_kind(block, &plan, SCAN_WIDE);
+    for (; unsure; unsure &= unsure - 1) {
+        int i = lowest_bit(unsure);
+        hm_offsets at = one_offset(plan.offsets[i].x, plan.offsets[i].y);
+        block->answers[i] = block->answers[i] || hm_upright_pixels_meet(&block->a[i]->as.mask,
+                                                                        &block->b[i]->as.mask, at);
     }
-    finish_open_pairs(&scan, SCAN_SHORT);
-    finish_open_pairs(&scan, SCAN_NARROW);
-    finish_open_pairs(&scan, SCAN_WIDE);
+    for (uint64_t alone = plan.sets[SCAN_PIXELS]; alone; alone &= alone - 1) {
+        answer_alone(block, (size_t)lowest_bit(alone));
+    }
 }
 #endif
 
