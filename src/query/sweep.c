@@ -1,6 +1,7 @@
 /* The first impact of one shape moving in a straight line against another. */
 #include "convex/facing.h"
 #include "convex/obstacle.h"
+#include "query/exposed.h"
 #include "query/graze.h"
 #include "query/witness.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     bool found;
     double rank; /* the hit's time, below 0 for pieces that start a little inside each other */
     hm_hit hit;
-    hm_obstacle obstacle; /* of the pieces that hit; no corners after a pinch */
+    bool at_corners; /* the hit is a pinch, or corner to corner */
 } sweep_search;
 
 /* When the extents could first meet. */
@@ -109,8 +110,18 @@ static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_
         hit->normal = needle_is_a ? pinching.pinch.front : vec_negate(pinching.pinch.front);
         hit->member_a = needle_is_a ? needle->origin.member : pinching.pinch.member;
         hit->member_b = needle_is_a ? pinching.pinch.member : needle->origin.member;
-        search->obstacle.count = 0;
+        search->at_corners = true;
     }
+}
+
+static bool is_obstacle_corner(const hm_obstacle *obstacle, hm_vec point) {
+    for (int32_t i = 0; !obstacle_is_round(obstacle) && i < obstacle->count; i++) {
+        hm_vec offset = vec_sub(obstacle->corners[i], point);
+        if (vec_dot(offset, offset) < 16 * HM_TOUCH * HM_TOUCH) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
@@ -129,7 +140,8 @@ static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
         search->hit.normal = normal;
         search->hit.member_a = a->origin.member;
         search->hit.member_b = b->origin.member;
-        search->obstacle = obstacle;
+        search->at_corners =
+            is_obstacle_corner(&obstacle, vec_scale(search->move, search->hit.time));
     }
 }
 
@@ -151,57 +163,44 @@ static void back_out_of_seam(sweep_search *search) {
     }
 }
 
-/* Whether a can slide a little from its point of impact along a face, which it cannot in a seam. */
-static bool face_is_exposed(const sweep_search *search, hm_vec corner, hm_vec toward) {
-    hm_vec edge = vec_sub(toward, corner);
-    hm_vec along = vec_along(corner, vec_unit(edge), min_of(vec_length(edge) / 2, 1e-3));
-    return !overlaps_once_moved(search, along);
-}
-
-/* Of two faces that meet at the point of impact, one may be a seam between pieces. */
-static void avoid_seam_normal(sweep_search *search) {
-    const hm_obstacle *obstacle = &search->obstacle;
-    hm_vec impact = vec_scale(search->move, search->hit.time);
-    if (obstacle->count < 3 || obstacle_is_round(obstacle) ||
-        (search->a.shape->form == FORM_CONVEX && search->b.shape->form == FORM_CONVEX)) {
-        return;
-    }
-    for (int32_t i = 0; i < obstacle->count; i++) {
-        hm_vec corner = obstacle->corners[i];
-        int32_t before = ring_previous(i, obstacle->count);
-        if (vec_length(vec_sub(corner, impact)) > 4 * HM_TOUCH) {
-            continue;
-        }
-        bool before_exposed = face_is_exposed(search, corner, obstacle->corners[before]);
-        bool after_exposed =
-            face_is_exposed(search, corner, obstacle->corners[ring_next(i, obstacle->count)]);
-        hm_vec normal = obstacle->normals[before_exposed ? before : i];
-        if (before_exposed != after_exposed && vec_dot(normal, search->move) < 0) {
-            search->hit.normal = normal;
-        }
-        return;
-    }
-}
-
-bool hm_sweep_apart(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
-    sweep_search search;
-    search.walk = (hm_walk){score_time, sweep_pieces, 1};
-    search.a = a;
-    search.b = b;
-    search.move = move;
-    search.direction = vec_unit(move);
-    search.length = vec_length(move);
-    search.found = false;
-    search.hit = (hm_hit){0};
+static sweep_search first_impact(hm_placed a, hm_vec move, hm_placed b) {
+    sweep_search search = {.walk = {score_time, sweep_pieces, 1},
+                           .a = a,
+                           .b = b,
+                           .move = move,
+                           .direction = vec_unit(move),
+                           .length = vec_length(move)};
     if (search.length > 1e-150) {
         hm_walk_pair(&search.walk, a, b);
     }
-    if (search.found) {
-        avoid_seam_normal(&search);
-        back_out_of_seam(&search);
-        *hit = search.hit;
+    return search;
+}
+
+static bool sweep_near_impact(const void *context, hm_vec offset, hm_vec move, hm_hit *hit) {
+    const sweep_search *search = context;
+    hm_vec start = vec_along(offset, search->move, search->hit.time);
+    if (overlaps_once_moved(search, start)) {
+        *hit = (hm_hit){.starts_overlapping = true};
+        return true;
     }
-    return search.found;
+    hm_pose pose;
+    sweep_search nearby = first_impact(placed_moved(search->a, start, &pose), move, search->b);
+    *hit = nearby.hit;
+    return nearby.found;
+}
+
+bool hm_sweep_apart(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    sweep_search search = first_impact(a, move, b);
+    if (!search.found) {
+        return false;
+    }
+    if (search.at_corners && (a.shape->form != FORM_CONVEX || b.shape->form != FORM_CONVEX)) {
+        search.hit.normal =
+            hm_exposed_normal(sweep_near_impact, &search, search.direction, search.hit.normal);
+    }
+    back_out_of_seam(&search);
+    *hit = search.hit;
+    return true;
 }
 
 bool hm_hit_at_start(hm_placed a, hm_placed b, hm_hit *hit) {

@@ -147,6 +147,20 @@ TEST(a_seam_gives_no_normal) {
     }
 }
 
+TEST(a_fan_of_seams_gives_no_normal) {
+    const hm_vec rim[] = {{4, 0}, {4, 4}, {0, 4}, {-4, 4}, {-4, 0}};
+    hm_shape *slices[4];
+    for (int i = 0; i < 4; i++) {
+        slices[i] = keep(hm_polygon((hm_vec[]){{0, 0}, rim[i], rim[i + 1]}, 3, NULL));
+    }
+    hm_shape *floor = GROUP(slices[0], slices[1], slices[2], slices[3]);
+    hm_hit hit;
+    for (int slant = -4; slant <= 4; slant++) {
+        assert_true(hm_ray((hm_vec){-slant, -2}, (hm_vec){2 * slant, 4}, floor, NULL, &hit, NULL));
+        assert_vec(hit.normal, 0, -1);
+    }
+}
+
 TEST(nothing_tunnels_at_any_speed) {
     hm_hit hit;
     assert_true(hm_sweep(circle(0, 0, 1), NULL, (hm_vec){1e15, 0}, segment(50, -1, 50, 1), NULL,
@@ -294,6 +308,7 @@ int main(void) {
         KEEPING(results_name_the_member),
         KEEPING(nothing_slips_through_a_joint),
         KEEPING(a_seam_gives_no_normal),
+        KEEPING(a_fan_of_seams_gives_no_normal),
         KEEPING(nothing_tunnels_at_any_speed),
         KEEPING(a_swing_is_early_by_at_most_its_tolerance),
         KEEPING(a_drawn_slope_has_a_smooth_normal),
