@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "base/trig.h"
-#include "query/walk.h"
+#include "query/witness.h"
 
 bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
                        const hm_slide_options *options, hm_error *error) {
@@ -28,7 +28,14 @@ bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
     chosen->snap_distance = chosen->snap_distance > 0 ? chosen->snap_distance : chosen->step_height;
     /* A slope of exactly the limit is a floor, whichever way its normal was rounded. */
     character->least_floor_rise = hm_direction(chosen->max_slope).x * (1 - 1e-4);
+    character->shape = world->cores[character->slot].shape;
     return hm_world_catch_up(world, error);
+}
+
+hm_vec hm_character_foot(const hm_character *character, const hm_pose *pose) {
+    hm_vec foot;
+    hm_furthest_point(placed(character->shape, pose), vec_negate(character->options.up), &foot);
+    return foot;
 }
 
 typedef struct blocker_search blocker_search;
@@ -53,6 +60,7 @@ static bool consider_blocker(void *context, uint32_t slot) {
     const hm_body_core *body = &world->cores[slot];
     search->considered = id_in_slot(world, slot);
     if (slot == character->slot || search->considered == character->ignored ||
+        (character->only && search->considered != character->only) ||
         (!character->options.layers && !layers_pair(&world->cores[character->slot], body))) {
         return true;
     }
@@ -69,7 +77,7 @@ static void search_blockers(blocker_search *search) {
 }
 
 static blocker_search blocker_search_from(const hm_character *character, const hm_pose *pose) {
-    const hm_shape *shape = character->world->cores[character->slot].shape;
+    const hm_shape *shape = character->shape;
     hm_aabb box = aabb_is_none(shape->box) ? shape->box : pose_box(pose, shape->box);
     return (blocker_search){.character = character, .self = placed(shape, pose), .probe.box = box};
 }
@@ -100,16 +108,14 @@ static bool hit_is_firm(const blocker_search *search, const hm_body_hit *hit) {
 /* The last ties go to the lower id, so that no answer depends on the state of the indexes. */
 static bool hit_comes_first(const blocker_search *search, const hm_body_hit *hit, double tie) {
     const hm_body_hit *first = &search->first;
+    if (hit->hit.starts_overlapping != first->hit.starts_overlapping) {
+        return hit->hit.starts_overlapping;
+    }
     if (fabs(hit->hit.time - first->hit.time) > tie) {
         return hit->hit.time < first->hit.time;
     }
-    if (!vec_equal(hit->hit.normal, first->hit.normal)) {
-        bool firm = hit_is_firm(search, hit);
-        if (firm != hit_is_firm(search, first)) {
-            return firm;
-        }
-    }
-    return hit->id < first->id;
+    bool firm = hit_is_firm(search, hit);
+    return firm == hit_is_firm(search, first) ? hit->id < first->id : firm;
 }
 
 static void offer_blocker(blocker_search *search, const hm_hit *hit) {
@@ -122,32 +128,32 @@ static void offer_blocker(blocker_search *search, const hm_hit *hit) {
     }
 }
 
-static void sweep_one_way(blocker_search *search, hm_placed platform, int32_t member) {
+static void sweep_one_way(blocker_search *search, const hm_frame *frame) {
+    hm_placed platform = placed(frame->shape, &frame->pose);
     hm_hit hit;
-    platform.skip_one_way = false;
     if (hm_general_sweep(search->self, search->probe.move, platform, &hit) &&
         !hit.starts_overlapping && character_stands_on(search->character, hit.normal)) {
-        hit.member_b = member == HM_NO_MEMBER ? hit.member_b : member;
+        hit.member_b = frame->origin.member;
         offer_blocker(search, &hit);
     }
 }
 
-/* Each one-way tile is a platform of its own: being inside one does not open the next. */
-static void sweep_one_way_tiles(blocker_search *search, const hm_node *node, hm_aabb path) {
+/* Each one-way tile or member is a platform of its own: being inside one does not open the next. */
+static void sweep_one_way_parts(blocker_search *search, const hm_node *node, hm_aabb path) {
     const hm_frame *frame = node->frame;
     hm_vec reach = {extent_reach(&node->extent, vec(1, 0)), extent_reach(&node->extent, vec(0, 1))};
     hm_vec centre = node->extent.centre;
     if (!aabb_meets(path, (hm_aabb){vec_sub(centre, reach), vec_add(centre, reach)})) {
         return;
     }
-    if (frame->one_way) {
-        sweep_one_way(search, placed(frame->shape, &frame->pose), frame->origin.member);
-    } else if (frame->shape->has_one_way) {
+    if (frame->one_way && !frame->shape->nesting) {
+        sweep_one_way(search, frame);
+    } else if (frame->one_way || frame->shape->has_one_way) {
         hm_node children[2];
         hm_frame inner;
         int count = hm_node_split(node, children, &inner);
         for (int i = 0; i < count; i++) {
-            sweep_one_way_tiles(search, &children[i], path);
+            sweep_one_way_parts(search, &children[i], path);
         }
     }
 }
@@ -155,7 +161,8 @@ static void sweep_one_way_tiles(blocker_search *search, const hm_node *node, hm_
 static bool sweep_blocker(blocker_search *search, hm_placed body, bool one_way) {
     hm_hit hit;
     hm_vec move = search->probe.move;
-    if (!one_way && hm_general_sweep(search->self, move, body, &hit)) {
+    if (!one_way && hm_general_sweep(search->self, move, body, &hit) &&
+        !(hit.starts_overlapping && search->character->leaves_overlaps)) {
         offer_blocker(search, &hit);
     }
     if (search->character->options.drop_through) {
@@ -165,11 +172,10 @@ static bool sweep_blocker(blocker_search *search, hm_placed body, bool one_way) 
     hm_frame frame;
     hm_aabb box = search->probe.box;
     hm_aabb path = aabb_union(box, (hm_aabb){vec_add(box.min, move), vec_add(box.max, move)});
-    if (one_way) {
-        sweep_one_way(search, body, HM_NO_MEMBER);
-    } else if (body.shape->has_one_way &&
-               hm_node_root(&root, &frame, placed(body.shape, body.pose))) {
-        sweep_one_way_tiles(search, &root, aabb_grown(path, HM_TOUCH));
+    if ((one_way || body.shape->has_one_way) &&
+        hm_node_root(&root, &frame, placed(body.shape, body.pose))) {
+        frame.one_way = one_way;
+        sweep_one_way_parts(search, &root, aabb_grown(path, HM_TOUCH));
     }
     return true;
 }

@@ -208,7 +208,7 @@ bool hm_world_teleport(hm_world *world, const hm_id *ids, const hm_pose *poses, 
         if (trail) {
             trail->swept_from = world->cores[trail->slot].pose;
             trail->teleports++;
-            trail->floor = 0;
+            trail->floor.id = trail->below.id = 0;
         }
     }
     return true;

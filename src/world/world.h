@@ -46,14 +46,20 @@ typedef struct {
     uint8_t changed_at; /* the low bits of `updates` at its last change */
 } hm_body_tag;
 
+/* A body under a character, as it was at that character's last slide. */
+typedef struct {
+    hm_id id; /* 0: none */
+    hm_pose pose;
+    uint32_t teleports;
+} hm_foothold;
+
 /* What only a few bodies need to remember: fast ones, characters, and what those stand on. */
 typedef struct {
     uint32_t slot;
     uint32_t teleports; /* counts them */
     hm_pose swept_from; /* a fast body's pose at the last update */
-    hm_id floor;        /* what a character stands on; its own teleport sets this to 0 */
-    hm_pose floor_pose; /* the floor's pose and teleports when it last did */
-    uint32_t floor_teleports;
+    hm_foothold floor;  /* what a character stands on, */
+    hm_foothold below;  /* and the next body down; its own teleport forgets both */
 } hm_trail;
 
 enum {

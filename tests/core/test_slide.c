@@ -24,7 +24,8 @@ static hm_id add_box(level *l, double x, double y, double width, double height, 
 static hm_shape *hero_shape(int kind) {
     return kind == 0   ? hm_rect(-4, -12, 8, 12, NULL)
            : kind == 1 ? hm_capsule(0, -8, 0, -4, 4, NULL)
-                       : hm_ellipse(0, -6, 4, 6, NULL);
+           : kind == 2 ? hm_ellipse(0, -6, 4, 6, NULL)
+                       : hm_circle(0, -12, 12, NULL);
 }
 
 static level level_with_hero(int kind, double x, double y) {
@@ -119,6 +120,71 @@ TEST(it_climbs_gentle_hills_only_and_keeps_to_them_downhill) {
     }
 }
 
+TEST(every_foot_walks_a_pixel_slope_at_its_pace_and_rests_on_it) {
+    hm_shape *hill = pixel_hill(42);
+    for (int i = 0; i < 12; i++) {
+        double pace = (const double[]){0.5, 2.5, 6}[i / 4];
+        level l = level_with_hero(i % 4, 20, 300);
+        l.options.step_height = 2;
+        add_to(&l, hm_shape_retain(hill), 0, 0, HM_BODY_STILL);
+        walk(&l, pace, 0.5, (int)(60 / pace));
+        assert_near(l.last.pose.x, 80, 1e-6);
+        hm_pose rest = l.last.pose;
+        walk(&l, 0, 0.5, 5);
+        assert_at(l, rest.x, rest.y);
+        assert_true(l.last.on_floor);
+        hm_world_free(l.world);
+    }
+    hm_shape_release(hill);
+}
+
+TEST(it_is_still_while_it_presses_on_a_steep_slope) {
+    for (int i = 0; i < 8; i++) {
+        level l = level_with_hero(i % 4, 20, 300);
+        l.options.step_height = 2;
+        add_to(&l, (i / 4 ? pixel_hill : smooth_hill)(55), 0, 0, HM_BODY_STILL);
+        walk(&l, 1, 0.5, 30);
+        for (int frame = 0; frame < 4; frame++) {
+            walk(&l, 1, 0.5, 1);
+            assert_near(hypot(l.last.moved.x, l.last.moved.y), 0, 1e-6);
+        }
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_cannot_cling_to_a_steep_slope) {
+    level l = level_with_hero(0, -4, 0);
+    add_to(&l, hm_segment(-50, 100, 50, -100, NULL), 0, 0, 0);
+    walk(&l, 2, 1, 10);
+    assert_at(l, -8, 8);
+    hm_world_free(l.world);
+}
+
+TEST(it_turns_into_a_corridor_of_exactly_its_width) {
+    for (int side = -1; side <= 1; side += 2) {
+        level l = level_with_hero(0, 0, 0);
+        l.options.top_down = true;
+        add_box(&l, side * 8 - 4, -24, 8, 12, 0);
+        add_box(&l, side * 8 - 4, -12, 8, 12, 0);
+        add_box(&l, -side * 8 - 4, -24, 8, 12, 0);
+        add_box(&l, -20, 0, 40, 12, 0);
+        walk(&l, 2 * side, -1, 10);
+        assert_at(l, 0, -10);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_walks_onto_a_ramp_of_several_bodies_without_a_step) {
+    hm_vec corners[] = {{0, 0}, {20, -10}, {20, 30}, {0, 30}};
+    level l = level_with_hero(0, -10, 0);
+    add_to(&l, hm_polygon(corners, COUNT(corners), NULL), 0, 0, 0);
+    add_to(&l, hm_polygon(corners, COUNT(corners), NULL), 20, -10, 0);
+    add_box(&l, -20, 0, 20, 30, 0);
+    walk(&l, 1, 0.5, 36);
+    assert_at(l, 26, -15);
+    hm_world_free(l.world);
+}
+
 TEST(it_steps_up_to_its_step_height) {
     for (int kind = 0; kind < 3; kind++) {
         level l = level_with_hero(kind, 0, 0);
@@ -130,6 +196,108 @@ TEST(it_steps_up_to_its_step_height) {
         assert_at(l, 56, -3);
         hm_world_free(l.world);
     }
+}
+
+TEST(a_round_foot_climbs_no_higher_than_a_flat_one) {
+    for (int i = 0; i < 16; i++) {
+        bool too_high = i / 4 % 2;
+        level l = level_with_hero(i % 4, 0, 0);
+        l.options.step_height = 3;
+        add_box(&l, -20, 0, 200, 5, 0);
+        add_box(&l, 20, too_high ? -3.9 : -3, 100, 5, 0);
+        walk(&l, i < 8 ? 0.7 : 3, 0.5, i < 8 ? 60 : 14);
+        assert_true(too_high ? l.last.pose.x < 20 && l.last.on_wall : l.last.pose.x > 35);
+        assert_near(l.last.pose.y, too_high ? 0 : -3, 1e-6);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(speed_does_not_pull_it_down_a_cliff) {
+    level l = level_with_hero(0, 0, 0);
+    add_box(&l, -20, 0, 30, 5, 0);
+    add_box(&l, -20, 15, 200, 5, 0);
+    walk(&l, 20, 0, 1);
+    assert_at(l, 20, 0);
+    assert_false(l.last.on_floor);
+    hm_world_free(l.world);
+}
+
+TEST(it_keeps_to_the_ground_over_a_crest) {
+    hm_vec roof[] = {{-100, 80}, {0, 0}, {100, 80}};
+    for (int kind = 0; kind < 4; kind++) {
+        level l = level_with_hero(kind, -50, 0);
+        add_to(&l, hm_polygon(roof, COUNT(roof), NULL), 0, 0, 0);
+        walk(&l, 0, 50, 1);
+        for (int frame = 0; frame < 3; frame++) {
+            walk(&l, 40, 0.1, 1);
+            assert_true(l.last.on_floor);
+        }
+        hm_world_free(l.world);
+    }
+}
+
+static void move_to(level *l, hm_id id, double x, double y) {
+    hm_pose pose = hm_pose_at(x, y);
+    assert_true(hm_world_move(l->world, &id, &pose, 1, NULL));
+}
+
+TEST(it_lands_on_a_rising_platform) {
+    for (uint32_t flags = 0; flags <= HM_BODY_ONE_WAY; flags += HM_BODY_ONE_WAY) {
+        level l = level_with_hero(0, 10, -21.5);
+        hm_id platform = add_box(&l, 0, 0, 40, 4, flags);
+        for (int frame = 1; frame <= 20; frame++) {
+            move_to(&l, platform, 0, -3 * frame);
+            walk(&l, 0, 1, 1);
+        }
+        assert_at(l, 10, -60);
+        assert_true(l.last.floor == platform);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_stays_on_a_seesaw) {
+    for (int i = 0; i < 8; i++) {
+        level l = level_with_hero(i % 4, 30, 0);
+        hm_id seesaw = add_to(&l, hm_rect(-60, 0, 120, 4, NULL), 0, 0, i / 4 ? HM_BODY_ONE_WAY : 0);
+        for (int frame = 0; frame <= 120; frame++) {
+            hm_pose pose = hm_pose_make(0, 0, 0.4 * sin(hm_radians(6 * frame)), 1, 1, 0, 0);
+            assert_true(hm_world_move(l.world, &seesaw, &pose, 1, NULL));
+            walk(&l, 0, 0.5, 1);
+            assert_true(l.last.floor == seesaw);
+        }
+        assert_near(l.last.pose.x, 30, 0.5);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(either_body_under_its_feet_lifts_it) {
+    for (int rising = 1; rising <= 3; rising++) {
+        level l = level_with_hero(0, 16, 0);
+        hm_id left = add_box(&l, 0, 0, 16, 4, 0);
+        hm_id right = add_box(&l, 16, 0, 16, 4, 0);
+        for (int frame = 0; frame <= 10; frame++) {
+            move_to(&l, left, 0, rising & 1 ? -2 * frame : 0);
+            move_to(&l, right, 16, rising & 2 ? -2 * frame : 0);
+            walk(&l, 0, 1, 1);
+        }
+        assert_at(l, 16, -20);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(each_member_of_a_one_way_body_is_a_platform) {
+    level l = level_with_hero(0, 10, -1);
+    hm_shape *plank = hm_rect(0, 0, 40, 2, NULL);
+    hm_pose rungs[] = {hm_pose_at(0, 0), hm_pose_at(0, -8)};
+    hm_id ladder = add_to(&l, hm_group((const hm_shape *[]){plank, plank}, rungs, 2, NULL), 0, 0,
+                          HM_BODY_ONE_WAY);
+    hm_shape_release(plank);
+    for (int frame = 0; frame < 5; frame++) {
+        move_to(&l, ladder, frame, 0);
+        walk(&l, 0, 2, 1);
+        assert_at(l, 10 + frame, 0);
+    }
+    hm_world_free(l.world);
 }
 
 TEST(it_reports_a_ceiling_and_rests_in_a_crease) {
@@ -300,7 +468,19 @@ int main(void) {
         cmocka_unit_test(it_crosses_seams_and_stops_in_a_corner),
         cmocka_unit_test(it_lands_diagonally_on_a_seam_without_snagging),
         cmocka_unit_test(it_climbs_gentle_hills_only_and_keeps_to_them_downhill),
+        cmocka_unit_test(every_foot_walks_a_pixel_slope_at_its_pace_and_rests_on_it),
+        cmocka_unit_test(it_is_still_while_it_presses_on_a_steep_slope),
+        cmocka_unit_test(it_cannot_cling_to_a_steep_slope),
+        cmocka_unit_test(it_turns_into_a_corridor_of_exactly_its_width),
+        cmocka_unit_test(it_walks_onto_a_ramp_of_several_bodies_without_a_step),
         cmocka_unit_test(it_steps_up_to_its_step_height),
+        cmocka_unit_test(a_round_foot_climbs_no_higher_than_a_flat_one),
+        cmocka_unit_test(speed_does_not_pull_it_down_a_cliff),
+        cmocka_unit_test(it_keeps_to_the_ground_over_a_crest),
+        cmocka_unit_test(it_lands_on_a_rising_platform),
+        cmocka_unit_test(it_stays_on_a_seesaw),
+        cmocka_unit_test(either_body_under_its_feet_lifts_it),
+        cmocka_unit_test(each_member_of_a_one_way_body_is_a_platform),
         cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
         cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
         cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
