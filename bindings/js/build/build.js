@@ -14,7 +14,7 @@ const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const HERE = join(ROOT, 'bindings/js');
 const GENERATED = join(HERE, 'src/generated');
 const DIST = join(HERE, 'dist');
-const BUNDLED = { fflate: 'LICENSE', 'js-lzma': 'LICENSE.txt' };
+const BUNDLED = { 'js-lzma': 'LICENSE.txt' };
 const BANNER = `/*! hitmask, with ${Object.keys(BUNDLED).join(' and ')}. MIT: see LICENSES.txt */`;
 
 /** The text of the matching files under a folder, by their paths from the root. */

@@ -5,6 +5,6 @@ import { compress } from 'lzma1';
 export function embed(bytes) {
   return `// Made from the compiled core by build/embed.js.
 export const WASM_SIZE = ${bytes.length};
-export const WASM_LZMA_BASE64: string = '${Buffer.from(compress(bytes, 7)).toString('base64')}';
+export const WASM_LZMA_BASE64: string = '${Buffer.from(compress(bytes, 9)).toString('base64')}';
 `;
 }

@@ -1,5 +1,4 @@
 // The parts of Tiled's JSON that matter to collision, and the decoding of a layer's cells.
-import { decompressSync } from 'fflate';
 import { whole } from './check.js';
 import { HitmaskError } from './error.js';
 import { HM_MAX_SIDE } from './generated/c.js';
@@ -77,24 +76,30 @@ export interface TiledMap {
 const HEXAGONAL_TURN = 0x10000000;
 const MAX_CELLS = 1 << 26;
 
-function unpack(text: string, compression: string | undefined, size: number): Uint8Array {
-  if (compression && compression !== 'zlib' && compression !== 'gzip') {
-    const advice = 'save the map as CSV, or with zlib or gzip';
-    throw new HitmaskError('format', `${compression} compression is not supported: ${advice}`);
-  }
-  try {
-    const packed = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    // One spare cell shows up data that is too long, and bounds what is kept.
-    return compression ? decompressSync(packed, { out: new Uint8Array(size + 4) }) : packed;
-  } catch (cause) {
-    throw new HitmaskError('format', `its data is damaged: ${String(cause)}`);
-  }
+/** Undoes a layer's `compression`: "zlib", "gzip" or "zstd". */
+export type Decompress = (packed: Uint8Array, compression: string) => Uint8Array;
+
+type Unpack = (text: string) => Uint8Array;
+
+function unpacker({ compression }: TiledLayer, decompress: Decompress | undefined): Unpack {
+  return (text) => {
+    if (compression && !decompress) {
+      const advice = 'give options.decompress, or save the map as CSV';
+      throw new HitmaskError('format', `its data is packed with ${compression}: ${advice}`);
+    }
+    try {
+      const packed = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+      return compression && decompress ? decompress(packed, compression) : packed;
+    } catch (cause) {
+      throw new HitmaskError('format', `its data is damaged: ${String(cause)}`);
+    }
+  };
 }
 
-function chunkCells({ data, width, height }: TiledChunk, compression?: string): number[] {
+function chunkCells({ data, width, height }: TiledChunk, unpack: Unpack): number[] {
   let cells = data as number[];
   if (typeof data === 'string') {
-    const bytes = unpack(data, compression, width * height * 4);
+    const bytes = unpack(data);
     const view = new DataView(bytes.buffer, bytes.byteOffset);
     cells = Array.from({ length: bytes.length >> 2 }, (_, i) => view.getUint32(4 * i, true));
   }
@@ -105,7 +110,7 @@ function chunkCells({ data, width, height }: TiledChunk, compression?: string): 
 }
 
 /** A layer's cells as one grid round all its chunks, whose top left cell is (x, y). */
-export function layerCells(layer: TiledLayer) {
+export function layerCells(layer: TiledLayer, decompress?: Decompress) {
   const chunks = (layer.chunks ?? [{ ...layer, x: 0, y: 0 }]).map((chunk) => ({
     data: chunk.data,
     x: whole(chunk.x, 'x'),
@@ -124,7 +129,7 @@ export function layerCells(layer: TiledLayer) {
   }
   const cells = new Uint32Array(columns * rows);
   for (const chunk of chunks) {
-    chunkCells(chunk, layer.compression).forEach((cell, i) => {
+    chunkCells(chunk, unpacker(layer, decompress)).forEach((cell, i) => {
       const row = chunk.y - y + Math.floor(i / chunk.width);
       cells[row * columns + chunk.x - x + (i % chunk.width)] = cell & ~HEXAGONAL_TURN;
     });

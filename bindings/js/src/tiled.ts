@@ -8,7 +8,13 @@ import { withScratch } from './memory.js';
 import { type Keep, withTemporaries } from './owner.js';
 import type { Tiles } from './shape.js';
 import { type Tile, tiles } from './shapes.js';
-import { type TiledLayer, type TiledMap, type TiledTileset, layerCells } from './tiled-json.js';
+import {
+  type Decompress,
+  type TiledLayer,
+  type TiledMap,
+  type TiledTileset,
+  layerCells,
+} from './tiled-json.js';
 import { type TileReader, readTile } from './tiled-tiles.js';
 
 export interface TileLayerOptions extends Solidity {
@@ -20,6 +26,8 @@ export interface TileLayerOptions extends Solidity {
   tilesets?: Readonly<Record<string, unknown>>;
   /** The global ids of the tiles that stop `World.slide` only from above. */
   oneWay?: readonly number[];
+  /** For a layer saved with compression. */
+  decompress?: Decompress;
   editable?: boolean;
 }
 
@@ -77,7 +85,7 @@ function listTiles(map: TiledMap, cells: Uint32Array, options: TileLayerOptions,
 }
 
 function readLayer(map: TiledMap, placed: PlacedLayer, options: TileLayerOptions): Tiles {
-  const { x, y, ...grid } = layerCells(placed.layer);
+  const { x, y, ...grid } = layerCells(placed.layer, options.decompress);
   const { tilewidth: cellWidth, tileheight: cellHeight } = map;
   return withTemporaries((keep) =>
     tiles({
@@ -94,7 +102,15 @@ function readLayer(map: TiledMap, placed: PlacedLayer, options: TileLayerOptions
 
 /** A tile layer of a parsed orthogonal map as one seamless shape, in map pixels. */
 export function tileLayer(json: unknown, name: string, options: TileLayerOptions = {}): Tiles {
-  const keys = [...SOLIDITY_KEYS, 'solid', 'images', 'tilesets', 'oneWay', 'editable'];
+  const keys = [
+    ...SOLIDITY_KEYS,
+    'solid',
+    'images',
+    'tilesets',
+    'oneWay',
+    'decompress',
+    'editable',
+  ];
   onlyKeys(options, 'options', keys);
   choice(options.solid ?? 'tiles', 'solid', ['tiles', 'pixels', 'shapes']);
   const map = record(json, 'json') as TiledMap;

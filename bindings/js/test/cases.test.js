@@ -4,9 +4,11 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { unzipSync } from 'node:zlib';
 import * as hm from 'hitmask';
 import { SHARED, needsShared, readJson, readPng } from './support.js';
 
+const decompress = (bytes) => unzipSync(bytes);
 const CASES = join(SHARED, 'cases');
 
 function readCases(file) {
@@ -86,7 +88,7 @@ function loadShape({ atlas, map, frame, layer, solid, threshold, key }) {
     linked(tileset, 'image', dirname(source), readPng, images);
     return tileset;
   });
-  return hm.tileLayer(json, layer, { solid, threshold, key, images, tilesets });
+  return hm.tileLayer(json, layer, { solid, threshold, key, images, tilesets, decompress });
 }
 
 function canRead({ atlas, map, layer, solid = 'tiles' }) {

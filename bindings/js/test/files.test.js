@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { deflateSync, gzipSync } from 'node:zlib';
+import { deflateSync, gzipSync, unzipSync } from 'node:zlib';
 import * as hm from 'hitmask';
 import { imageOf, near, refused, rowsOf } from './support.js';
 
@@ -57,6 +57,7 @@ test('Aseprite tags and slices', () => {
   refused(() => atlas.frameAt('run', 0), /"run"/, 'notFound');
 });
 
+const decompress = (bytes) => unzipSync(bytes);
 const CELLS = [1, 0, 0, (1 | hm.TILE_FLIP_X) >>> 0];
 const TILESET = {
   image: 'tiles.png',
@@ -94,6 +95,7 @@ test('encoded and infinite layers', () => {
     const layer = hm.tileLayer(
       mapWith({ compression, chunks: [chunk, { ...chunk, x: 2 }] }),
       'ground',
+      { decompress },
     );
     near(layer.bounds(), { x: 6, y: 0, width: 12, height: 4 });
     assert.deepEqual([layer.columns, layer.rows, layer.get(5, 1)], [6, 2, CELLS[3]]);
@@ -104,8 +106,8 @@ test('bad maps are refused', () => {
   const read = (layer, options) => () => hm.tileLayer(mapWith(layer), 'ground', options);
   refused(read({ name: 'floor' }), /no tile layer "ground"; there are "floor"/, 'notFound');
   refused(read({ data: [1] }), /^layer "ground": .*2 x 2/, 'format');
-  refused(read({ data: 'AAAA', compression: 'zstd' }), /zstd/);
-  refused(read({ data: 'AAAA', compression: 'gzip' }), /data/, 'format');
+  refused(read({ data: 'AAAA', compression: 'zstd' }), /zstd: give options.decompress/);
+  refused(read({ data: 'AAAA', compression: 'gzip' }, { decompress }), /data/, 'format');
   refused(read({ width: 30000, height: 30000 }), /limit/, 'limit');
   refused(read({}, { solid: 'pixels' }), /set\.tsj/);
   refused(() => hm.tileLayer({ ...mapWith({}), orientation: 'isometric' }, 'ground'), /isometric/);
