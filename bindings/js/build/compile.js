@@ -2,16 +2,16 @@
 import { clang } from './clang.js';
 
 /**
- * The package has 100 KB gzipped, so only a world's frame is compiled for speed. The mask kernels
- * keep the inlining that they ask for, and the rest gives up even that. The first match counts.
+ * The package has 100 KB gzipped, so only a world's frame is compiled for speed. The upright kernel
+ * keeps the inlining that it asks for, and the rest gives up even that. The first match counts.
  */
 const TIERS = [
   {
     name: 'frame',
-    paths: /broad\/strip|world\/(contacts|events|herds|moves)|native/,
+    paths: /broad\/strip|mask\/turned|world\/(contacts|events|herds|moves)|native/,
     flags: ['-Os'],
   },
-  { name: 'kernel', paths: /mask\/(turned|upright)/, flags: ['-Oz'] },
+  { name: 'kernel', paths: /mask\/upright/, flags: ['-Oz'] },
   { name: 'rest', paths: /./, flags: ['-Oz', '-Dalways_inline=unused'] },
 ];
 
