@@ -370,6 +370,9 @@ HM_API bool hm_overlaps(const hm_shape *a, const hm_pose *at_a, const hm_shape *
 /* No point of b is outside a. */
 HM_API bool hm_contains(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                         const hm_pose *at_b);
+/* b contains a. */
+HM_API bool hm_within(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                      const hm_pose *at_b);
 /* a contains b, and b stays clear of a's edge. */
 HM_API bool hm_encloses(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                         const hm_pose *at_b);

@@ -6,6 +6,10 @@ bool hm_contains(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
     return hm_intersects(a, at_a, b, at_b) && hm_general_contains(placed(a, at_a), placed(b, at_b));
 }
 
+bool hm_within(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b) {
+    return hm_contains(b, at_b, a, at_a);
+}
+
 bool hm_encloses(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b) {
     return hm_intersects(a, at_a, b, at_b) && hm_general_encloses(placed(a, at_a), placed(b, at_b));
 }

@@ -63,6 +63,7 @@ static const char *relations_law(trial *t) {
     REQUIRE(hm_relate(SWAPPED(t), NULL) == mirrored);
     REQUIRE(hm_overlaps(PAIR(t)) == !!(bits & HM_OVERLAPS));
     REQUIRE(hm_contains(PAIR(t)) == !!(bits & HM_CONTAINS));
+    REQUIRE(hm_within(PAIR(t)) == !!(bits & HM_WITHIN));
     REQUIRE(hm_encloses(PAIR(t)) == !!(bits & HM_ENCLOSES));
     if (t->described) {
         double gap = slow_gap(&t->a, &t->b);

@@ -72,14 +72,7 @@ _ANSWERS: dict[str, Callable[[_Pair], Any]] = {
 }
 
 
-def query(request: Json) -> dict[str, Any]:
-    """Answer one object of `hitmask query`, whose shapes name no files. Angles are in degrees.
-
-    >>> query({"a": {"circle": [0, 0, 5]}, "b": {"point": [3, 4]}, "ask": ["intersects"]})
-    {'intersects': True}
-
-    Where the tool would answer {"error": ...}, this raises HitmaskError.
-    """
+def _answer(request: Json) -> dict[str, Any]:
     check_keys(request, _KEYS)
     pair = _Pair(request)
     answers = {"id": request["id"]} if "id" in request else {}
@@ -88,3 +81,18 @@ def query(request: Json) -> dict[str, Any]:
             raise HitmaskError(f'unknown question "{name}"; ask one of: {", ".join(_ANSWERS)}')
         answers[name] = _ANSWERS[name](pair)
     return answers
+
+
+def query(request: Json) -> dict[str, Any]:
+    """Answer one object of `hitmask query`, whose shapes name no files. Angles are in degrees.
+
+    >>> query({"a": {"circle": [0, 0, 5]}, "b": {"point": [3, 4]}, "ask": ["intersects"]})
+    {'intersects': True}
+
+    As there, a bad query gets {"error": ...} instead of an exception.
+    """
+    try:
+        return _answer(request)
+    except HitmaskError as error:
+        echo = {"id": request["id"]} if isinstance(request, dict) and "id" in request else {}
+        return {**echo, "error": str(error)}

@@ -7,9 +7,8 @@ import hitmask
 
 status = 0
 for line in sys.stdin:
-    try:
-        print(json.dumps(hitmask.query(json.loads(line))))
-    except hitmask.HitmaskError as error:
-        print(json.dumps({"error": str(error)}))
+    answer = hitmask.query(json.loads(line))
+    print(json.dumps(answer))
+    if "error" in answer:
         status = 2
 sys.exit(status)

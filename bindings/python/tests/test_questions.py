@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 from pytest import approx
+import re
 
 import hitmask as hm
 
@@ -161,12 +162,12 @@ def test_query_answers_in_the_tools_form():
     ],
 )
 def test_query_refuses_by_name(change, words):
-    with pytest.raises(hm.HitmaskError, match=words):
-        hm.query({"a": {"point": [0, 0]}, "b": {"point": [0, 0]}, **change})
+    answer = hm.query({"id": 3, "a": {"point": [0, 0]}, "b": {"point": [0, 0]}, **change})
+    assert answer["id"] == 3
+    assert re.search(words, answer["error"])
 
 
 def test_query_refuses_a_group_that_holds_itself():
     endless = {"group": []}
     endless["group"].append(endless)
-    with pytest.raises(hm.LimitError, match="nested"):
-        hm.query({"a": endless, "b": endless})
+    assert "nested" in hm.query({"a": endless, "b": endless})["error"]
