@@ -10,11 +10,16 @@ Angles are radians, and a positive one turns +x toward +y. `hitmask.pygame` has 
 """
 
 from . import _core
-from ._atlas import Atlas, Frame
+from ._animation import Animation
+from ._atlas import Atlas, Slice, SliceKey
 from ._core import (
     MAX_CELLS,
+    MAX_COORDINATE,
+    MAX_MOVE,
     MAX_NESTING,
     MAX_SIDE,
+    MAX_TURN,
+    TOUCH,
     HitmaskError,
     LimitError,
     RangeError,
@@ -36,16 +41,20 @@ from ._core import (
     simd,
     within,
 )
+from ._files import FormatError, NotFoundError
+from ._frame import Frame
 from ._masks import (
+    Sheet,
     mask_from_image,
     mask_from_rows,
     mask_new,
     mask_shared,
     masks_from_sheet,
-    sheet_regions,
+    sheet_frame_count,
+    sheet_frame_region,
 )
 from ._pixels import Pixels
-from ._pose import Motion, Pose, make_poses
+from ._pose import Motion, Pose
 from ._query import query
 from ._questions import (
     distance,
@@ -96,12 +105,17 @@ from ._world_values import Body, BodyDistance, BodyHit, Event, Events, Pairs, Sl
 __version__ = _core.VERSION
 __all__ = [
     "MAX_CELLS",
+    "MAX_COORDINATE",
+    "MAX_MOVE",
     "MAX_NESTING",
     "MAX_SIDE",
+    "MAX_TURN",
     "TILE_FLIP_DIAGONAL",
     "TILE_FLIP_X",
     "TILE_FLIP_Y",
     "TILE_ID_BITS",
+    "TOUCH",
+    "Animation",
     "Atlas",
     "Body",
     "BodyDistance",
@@ -110,6 +124,7 @@ __all__ = [
     "Distance",
     "Event",
     "Events",
+    "FormatError",
     "Frame",
     "Hit",
     "HitmaskError",
@@ -117,6 +132,7 @@ __all__ = [
     "Mask",
     "Member",
     "Motion",
+    "NotFoundError",
     "Pairs",
     "Pixels",
     "Polygon",
@@ -129,6 +145,9 @@ __all__ = [
     "Relations",
     "Shape",
     "Shared",
+    "Sheet",
+    "Slice",
+    "SliceKey",
     "Slide",
     "SlideOptions",
     "StaleIdError",
@@ -153,7 +172,6 @@ __all__ = [
     "encloses",
     "group",
     "intersects",
-    "make_poses",
     "mask_from_image",
     "mask_from_rows",
     "mask_new",
@@ -173,7 +191,8 @@ __all__ = [
     "segment",
     "set_simd",
     "shared",
-    "sheet_regions",
+    "sheet_frame_count",
+    "sheet_frame_region",
     "simd",
     "sweep",
     "sweep_turning",

@@ -1,28 +1,49 @@
-"""Frames from TexturePacker and Aseprite JSON."""
+"""Atlases from TexturePacker and Aseprite JSON."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from operator import index as as_index
+from typing import NamedTuple, TypeVar
 
-from ._core import HitmaskError
-from ._files import Json, Linked, image_finder, reading
-from ._masks import index_of, mask_from_image
-from ._pixels import Image, Key, Pixels
+from ._animation import Animation, numbered_series, read_tag
+from ._files import Json, Linked, image_finder, not_found, reading
+from ._frame import Frame, read_frame, read_region
+from ._pixels import Image, Key
 from ._shape import Mask
-from ._values import Vec
-
-_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+from ._values import Box, Vec
 
 
-class Frame(NamedTuple):
-    """One sprite, upright and untrimmed, with (0, 0) at its top left.
+class SliceKey(NamedTuple):
+    """A slice's box and pivot in the mask's pixels, from `frame` until the next key."""
 
-    `pivot` is in its pixels, ready for `Pose.make`. `duration_ms` is 100 where the file has none.
-    """
+    frame: int
+    box: Box
+    pivot: Vec
+
+
+class Slice(NamedTuple):
+    """An Aseprite slice: a named hit box that may change from frame to frame."""
 
     name: str
-    mask: Mask
-    pivot: Vec
-    duration_ms: float
+    keys: list[SliceKey]
+
+    def at(self, frame: int) -> SliceKey | None:
+        """Return the key that holds on the frame of this index, or None where it is hidden."""
+        past = [key for key in reversed(self.keys) if key.frame <= frame]
+        key = max(past, key=lambda it: it.frame, default=None)
+        return key if key and min(key.box[2:]) > 0 else None
+
+
+_Named = TypeVar("_Named", Frame, Animation, Slice)
+
+
+def _find(what: str, items: Sequence[_Named], which: str | int) -> _Named:
+    if isinstance(which, str):
+        found = next((item for item in items if item.name == which), None)
+    else:
+        found = items[which] if 0 <= as_index(which) < len(items) else None
+    if found is None:
+        raise not_found(what, which, [item.name for item in items])
+    return found
 
 
 def _entries(page: Json) -> list[tuple[str, Json]]:
@@ -32,66 +53,56 @@ def _entries(page: Json) -> list[tuple[str, Json]]:
     return [(entry["filename"], entry) for entry in frames]
 
 
-def _frame(name: str, entry: Json, page: Pixels, threshold: int, key: Key) -> Frame:
-    packed, turned = entry["frame"], entry.get("rotated", False)
-    width, height = packed["w"], packed["h"]
-    place = entry.get("spriteSourceSize", {"x": 0, "y": 0})
-    canvas = entry.get("sourceSize", {"w": place["x"] + width, "h": place["y"] + height})
-    mask = mask_from_image(
-        page,
-        threshold,
-        key=key,
-        region=(packed["x"], packed["y"], *((height, width) if turned else (width, height))),
-        stored="clockwise" if turned else "upright",
-        offset=(place["x"], place["y"]),
-        size=(canvas["w"], canvas["h"]),
-    )
-    share = entry.get("anchor") or entry.get("pivot") or {"x": 0, "y": 0}
-    pivot = (float(share["x"]) * mask.width, float(share["y"]) * mask.height)
-    return Frame(name, mask, pivot, float(entry.get("duration", 100)))
+def _slice_key(key: Json) -> SliceKey:
+    box, pivot = Box(*read_region(key["bounds"])), key.get("pivot", {"x": 0, "y": 0})
+    return SliceKey(int(key.get("frame", 0)), box, (box.x + pivot["x"], box.y + pivot["y"]))
 
 
-def _one_loop(tag: Json, frames: list[Frame]) -> list[Frame]:
-    first, last, direction = tag["from"], tag["to"], tag.get("direction", "forward")
-    if not 0 <= first <= last < len(frames):
-        raise HitmaskError(f"it runs from {first} to {last}, but there are {len(frames)} frames")
-    index_of(direction, _DIRECTIONS, "direction")
-    run = frames[first : last + 1][:: -1 if direction.endswith("reverse") else 1]
-    return run + run[-2:0:-1] if direction.startswith("pingpong") else run
+class Atlas:
+    """The `frames`, `animations` and `slices` of parsed TexturePacker or Aseprite JSON."""
 
-
-class Atlas(Mapping[str, Frame]):
-    """The frames of parsed TexturePacker or Aseprite JSON, by name.
-
-    `frames` lists them in file order. `animations` has one loop of each Aseprite tag or PixiJS
-    animation, in the order of play.
-    """
-
-    def __init__(self, data: Json, images: Linked | Image, threshold: int = 0, *, key: Key = None):
+    def __init__(self, json: Json, images: Linked | Image, threshold: int = 0, *, key: Key = None):
         """Cut every frame from `images`: the one page, or a mapping or function from page names."""
         self.frames: list[Frame] = []
-        self.animations: dict[str, list[Frame]] = {}
         find_image = image_finder(images)
         with reading("atlas"):
-            meta = data.get("meta", {})
-            for page in data.get("textures", [data]):
+            meta = json.get("meta", {})
+            for page in json.get("textures", [json]):
                 pixels = find_image(page.get("image", meta.get("image", "")))
                 for name, entry in _entries(page):
                     with reading(f"frame {name!r}"):
-                        self.frames.append(_frame(name, entry, pixels, threshold, key))
-            self._by_name = {frame.name: frame for frame in self.frames}
-            for tag in meta.get("frameTags", ()):
-                with reading(f"tag {tag['name']!r}"):
-                    self.animations[tag["name"]] = _one_loop(tag, self.frames)
-            for name, frame_names in data.get("animations", {}).items():
-                with reading(f"animation {name!r}"):
-                    self.animations[name] = [self[frame_name] for frame_name in frame_names]
+                        index = len(self.frames)
+                        self.frames.append(read_frame(name, index, entry, pixels, threshold, key))
+            self._by_name = {frame.name: frame for frame in reversed(self.frames)}
+            self.animations = self._read_animations(json) or numbered_series(self.frames)
+            self.slices = [
+                Slice(entry["name"], list(map(_slice_key, entry["keys"])))
+                for entry in meta.get("slices", ())
+            ]
 
-    def __getitem__(self, name: str) -> Frame:
-        return self._by_name[name]
+    def _read_animations(self, json: Json) -> list[Animation]:
+        animations = []
+        for name, frame_names in json.get("animations", {}).items():
+            with reading(f"animation {name!r}"):
+                animations.append(Animation(name, list(map(self.frame, frame_names))))
+        for tag in json.get("meta", {}).get("frameTags", ()):
+            with reading(f"tag {tag['name']!r}"):
+                animations.append(read_tag(tag, self.frames))
+        return animations
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._by_name)
+    def frame(self, which: str | int) -> Frame:
+        """Return a frame by its name or its index."""
+        known = self._by_name.get(which) if isinstance(which, str) else None
+        return known or _find("frame", self.frames, which)
 
-    def __len__(self) -> int:
-        return len(self._by_name)
+    def mask(self, which: str | int) -> Mask:
+        """Return a frame's mask by its name or its index."""
+        return self.frame(which).mask
+
+    def animation(self, which: str | int) -> Animation:
+        """Return an animation by its name or its index."""
+        return _find("animation", self.animations, which)
+
+    def slice(self, which: str | int) -> Slice:
+        """Return a slice by its name or its index."""
+        return _find("slice", self.slices, which)

@@ -1,8 +1,7 @@
 """Making masks."""
 
-import struct
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from . import _core
 from ._core import HitmaskError
@@ -31,7 +30,8 @@ def mask_from_image(
     region: Indexable | None = None,
     stored: Stored = "upright",
     offset: Indexable = (0, 0),
-    size: Indexable = (0, 0),
+    width: int = 0,
+    height: int = 0,
 ) -> Mask:
     """Return the mask of a pygame Surface, a Pillow image, an array or `Pixels`.
 
@@ -40,7 +40,7 @@ def mask_from_image(
     "1" and "L" are read as alpha.
 
     For a packed frame, `region` is (x, y, width, height) as it lies in the image, `stored` is the
-    turn to undo, and `offset` is where the upright region lands in a mask of `size`.
+    turn to undo, and `offset` is where the upright region lands in a mask of `width` by `height`.
     """
     if not 0 <= threshold <= 255:
         raise _core.RangeError(f"threshold is {threshold}, not from 0 to 255")
@@ -52,7 +52,7 @@ def mask_from_image(
             pixels.data,
             pixels.width,
             pixels.height,
-            pixels.stride,
+            pixels.stride_bytes,
             index_of(pixels.format, FORMATS, "format"),
             threshold,
             key is not None,
@@ -60,7 +60,7 @@ def mask_from_image(
             (0, 0, 0, 0) if region is None else region,
             index_of(stored, _TURNS, "stored"),
             offset,
-            size,
+            (width, height),
         )
     )
 
@@ -89,36 +89,40 @@ def mask_shared(a: Mask, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Mas
     return Mask(_core.mask_shared(a, at_a, b, at_b))
 
 
-def sheet_regions(
-    size: Indexable,
-    *,
-    grid: Indexable = (0, 0),
-    cell: Indexable = (0, 0),
-    margin: int = 0,
-    spacing: int = 0,
-) -> list[Region]:
-    """Return where the frames lie, row by row, in a sheet of `size` (width, height).
+class Sheet(NamedTuple):
+    """How a sprite sheet is chopped: give columns and rows, or the cell's size."""
 
-    Give either `grid` as (columns, rows) or `cell` as (width, height).
-    """
-    block = _core.sheet_regions(size[0], size[1], grid, cell, margin, spacing)
-    return [Region(*fields) for fields in struct.iter_unpack("4i", block)]
+    columns: int = 0
+    rows: int = 0
+    cell_width: int = 0
+    cell_height: int = 0
+    margin: int = 0
+    spacing: int = 0
+
+
+def _checked(sheet: Sheet) -> Sheet:
+    if not isinstance(sheet, Sheet):
+        raise TypeError(f"expected a Sheet, such as Sheet(columns=4, rows=2), not {sheet!r}")
+    return sheet
+
+
+def sheet_frame_count(sheet: Sheet, width: int, height: int) -> int:
+    """Return the number of frames in an image of this size."""
+    return _core.sheet_frame_count(_checked(sheet), width, height)
+
+
+def sheet_frame_region(sheet: Sheet, width: int, height: int, frame: int) -> Region:
+    """Return where a frame lies in an image of this size. Frames count from 0, row by row."""
+    return Region(*_core.sheet_frame_region(_checked(sheet), width, height, frame))
 
 
 def masks_from_sheet(
-    image: Image,
-    threshold: int = 0,
-    *,
-    key: Key = None,
-    grid: Indexable = (0, 0),
-    cell: Indexable = (0, 0),
-    margin: int = 0,
-    spacing: int = 0,
+    image: Image, sheet: Sheet, threshold: int = 0, *, key: Key = None
 ) -> list[Mask]:
-    """Return a mask for each of a sheet's `sheet_regions`, with its top left at (0, 0)."""
+    """Return every frame of a sheet, row by row, each with its top left at (0, 0)."""
     pixels = to_pixels(image, key is not None)
-    size = (pixels.width, pixels.height)
+    layout = (sheet, pixels.width, pixels.height)
     return [
-        mask_from_image(pixels, threshold, key=key, region=region)
-        for region in sheet_regions(size, grid=grid, cell=cell, margin=margin, spacing=spacing)
+        mask_from_image(pixels, threshold, key=key, region=sheet_frame_region(*layout, frame))
+        for frame in range(sheet_frame_count(*layout))
     ]

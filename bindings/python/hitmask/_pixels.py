@@ -24,14 +24,14 @@ class Pixels:
     """An image in any contiguous buffer, row 0 first.
 
     `format` names the channels in the order of their bytes, or of the bits in a byte.
-    `stride` is the number of bytes from one row to the next: 0 if rows are packed.
+    `stride_bytes` is the number of bytes from one row to the next: 0 if rows are packed.
     """
 
     data: Any
     width: int
     height: int
     format: PixelFormat = "rgba"
-    stride: int = 0
+    stride_bytes: int = 0
 
 
 def key_number(key: Any) -> int:

@@ -49,6 +49,21 @@ class Pose(NamedTuple):
         """
         return _core.pose_make(Pose, x, y, angle, scale, pivot)
 
+    @staticmethod
+    def make_many(
+        x: float | Iterable[float] = 0.0,
+        y: float | Iterable[float] = 0.0,
+        angle: float | Iterable[float] = 0.0,
+        scale_x: float | Iterable[float] = 1.0,
+        scale_y: float | Iterable[float] = 1.0,
+        pivot_x: float | Iterable[float] = 0.0,
+        pivot_y: float | Iterable[float] = 0.0,
+    ) -> Any:
+        """Return a memoryview of poses, made as `make` would, from arrays or single numbers."""
+        columns = (x, y, angle, scale_x, scale_y, pivot_x, pivot_y)
+        block = memoryview(_core.pose_make_many(*map(_column, columns)))
+        return block.cast("d", (len(block) // 48, 6)) if len(block) else block.cast("d")
+
     def compose(self, inner: PoseLike) -> "Pose":
         """Return the pose that applies `inner` first, and then this one."""
         return Pose(*_core.pose_compose(self, inner))
@@ -74,18 +89,3 @@ def count_rows(*columns: Any) -> int:
 
 def _column(value: Any) -> Any:
     return value if isinstance(value, Iterable) else (value,)
-
-
-def make_poses(
-    x: float | Iterable[float] = 0.0,
-    y: float | Iterable[float] = 0.0,
-    angle: float | Iterable[float] = 0.0,
-    scale_x: float | Iterable[float] = 1.0,
-    scale_y: float | Iterable[float] = 1.0,
-    pivot_x: float | Iterable[float] = 0.0,
-    pivot_y: float | Iterable[float] = 0.0,
-) -> Any:
-    """Return a memoryview of poses, made as `Pose.make` would, from arrays or single numbers."""
-    columns = (x, y, angle, scale_x, scale_y, pivot_x, pivot_y)
-    block = memoryview(_core.pose_make_many(*map(_column, columns)))
-    return block.cast("d", (len(block) // 48, 6)) if len(block) else block.cast("d")

@@ -9,14 +9,14 @@ from ._core import HitmaskError
 from ._files import Json
 from ._query_shapes import as_list, as_numbers, check_keys, read_placed
 from ._questions import distance, overlapping_members, push, shared, sweep
-from ._shape import Member
+from ._shape import Member, Shape
 from ._values import Distance, Hit, Push, Shared
 
 _KEYS = ("a", "b", "ask", "move", "id", "note", "want", "convex")
 _USUAL = ("intersects", "overlaps", "contains", "within", "encloses")
 
 
-def _members(a: Member, b: Member) -> list[int]:
+def _members(a: Member[Shape], b: Member[Shape]) -> list[int]:
     return overlapping_members(*a, *b) if a.shape.member_count else []
 
 

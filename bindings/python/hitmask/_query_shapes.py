@@ -109,7 +109,7 @@ def _shape(item: Json, depth: int) -> Shape:
     return group([it.shape for it in members], [it.pose for it in members])
 
 
-def read_placed(item: Json, name: str, depth: int = 0) -> Member:
+def read_placed(item: Json, name: str, depth: int = 0) -> Member[Shape]:
     """Return the shape and pose that an object describes. `name` is what errors call it."""
     with reading(name):
         placed = Member(_shape(item, depth), _pose(item))

@@ -10,14 +10,14 @@ from ._shape import Shape
 from ._values import Box, Distance, Hit, PoseLike, Poses, Push, Relations, Shared, VecLike
 
 
-def relate(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike) -> Relations:
+def relate(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Relations:
     """Return every relation at once."""
     bits = _core.relate(a, at_a, b, at_b)
     return Relations(*(bool(bits >> place & 1) for place in range(len(Relations._fields))))
 
 
 def overlaps_batch(
-    a: Shape | Sequence[Shape], at_a: Poses, b: Shape | Sequence[Shape], at_b: Poses
+    a: Shape | Sequence[Shape], at_a: Poses, b: Shape | Sequence[Shape], at_b: Poses = None
 ) -> Any:
     """Return a memoryview of bools: `overlaps` for each pair, and quicker.
 
@@ -29,26 +29,26 @@ def overlaps_batch(
     return memoryview(_core.overlaps_batch(shapes_a, at_a, shapes_b, at_b)).cast("?")
 
 
-def overlapping_members(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike) -> list[int]:
+def overlapping_members(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> list[int]:
     """Return the members of the group or tile grid a that overlap b, lowest first."""
     return memoryview(_core.overlapping_members(a, at_a, b, at_b)).cast("i").tolist()
 
 
-def shared(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike) -> Shared | None:
+def shared(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Shared | None:
     """Return the shared area and its bounds, or None where that area is 0."""
     found = _core.shared(a, at_a, b, at_b)
     return Shared(found[0], Box(*found[1])) if found else None
 
 
 def distance(
-    a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike, limit: float = math.inf
+    a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None, limit: float = math.inf
 ) -> Distance | None:
     """Return the gap and the nearest points, or None if it is over `limit` or a shape is empty."""
     found = _core.distance(a, at_a, b, at_b, limit)
     return Distance(*found) if found else None
 
 
-def push(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike) -> Push | None:
+def push(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Push | None:
     """Return a move of a that ends the overlap, or None if they do not overlap."""
     found = _core.push(a, at_a, b, at_b)
     return Push(*found) if found else None

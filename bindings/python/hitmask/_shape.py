@@ -1,6 +1,6 @@
 """The classes of shapes."""
 
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from . import _core
 from ._pose import Pose
@@ -30,10 +30,13 @@ def _region(changed: tuple[int, int, int, int] | None) -> Region | None:
     return Region(*changed) if changed else None
 
 
-class Member(NamedTuple):
+_Kind = TypeVar("_Kind", bound="Shape")
+
+
+class Member(NamedTuple, Generic[_Kind]):
     """A shape, and its pose within the shape that holds it."""
 
-    shape: "Shape"
+    shape: _Kind
     pose: Pose
 
 
@@ -61,7 +64,7 @@ class Shape(_core.Shape):
         """The number of a group's entries or of a tile grid's cells, and else 0."""
         return _core.shape_facts(self)[2]
 
-    def member(self, index: int) -> Member | None:
+    def member(self, index: int) -> Member["Shape"] | None:
         """Return a group's entry, or a grid's cell counted row by row: None if that is empty."""
         found = _core.shape_member(self, index)
         return Member(with_class(found[0]), Pose(*found[1])) if found else None
@@ -170,14 +173,14 @@ class Mask(Shape):
         """Clear each pixel whose centre is within `radius` of a clear pixel's, or one outside."""
         return _region(_core.mask_grow_or_shrink(self, radius, False))
 
-    def pieces(self, *, diagonal: bool = False) -> list[tuple["Mask", Pose]]:
+    def pieces(self, *, diagonal: bool = False) -> list[Member["Mask"]]:
         """Return a mask and a pose for each connected piece, ordered by first pixel.
 
         With `diagonal`, pixels that share only a corner are connected.
         """
         group = _core.mask_pieces(self, diagonal)
         members = (_core.shape_member(group, i) for i in range(_core.shape_facts(group)[2]))
-        return [(Mask(mask), Pose(*pose)) for mask, pose in filter(None, members)]
+        return [Member(Mask(mask), Pose(*pose)) for mask, pose in filter(None, members)]
 
     def centroid(self) -> Vec | None:
         """Return the centre of the solid area, or None if there is none."""

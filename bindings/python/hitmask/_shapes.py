@@ -62,14 +62,15 @@ def group(members: Iterable[Shape], poses: Poses = None) -> Shape:
 class Tile(NamedTuple):
     """What one tile id looks like. The tile sits on its cell's bottom left corner.
 
-    `shape` is measured from the tile's top left, and None is the whole cell. `size` is of the box
-    that it flips within, (0, 0) for the cell's, and `offset` is added after flipping.
+    `shape` is measured from the tile's top left, and None is the whole cell. It flips within a box
+    of `width` by `height`, 0 for the cell's, and `offset` is added after flipping.
     A `one_way` tile stops `World.slide` only from above.
     """
 
     shape: Shape | None = None
     one_way: bool = False
-    size: VecLike = (0.0, 0.0)
+    width: float = 0.0
+    height: float = 0.0
     offset: VecLike = (0.0, 0.0)
 
 
@@ -91,7 +92,8 @@ def _flatten(cells: Any) -> tuple[Any, int, int]:
 
 def tiles(
     cells: Any,
-    cell_size: float | VecLike,
+    cell_width: float,
+    cell_height: float,
     tiles: Mapping[int, Shape | Tile] | None = None,
     *,
     columns: int | None = None,
@@ -108,9 +110,9 @@ def tiles(
         cells, columns, rows = _flatten(cells)
     else:
         rows = len(cells) // max(columns, 1)
-    size = cell_size if hasattr(cell_size, "__len__") else (cell_size, cell_size)
     listed = tuple(
         (tile_id, *(tile if isinstance(tile, Tile) else Tile(tile)))
         for tile_id, tile in dict(tiles or {}).items()
     )
-    return Tiles(_core.tiles(cells, columns, rows, size, origin, listed, unlisted_empty, editable))
+    grid = (columns, rows, cell_width, cell_height, origin)
+    return Tiles(_core.tiles(cells, *grid, listed, unlisted_empty, editable))

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, Literal, TypeAlias, get_args
 
-from ._core import MAX_CELLS, MAX_SIDE, HitmaskError, LimitError
-from ._files import Json, Linked, follow, image_finder, reading
+from ._core import MAX_CELLS, MAX_SIDE, LimitError
+from ._files import FormatError, Json, Linked, follow, image_finder, linked_path, not_found, reading
 from ._masks import index_of
 from ._pixels import Image, Key
 from ._shape import Tiles
@@ -35,29 +35,30 @@ def _layers(parent: Json, path: str = "", at: Vec = (0, 0)) -> Iterator[tuple[st
 
 def _find_layer(data: Json, name: str) -> tuple[Json, Vec]:
     layers = list(_layers(data))
-    found = [it for it in layers if it[0] == name] or [it for it in layers if it[1]["name"] == name]
-    if not found:
-        raise HitmaskError(f"there is no such tile layer; the map has {[it[0] for it in layers]}")
-    return found[0][1:]
+    for path, layer, offset in layers:
+        if path == name or path.endswith(f"/{name}"):
+            return layer, offset
+    raise not_found("tile layer", name, [path for path, _, _ in layers])
 
 
 def _zstd_decompressor() -> Any:
     try:
         return importlib.import_module("compression.zstd").ZstdDecompressor()
     except ImportError:
-        raise HitmaskError("zstd needs Python 3.14; save the map with zlib instead") from None
+        raise FormatError("zstd needs Python 3.14; save the map with zlib instead") from None
 
 
 def _unpack(packed: bytes, compression: str, size: int) -> bytes:
     """Unpack no more than shows whether there are exactly `size` bytes."""
-    index_of(compression, ("zlib", "gzip", "zstd"), "compression")
+    if compression not in ("zlib", "gzip", "zstd"):
+        raise FormatError(f"the compression {compression!r} is unknown")
     reader = _zstd_decompressor() if compression == "zstd" else zlib.decompressobj(_ZLIB_OR_GZIP)
     try:
         unpacked: bytes = reader.decompress(packed, size + 4)
     except Exception as error:  # each codec has its own class
-        raise HitmaskError(f"the {compression} data is damaged: {error}") from error
+        raise FormatError(f"the {compression} data is damaged: {error}") from error
     if not reader.eof and len(unpacked) <= size:
-        raise HitmaskError(f"the {compression} data is cut short")
+        raise FormatError(f"the {compression} data is cut short")
     return unpacked
 
 
@@ -71,13 +72,13 @@ def _decode(chunk: Json, compression: str) -> "array[int]":
     else:
         cells = array("I", data)
     if len(cells) != count:
-        raise HitmaskError(f"the data does not hold {chunk['width']} by {chunk['height']} cells")
+        raise FormatError(f"the data does not hold {chunk['width']} by {chunk['height']} cells")
     return cells
 
 
 def _extent(chunks: list[Json]) -> Region:
     if any(chunk["width"] < 0 or chunk["height"] < 0 for chunk in chunks):
-        raise HitmaskError("a width or height is negative")
+        raise FormatError("a width or height is negative")
     x = min((chunk["x"] for chunk in chunks), default=0)
     y = min((chunk["y"] for chunk in chunks), default=0)
     width = max((chunk["x"] + chunk["width"] - x for chunk in chunks), default=0)
@@ -113,12 +114,12 @@ def _tileset_finder(
     def load(first: int) -> Tileset:
         source = entries[first].get("source")
         tileset = follow(tilesets, source, "tilesets") if source else entries[first]
-        return Tileset(tileset, posixpath.dirname(source or ""), find_image)
+        return Tileset(tileset, posixpath.dirname(linked_path("", source or "")), find_image)
 
     def find(tile_id: int) -> tuple[Tileset, int]:
         first = max((first for first in entries if first <= tile_id), default=None)
         if first is None:
-            raise HitmaskError("it is in no tileset")
+            raise FormatError("it is in no tileset")
         return load(first), tile_id - first
 
     return find
@@ -128,8 +129,19 @@ def _tile_ids(cells: Iterable[int]) -> list[int]:
     return sorted({cell & TILE_ID_BITS for cell in set(cells)} - {0})
 
 
+def _describe(
+    tileset: Tileset, index: int, solid: Solid, cell: Vec, threshold: int, key: Key
+) -> Tile | None:
+    """Return what is solid of a tile, or None if nothing is."""
+    if solid == "tiles":
+        return Tile()
+    pixels = solid == "pixels"
+    shape = tileset.art(index, threshold, key) if pixels else tileset.collision_shapes(index)
+    return tileset.place(index, shape, cell) if shape else None
+
+
 def tile_layer(
-    data: Json,
+    json: Json,
     layer: str,
     solid: Solid = "tiles",
     *,
@@ -137,6 +149,7 @@ def tile_layer(
     tilesets: Linked = None,
     threshold: int = 0,
     key: Key = None,
+    one_way_property: str | None = None,
     editable: bool = False,
 ) -> Tiles:
     """Return a tile layer of a parsed Tiled JSON map as one seamless shape, in map pixels.
@@ -145,25 +158,25 @@ def tile_layer(
     cells, "pixels" for the art, or "shapes" for the collision shapes drawn on the tiles.
     `images` and `tilesets` map each path, relative to the map, to an image or to a parsed external
     tileset; each may be a function. They are asked only for what the layer uses.
+    The tiles on which the bool `one_way_property` is true stop `World.slide` only from above.
     """
     index_of(solid, get_args(Solid), "solid")
     with reading(f"layer {layer!r}"):
-        index_of(data.get("orientation", "orthogonal"), ("orthogonal",), "the map's orientation")
-        found, offset = _find_layer(data, layer)
+        if (orientation := json.get("orientation", "orthogonal")) != "orthogonal":
+            raise FormatError(f"{orientation} maps are not supported, only orthogonal")
+        found, offset = _find_layer(json, layer)
         cells, extent = _cells(found)
-        cell = (data["tilewidth"], data["tileheight"])
-        find_tileset = _tileset_finder(data, images, tilesets)
+        cell = (json["tilewidth"], json["tileheight"])
+        find_tileset = _tileset_finder(json, images, tilesets)
         listed: dict[int, Tile] = {}
-        for tile_id in () if solid == "tiles" else _tile_ids(cells):
+        for tile_id in _tile_ids(cells) if solid != "tiles" or one_way_property else ():
             with reading(f"tile {tile_id}"):
                 tileset, index = find_tileset(tile_id)
-                if solid == "pixels":
-                    listed[tile_id] = tileset.place(index, tileset.art(index, threshold, key), cell)
-                elif shape := tileset.collision_shapes(index):
-                    listed[tile_id] = tileset.place(index, shape, cell)
+                if tile := _describe(tileset, index, solid, cell, threshold, key):
+                    listed[tile_id] = tile._replace(one_way=tileset.flag(index, one_way_property))
         return tiles(
             cells,
-            cell,
+            *cell,
             listed,
             columns=extent.width,
             origin=(offset[0] + extent.x * cell[0], offset[1] + extent.y * cell[1]),

@@ -1,35 +1,45 @@
 """What the tiles of a Tiled tileset look like."""
 
-import posixpath
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from . import _core
-from ._core import HitmaskError
-from ._files import Json
-from ._masks import mask_from_image
+from ._files import FormatError, Json, linked_path
+from ._masks import mask_from_image, mask_shared
 from ._pixels import Key, Pixels
 from ._pose import Pose
 from ._shape import Shape
-from ._shapes import Tile, capsule, ellipse, group, point, polygon, rect, segment
+from ._shapes import Tile, capsule, circle, ellipse, group, point, polygon, rect, segment
 from ._values import Region, Vec
+
+
+def _drawn_shape(points: list[Json], closed: bool) -> Shape:
+    corners = [(it["x"], it["y"]) for it in points]
+    if closed and len(corners) >= 3:
+        return polygon(corners)
+    if len(corners) == 1:
+        return point(*corners[0])
+    return group([segment(*start, *end) for start, end in pairwise(corners)])
 
 
 def _object_shape(item: Json) -> Shape:
     width, height = item.get("width", 0), item.get("height", 0)
-    if "polygon" in item:
-        return polygon([(corner["x"], corner["y"]) for corner in item["polygon"]])
-    if "polyline" in item:
-        lines = pairwise(item["polyline"])
-        return group([segment(p["x"], p["y"], q["x"], q["y"]) for p, q in lines])
+    if "polygon" in item or "polyline" in item:
+        return _drawn_shape(item.get("polygon", item.get("polyline")), "polygon" in item)
+    if "text" in item:
+        return group([])
     if item.get("point"):
         return point()
+    if not item.get("ellipse") and not item.get("capsule"):
+        return rect(0, 0, width, height)
+    x, y = width / 2, height / 2
+    radius = min(abs(x), abs(y))
+    if abs(x) == abs(y):
+        return circle(x, y, radius)
     if item.get("ellipse"):
-        return ellipse(width / 2, height / 2, width / 2, height / 2)
-    if item.get("capsule"):
-        radius = min(width, height) / 2
-        return capsule(radius, radius, width - radius, height - radius, radius)
-    return rect(0, 0, width, height)
+        return ellipse(x, y, abs(x), abs(y))
+    across, down = abs(x) - radius, abs(y) - radius
+    return capsule(x - across, y - down, x + across, y + down, radius)
 
 
 def _object_pose(item: Json) -> Pose:
@@ -52,8 +62,8 @@ class Tileset:
     def _image(self, index: int) -> Pixels:
         owner = self._data if "image" in self._data else self._tiles.get(index)
         if owner is None:
-            raise HitmaskError("its tileset has no such tile")
-        return self._find_image(posixpath.normpath(posixpath.join(self._folder, owner["image"])))
+            raise FormatError("its tileset has no such tile")
+        return self._find_image(linked_path(self._folder, owner["image"]))
 
     def _size(self, index: int) -> tuple[int, int]:
         if "image" in self._data:
@@ -70,15 +80,23 @@ class Tileset:
             tile = self._tiles[index]
             return Region(tile.get("x", 0), tile.get("y", 0), width, height)
         margin, spacing = self._data.get("margin", 0), self._data.get("spacing", 0)
-        columns = (image.width - margin + spacing) // (width + spacing)
+        columns = self._data.get("columns") or (image.width - margin + spacing) // (width + spacing)
         row, column = divmod(index, max(columns, 1))
         x, y = margin + column * (width + spacing), margin + row * (height + spacing)
         return Region(x, y, width, height)
 
     def art(self, index: int, threshold: int, key: Key) -> Shape:
         """Return the mask of a tile's image."""
-        key = self._data.get("transparentcolor") if key is None else key
-        return mask_from_image(self._image(index), threshold, key=key, region=self._region(index))
+        image, region = self._image(index), self._region(index)
+        mask = mask_from_image(image, threshold, key=key, region=region)
+        if own_key := self._data.get("transparentcolor"):
+            return mask_shared(mask, None, mask_from_image(image, key=own_key, region=region))
+        return mask
+
+    def flag(self, index: int, name: str | None) -> bool:
+        """Return whether a tile has this property, and it is true."""
+        properties = self._tiles.get(index, {}).get("properties", ()) if name else ()
+        return any(it["name"] == name and it["value"] in (True, "true") for it in properties)
 
     def collision_shapes(self, index: int) -> Shape | None:
         """Return the union of the shapes drawn on a tile, or None if it has none."""
@@ -91,10 +109,10 @@ class Tileset:
         shift = self._data.get("tileoffset", {})
         x, y = shift.get("x", 0), shift.get("y", 0)
         if self._data.get("tilerendersize") != "grid":
-            return Tile(shape, size=(width, height), offset=(x, y))
+            return Tile(shape, width=width, height=height, offset=(x, y))
         scale = (cell[0] / width, cell[1] / height)
         if self._data.get("fillmode") == "preserve-aspect-fit":
             scale = (min(scale), min(scale))
         spare = (cell[0] - width * scale[0], cell[1] - height * scale[1])
         fitted = group([shape], [Pose.make(spare[0] / 2, spare[1] / 2, scale=scale)])
-        return Tile(fitted, size=cell, offset=(x * scale[0], y * scale[1]))
+        return Tile(fitted, offset=(x * scale[0], y * scale[1]))

@@ -9,7 +9,7 @@ from . import _core
 from ._masks import index_of
 from ._pose import Pose, count_rows
 from ._shape import Shape, with_class
-from ._values import Distance, Hit, PoseLike, Poses, Vec, VecLike
+from ._values import PoseLike, Poses, Vec, VecLike
 from ._world_values import Body, BodyDistance, BodyHit, Events, Pairs, Slide
 
 # In the order of the HM_EVENT values.
@@ -25,7 +25,7 @@ def _flag_bits(flags: dict[str, bool], on: bool = True) -> int:
 
 
 def _body_hit(found: tuple[int, tuple[Any, ...]]) -> BodyHit:
-    return BodyHit(found[0], Hit(*found[1]))
+    return BodyHit(found[0], *found[1])
 
 
 class SlideOptions(NamedTuple):
@@ -207,7 +207,7 @@ class World:
     ) -> BodyDistance | None:
         """Return the body nearest to a shape, or None if there is none within `limit`."""
         found = _core.world_nearest(self._world, layers, skip, shape, pose, limit)
-        return BodyDistance(found[0], Distance(*found[1])) if found else None
+        return BodyDistance(found[0], *found[1]) if found else None
 
     def ray(
         self, start: VecLike, move: VecLike, *, layers: int = 0, skip: int = 0

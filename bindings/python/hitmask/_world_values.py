@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ._pose import Pose
 from ._shape import Shape
-from ._values import Distance, Hit, Vec
+from ._values import Vec
 
 
 class Body(NamedTuple):
@@ -25,17 +25,26 @@ class Body(NamedTuple):
 
 
 class BodyHit(NamedTuple):
-    """A body, and the hit with it as b."""
+    """A body's id, and the fields of the `Hit` with it as b."""
 
     id: int
-    hit: Hit
+    time: float
+    point: Vec
+    normal: Vec
+    member_a: int | None
+    member_b: int | None
+    starts_overlapping: bool
 
 
 class BodyDistance(NamedTuple):
-    """A body, and the gap with it as b."""
+    """A body's id, and the fields of the `Distance` with it as b."""
 
     id: int
-    gap: Distance
+    distance: float
+    on_a: Vec
+    on_b: Vec
+    member_a: int | None
+    member_b: int | None
 
 
 class Slide(NamedTuple):

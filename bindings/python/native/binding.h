@@ -71,6 +71,7 @@ int read_vec(PyObject *object, void *vec);
 int read_pose(PyObject *object, void *pose);
 int read_limit(PyObject *object, void *limit); /* a double, which may be infinite */
 int read_uint32(PyObject *object, void *number);
+int read_layers(PyObject *object, void *bits); /* 32 bits, or what ~ makes of them */
 int read_uint64(PyObject *object, void *number);
 /* Reads a sequence of exactly `count` numbers. `what` says what was wanted. */
 bool read_numbers(PyObject *object, double *numbers, Py_ssize_t count, const char *what);

@@ -134,25 +134,35 @@ FUNCTION(mask_shared) {
     return shape_result(mask, &error);
 }
 
-FUNCTION(sheet_regions) {
+#define SHEET "(iiiiii)"
+#define SHEET_INTO(it)                                                                             \
+    &(it).columns, &(it).rows, &(it).cell_width, &(it).cell_height, &(it).margin, &(it).spacing
+
+FUNCTION(sheet_frame_count) {
     hm_sheet sheet = {.size = sizeof sheet};
     int width, height;
-    hm_error error = {0};
-    if (!PyArg_ParseTuple(args, "ii(ii)(ii)ii", &width, &height, &sheet.columns, &sheet.rows,
-                          &sheet.cell_width, &sheet.cell_height, &sheet.margin, &sheet.spacing)) {
+    hm_error error;
+    if (!PyArg_ParseTuple(args, SHEET "ii", SHEET_INTO(sheet), &width, &height)) {
         return NULL;
     }
     int32_t count = hm_sheet_frame_count(&sheet, width, height, &error);
-    PyObject *block = count ? new_block((size_t)count, sizeof(hm_region)) : raise_error(&error);
-    for (int32_t i = 0; block && i < count; i++) {
-        if (!hm_sheet_frame_region(&sheet, width, height, i, BLOCK(hm_region, block) + i, &error)) {
-            Py_DECREF(block);
-            return raise_error(&error);
-        }
-    }
-    return block;
+    return count ? PyLong_FromLong(count) : raise_error(&error);
 }
 
-PyMethodDef mask_functions[] = {ENTRY(mask_from_pixels), ENTRY(mask_new),  ENTRY(mask_get),
-                                ENTRY(mask_count),       ENTRY(mask_read), ENTRY(mask_shared),
-                                ENTRY(sheet_regions),    END_OF_ENTRIES};
+FUNCTION(sheet_frame_region) {
+    hm_sheet sheet = {.size = sizeof sheet};
+    int width, height, frame;
+    hm_region region;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, SHEET "iii", SHEET_INTO(sheet), &width, &height, &frame)) {
+        return NULL;
+    }
+    return hm_sheet_frame_region(&sheet, width, height, frame, &region, &error)
+               ? Py_BuildValue("iiii", region.x, region.y, region.width, region.height)
+               : raise_error(&error);
+}
+
+PyMethodDef mask_functions[] = {
+    ENTRY(mask_from_pixels),  ENTRY(mask_new),           ENTRY(mask_get),
+    ENTRY(mask_count),        ENTRY(mask_read),          ENTRY(mask_shared),
+    ENTRY(sheet_frame_count), ENTRY(sheet_frame_region), END_OF_ENTRIES};

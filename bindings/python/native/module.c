@@ -35,17 +35,30 @@ static bool add_functions(PyObject *module) {
     return true;
 }
 
+static bool add_real(PyObject *module, const char *name, double value) {
+    PyObject *number = PyFloat_FromDouble(value);
+    bool done = PyModule_AddObjectRef(module, name, number) == 0;
+    Py_XDECREF(number);
+    return done;
+}
+
+static bool add_constants(PyObject *module) {
+    return PyModule_AddStringConstant(module, "VERSION", hm_version()) == 0 &&
+           add_real(module, "TOUCH", HM_TOUCH) &&
+           add_real(module, "MAX_COORDINATE", HM_MAX_COORDINATE) &&
+           add_real(module, "MAX_MOVE", HM_MAX_MOVE) && add_real(module, "MAX_TURN", HM_MAX_TURN) &&
+           PyModule_AddIntConstant(module, "MAX_SIDE", HM_MAX_SIDE) == 0 &&
+           PyModule_AddIntConstant(module, "MAX_CELLS", HM_MAX_CELLS) == 0 &&
+           PyModule_AddIntConstant(module, "MAX_NESTING", HM_MAX_NESTING) == 0;
+}
+
 PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "hitmask._core",
                                      .m_doc = "The C library. Use it through hitmask.",
                                      .m_size = -1, .m_methods = module_functions};
     PyObject *module = PyModule_Create(&definition);
     if (module && !(gate_init(&shape_gate) && add_error_types(module) && add_shape_type(module) &&
-                    add_world_type(module) && add_functions(module) &&
-                    PyModule_AddStringConstant(module, "VERSION", hm_version()) == 0 &&
-                    PyModule_AddIntConstant(module, "MAX_SIDE", HM_MAX_SIDE) == 0 &&
-                    PyModule_AddIntConstant(module, "MAX_CELLS", HM_MAX_CELLS) == 0 &&
-                    PyModule_AddIntConstant(module, "MAX_NESTING", HM_MAX_NESTING) == 0)) {
+                    add_world_type(module) && add_functions(module) && add_constants(module))) {
         Py_CLEAR(module);
     }
     return module;

@@ -20,12 +20,12 @@ typedef bool shape_test(const hm_shape *, const hm_pose *, const hm_shape *, con
 static inline PyObject *test_shapes(shape_test *test, PyObject *const *args, Py_ssize_t count) {
     placed a, b;
     hm_error error;
-    if (count != 4) {
-        return PyErr_Format(PyExc_TypeError, "expected 4 arguments (a, at_a, b, at_b), not %zd",
+    if (count != 4 && count != 3) {
+        return PyErr_Format(PyExc_TypeError, "expected (a, at_a, b, at_b=None), not %zd arguments",
                             count);
     }
     if (!read_shape(args[0], &a.object) || !read_pose(args[1], &a.pose) ||
-        !read_shape(args[2], &b.object) || !read_pose(args[3], &b.pose)) {
+        !read_shape(args[2], &b.object) || !read_pose(count == 4 ? args[3] : Py_None, &b.pose)) {
         return NULL;
     }
     if (is_invalid(PLACED_ARGUMENTS(a), PLACED_ARGUMENTS(b), &error)) {
@@ -35,11 +35,6 @@ static inline PyObject *test_shapes(shape_test *test, PyObject *const *args, Py_
     bool answer = test(PLACED_ARGUMENTS(a), PLACED_ARGUMENTS(b));
     end_call(self);
     return Py_NewRef(answer ? Py_True : Py_False);
-}
-
-static bool hm_within(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
-                      const hm_pose *at_b) {
-    return hm_contains(b, at_b, a, at_a);
 }
 
 #define SHAPE_TEST(name)                                                                           \
@@ -173,7 +168,7 @@ FUNCTION(overlapping_members) {
 #define SHAPE_TEST_ENTRY(name, doc)                                                                \
     {                                                                                              \
 #name, AS_FUNCTION(name), METH_FASTCALL,                                                   \
-            #name "(a, at_a, b, at_b, /)\n--\n\nReturn whether " doc                               \
+            #name "(a, at_a, b, at_b=None, /)\n--\n\nReturn whether " doc                          \
     }
 #define VALUE_TEST_ENTRY(type, name, fields)                                                       \
     {                                                                                              \

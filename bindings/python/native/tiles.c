@@ -6,19 +6,16 @@ static bool read_tile(PyObject *fields, hm_tile *tile) {
     PyObject *shape;
     shape_object *object = NULL;
     int one_way;
-    hm_vec size;
     if (!PyTuple_Check(fields)) {
         return wrong_type(fields, "a tuple");
     }
-    if (!PyArg_ParseTuple(fields, "O&OpO&O&", read_uint32, &tile->id, &shape, &one_way, read_vec,
-                          &size, read_vec, &tile->offset) ||
+    if (!PyArg_ParseTuple(fields, "O&OpddO&", read_uint32, &tile->id, &shape, &one_way,
+                          &tile->width, &tile->height, read_vec, &tile->offset) ||
         (shape != Py_None && !read_shape(shape, &object))) {
         return false;
     }
     tile->shape = object ? object->shape : NULL;
     tile->one_way = one_way;
-    tile->width = size.x;
-    tile->height = size.y;
     return true;
 }
 
@@ -62,11 +59,10 @@ static PyObject *copy_cells(PyObject *object, int columns, int rows) {
 FUNCTION(tiles) {
     hm_tiles_options options = {.size = sizeof options};
     PyObject *given_cells, *given_tiles;
-    hm_vec cell_size;
     int unlisted_empty, editable;
-    if (!PyArg_ParseTuple(args, "OiiO&O&O!pp", &given_cells, &options.columns, &options.rows,
-                          read_vec, &cell_size, read_vec, &options.origin, &PyTuple_Type,
-                          &given_tiles, &unlisted_empty, &editable)) {
+    if (!PyArg_ParseTuple(args, "OiiddO&O!pp", &given_cells, &options.columns, &options.rows,
+                          &options.cell_width, &options.cell_height, read_vec, &options.origin,
+                          &PyTuple_Type, &given_tiles, &unlisted_empty, &editable)) {
         return NULL;
     }
     PyObject *cells = copy_cells(given_cells, options.columns, options.rows);
@@ -74,8 +70,6 @@ FUNCTION(tiles) {
     PyObject *result = NULL;
     if (listed) {
         hm_error error;
-        options.cell_width = cell_size.x;
-        options.cell_height = cell_size.y;
         options.cells = BLOCK(uint32_t, cells);
         options.tiles = BLOCK(hm_tile, listed);
         options.tile_count = BLOCK_COUNT(hm_tile, listed);

@@ -111,6 +111,20 @@ int read_uint32(PyObject *object, void *number) {
     return done;
 }
 
+int read_layers(PyObject *object, void *bits) {
+    int overflow;
+    long long number = PyLong_AsLongLongAndOverflow(object, &overflow);
+    if (number == -1 && PyErr_Occurred()) {
+        return false;
+    }
+    if (overflow || number > UINT32_MAX || ~number > UINT32_MAX) {
+        raise_argument_error("the layers %S do not fit in 32 bits", object);
+        return false;
+    }
+    *(uint32_t *)bits = (uint32_t)number;
+    return true;
+}
+
 int read_uint64(PyObject *object, void *number) {
     return read_unsigned(object, 64, number);
 }

@@ -53,7 +53,7 @@ bool add_world_type(PyObject *module) {
 
 #define BODY_OPTIONS "O&O&O&"
 #define BODY_OPTIONS_INTO(it)                                                                      \
-    read_uint32, &(it).flags, read_uint32, &(it).layers, read_uint32, &(it).ignores
+    read_uint32, &(it).flags, read_layers, &(it).layers, read_layers, &(it).ignores
 
 FUNCTION(world_add) {
     world_object *self;
@@ -173,7 +173,7 @@ FUNCTION(world_set_layers) {
     body it;
     uint32_t layers, ignores;
     hm_error error;
-    if (!PyArg_ParseTuple(args, BODY "O&O&", BODY_INTO(it), read_uint32, &layers, read_uint32,
+    if (!PyArg_ParseTuple(args, BODY "O&O&", BODY_INTO(it), read_layers, &layers, read_layers,
                           &ignores)) {
         return NULL;
     }

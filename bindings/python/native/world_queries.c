@@ -10,7 +10,7 @@ typedef struct {
 
 #define QUESTION "O&O&O&"
 #define QUESTION_INTO(it)                                                                          \
-    read_world, &(it).owner, read_uint32, &(it).filter.layers, read_uint64, &(it).filter.skip
+    read_world, &(it).owner, read_layers, &(it).filter.layers, read_uint64, &(it).filter.skip
 
 static const question blank_question = {.filter.size = sizeof(hm_filter)};
 
@@ -153,7 +153,7 @@ FUNCTION(world_sweep) {
 static int read_slide_options(PyObject *fields, void *out) {
     hm_slide_options options = {.size = sizeof options};
     int drop_through, top_down;
-    if (!PyArg_Parse(fields, "(O&O&dddpp)", read_uint32, &options.layers, read_vec, &options.up,
+    if (!PyArg_Parse(fields, "(O&O&dddpp)", read_layers, &options.layers, read_vec, &options.up,
                      &options.step_height, &options.max_slope, &options.snap_distance,
                      &drop_through, &top_down)) {
         return false;

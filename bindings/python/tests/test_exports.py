@@ -18,20 +18,62 @@ def entry(x, width, height, **more):
 def test_a_trimmed_turned_frame_comes_out_upright_with_its_pivot():
     trim = {"spriteSourceSize": {"x": 1, "y": 2}, "sourceSize": {"w": 4, "h": 6}}
     frames = {"a": entry(0, 1, 3, rotated=True, pivot={"x": 0.5, "y": 1}, **trim)}
-    frame = hm.Atlas({"frames": frames}, PAGE)["a"]
+    frame = hm.Atlas({"frames": frames}, PAGE).frame("a")
     assert (frame.mask.size, frame.mask.bounds(), frame.pivot) == ((4, 6), (1, 3, 1, 2), (2, 6))
 
 
 @pytest.mark.parametrize(
-    ("direction", "want"),
-    [("forward", "bcd"), ("reverse", "dcb"), ("pingpong", "bcdc"), ("pingpong_reverse", "dcbc")],
+    ("more", "size", "bounds"),
+    [
+        ({"frame": {"x": 0.2, "y": 0, "w": 1.9, "h": 2.0}}, (2, 2), (0, 0, 2, 1)),
+        ({"frame": {"x": 0, "y": 0, "w": 0, "h": 0}}, (0, 0), None),
+        ({"spriteSourceSize": {"x": 1, "y": 0}}, (3, 2), (1, 0, 2, 1)),
+        ({"spriteSourceSize": {"x": -1, "y": 1}}, (2, 3), (0, 1, 1, 1)),
+    ],
 )
-def test_aseprite_tags(direction, want):
+def test_frames_that_do_not_fit_their_canvas(more, size, bounds):
+    mask = hm.Atlas({"frames": {"a": entry(0, 2, 2) | more}}, PAGE).mask(0)
+    assert (mask.size, mask.bounds(), mask.editable) == (size, bounds, False)
+
+
+def test_aseprites_inner_padding_comes_off():
+    trim = {"spriteSourceSize": {"x": 0, "y": 0, "w": 1, "h": 1}, "sourceSize": {"w": 1, "h": 1}}
+    atlas = hm.Atlas({"frames": {"a": entry(0, 3, 3, duration=0, **trim)}}, np.eye(3, dtype=bool))
+    assert (atlas.mask("a").read(), atlas.frame("a").duration_ms) == (b"\xff", 100)
+
+
+@pytest.mark.parametrize(
+    ("direction", "repeat", "want"),
+    [
+        ("forward", "0", "bbcdbcdbcdb"),
+        ("reverse", "2", "ddcbdcbbbbb"),
+        ("pingpong", "3", "bbcdcbcdddd"),
+        ("pingpong_reverse", "2", "ddcbcdddddd"),
+    ],
+)
+def test_aseprite_tags(direction, repeat, want):
     frames = [entry(x, 1, 2, filename=name, duration=40) for x, name in enumerate("abcd")]
-    tags = [{"name": "run", "from": 1, "to": 3, "direction": direction}]
-    atlas = hm.Atlas({"frames": frames, "meta": {"frameTags": tags}}, PAGE)
-    assert "".join(frame.name for frame in atlas.animations["run"]) == want
-    assert (list(atlas), atlas.frames[0].duration_ms) == (list("abcd"), 40)
+    tags = [{"name": "run", "from": 1, "to": 3, "direction": direction, "repeat": repeat}]
+    run = hm.Atlas({"frames": frames, "meta": {"frameTags": tags}}, PAGE).animation("run")
+    assert "".join(run.frame_at(40 * step).name for step in range(-1, 10)) == want
+
+
+def test_numbered_names_make_animations():
+    names = ["walk_10.png", "walk_2.png", "idle.png", "jump/1", "v1.2"]
+    atlas = hm.Atlas({"frames": dict.fromkeys(names, entry(0, 1, 1))}, PAGE)
+    found = {it.name: [frame.index for frame in it.frames] for it in atlas.animations}
+    assert found == {"walk": [1, 0], "jump": [3], "v1": [4]}
+    with pytest.raises(hm.NotFoundError, match="no animation 'run'; there are 'jump'"):
+        atlas.animation("run")
+    with pytest.raises(LookupError, match="no frame -1"):
+        atlas.frame(-1)
+
+
+def test_slices():
+    keys = [{"frame": i, "bounds": {"x": 1, "y": 0, "w": 2 - i, "h": 3}} for i in (1, 2)]
+    keys[0]["pivot"] = {"x": 1, "y": 1}
+    fist = hm.Atlas({"frames": {}, "meta": {"slices": [{"name": "fist", "keys": keys}]}}, PAGE)
+    assert [fist.slice("fist").at(i) for i in range(3)] == [None, (1, (1, 0, 1, 3), (2, 1)), None]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +130,24 @@ def test_an_external_tileset_with_shapes_and_flips():
     files = {"tilesets": {"sets/a.tsj": tileset}, "images": {"page.png": PAGE}}
     assert hm.tile_layer(data, "ground", "shapes", **files).bounds() == (11, 0, 1, 2)
     assert hm.tile_layer(data, "ground", "pixels", **files).area() == 3
+
+
+def test_a_tileset_keeps_its_own_key_and_columns():
+    page = np.array([[(255, 0, 255), (0, 255, 0), (9, 9, 9)]] * 2, np.uint8)
+    tileset = {"image": "art/page.png", "tilewidth": 3, "tileheight": 1}
+    data = level(tileset | {"transparentcolor": "#ff00ff"})
+    assert hm.tile_layer(data, "ground", "pixels", images=page, key=0x00FF00).area() == 1
+    data = level(tileset | {"tilewidth": 1, "columns": 1}, data=[2, 0])
+    assert hm.tile_layer(data, "ground", "pixels", images={"page.png": PAGE}).area() == 0
+
+
+def test_one_way_tiles_by_their_property():
+    marked = [{"id": 1, "properties": [{"name": "ledge", "type": "bool", "value": True}]}]
+    world = hm.World()
+    data = level({"tiles": marked}, data=[1, 2])
+    world.add(hm.tile_layer(data, "ground", one_way_property="ledge"), still=True)
+    jumpers = [world.add(hm.rect(x, 3, 1, 1)) for x in (10.5, 12.5)]
+    assert [world.slide(it, (0, -9)).on_ceiling for it in jumpers] == [True, False]
 
 
 def test_tiles_scaled_to_the_grid():

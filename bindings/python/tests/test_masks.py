@@ -36,7 +36,7 @@ def within_a_larger_surface():
         memoryview(ALPHA.tobytes()).cast("B", (2, 3)),
         hm.Pixels(RGBA.tobytes(), 3, 2),
         hm.Pixels(bytearray(RGBA[:, :, ::-1].tobytes()), 3, 2, "abgr"),
-        hm.Pixels(bytes([0, 1, 200, 9, 9, 255, 0, 127]), 3, 2, "alpha", stride=5),
+        hm.Pixels(bytes([0, 1, 200, 9, 9, 255, 0, 127]), 3, 2, "alpha", stride_bytes=5),
         PIL.Image.fromarray(RGBA),
         PIL.Image.fromarray(RGBA).convert("LA"),
         PIL.Image.fromarray(ALPHA),
@@ -101,10 +101,16 @@ def test_empty_images_and_regions():
 
 def test_sheets():
     sheet = np.array([[9] * 7, [9, 9, 0, 9, 0, 9, 9], [9] * 7], np.uint8)
-    for layout in ({"grid": (2, 1)}, {"cell": (2, 1)}):
-        frames = hm.masks_from_sheet(sheet, **layout, margin=1, spacing=1)
+    for layout in ({"columns": 2, "rows": 1}, {"cell_width": 2, "cell_height": 1}):
+        frames = hm.masks_from_sheet(sheet, hm.Sheet(**layout, margin=1, spacing=1))
         assert list(map(rows, frames)) == [["#."], [".#"]]
-    assert hm.sheet_regions((4, 2), grid=(2, 1)) == [(0, 0, 2, 2), (2, 0, 2, 2)]
+    halves = hm.Sheet(columns=2, rows=1)
+    assert hm.sheet_frame_count(halves, 4, 2) == 2
+    assert hm.sheet_frame_region(halves, 4, 2, 1) == (2, 0, 2, 2)
+    with pytest.raises(hm.HitmaskError, match="frame"):
+        hm.sheet_frame_region(halves, 4, 2, 2)
+    with pytest.raises(TypeError, match="Sheet"):
+        hm.masks_from_sheet(sheet, (2, 1))
 
 
 def test_edits_report_what_changed():
@@ -155,8 +161,8 @@ def test_tracing():
         (np.zeros((2, 2)), {}, TypeError, "image > 0"),
         (np.zeros((2, 2, 5), np.uint8), {}, hm.HitmaskError, "shape"),
         (hm.Pixels(bytes(15), 2, 2), {}, hm.HitmaskError, "15 bytes"),
-        (hm.Pixels(bytes(16), 2, 2, stride=9), {}, hm.HitmaskError, "16 bytes"),
-        (hm.Pixels(bytes(16), 2, 2, stride=1), {}, hm.HitmaskError, "stride"),
+        (hm.Pixels(bytes(16), 2, 2, stride_bytes=9), {}, hm.HitmaskError, "16 bytes"),
+        (hm.Pixels(bytes(16), 2, 2, stride_bytes=1), {}, hm.HitmaskError, "stride"),
         (hm.Pixels(bytes(16), -2, 2), {}, hm.HitmaskError, "-2"),
         (hm.Pixels(bytes(16), 2, 2, "cmyk"), {}, hm.HitmaskError, "cmyk"),
         (ALPHA, {"threshold": 256}, hm.RangeError, "threshold"),

@@ -1,10 +1,10 @@
 import math
+import re
 
 import numpy as np
 import pygame
 import pytest
 from pytest import approx
-import re
 
 import hitmask as hm
 
@@ -97,7 +97,7 @@ def test_sweeps():
 def test_a_batch_equals_single_tests(count):
     places = np.random.default_rng(count).uniform(-8, 18, (count, 2))
     want = [hm.overlaps(BOX, None, BALL, at) for at in places]
-    forms = [places, places.tolist(), np.asfortranarray(places), hm.make_poses(*places.T)]
+    forms = [places, places.tolist(), np.asfortranarray(places), hm.Pose.make_many(*places.T)]
     for poses in forms:
         assert hm.overlaps_batch(BOX, None, BALL, poses).tolist() == want
     assert hm.overlaps_batch([BALL] * count, places.ravel(), BOX, None).tolist() == want
@@ -115,7 +115,7 @@ def test_a_bad_batch_names_its_entry():
 
 
 def test_long_lists_of_members():
-    row = hm.tiles([[1] * 5000], 1)
+    row = hm.tiles([[1] * 5000], 1, 1)
     assert hm.overlapping_members(row, None, row, None) == list(range(5000))
 
 

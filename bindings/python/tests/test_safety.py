@@ -133,10 +133,19 @@ def test_an_argument_may_call_back_in():
 @pytest.mark.filterwarnings("ignore")  # NumPy warns of arrays that are used as numbers
 def test_wrong_arguments_only_ever_raise():
     world, mask = hm.World(), hm.mask_new(4, 4)
-    grid = hm.tiles([[1]], 4, editable=True)
+    grid = hm.tiles([[1]], 4, 4, editable=True)
     values = [None, 0, 1, -1, 3, 2**31 - 1, -(2**31), 2**64, math.nan, math.inf, 1e300, "", b"", ()]
     values += [(1, 2), (0, 0, 2, 2), [(0, 0), (4, 0), (0, 4)], [BALL], np.ones((2, 2), np.uint8)]
-    values += [BALL, mask, grid, hm.Motion(), hm.Pose(), world.add(BALL), np.empty((0, 0))]
+    values += [
+        BALL,
+        mask,
+        grid,
+        hm.Motion(),
+        hm.Sheet(1, 1),
+        hm.Pose(),
+        world.add(BALL),
+        np.empty((0, 0)),
+    ]
     owners = [hm, world, mask, grid, hm.Mask(BALL), hm.Tiles(mask), hm.Pose()]
     calls = [getattr(it, name) for it in owners for name in dir(it) if not name.startswith("_")]
     chance = random.Random(1)
@@ -155,8 +164,8 @@ def test_results_leak_no_references():
         lambda: hm.push(mask, None, BALL, [0.5, 0.5]),
         lambda: hm.group([mask], [(1.5, 2.5)]).member(0),
         lambda: hm.polygon(*mask.outlines()[0]),
-        lambda: hm.overlaps_batch([mask], np.ones((1, 2)), BALL, hm.make_poses([1], [2])),
-        lambda: hm.tiles([[1]], 4, {1: mask}),
+        lambda: hm.overlaps_batch([mask], np.ones((1, 2)), BALL, hm.Pose.make_many([1], [2])),
+        lambda: hm.tiles([[1]], 4, 4, {1: mask}),
         lambda: world.move(ids, [None, (0.5, 0.5)]),
         lambda: (world.update(), world.pairs(), world.ray_all((-1, 1), (9, 0)), world.body(ids[0])),
     ]

@@ -30,7 +30,7 @@ SQUARE = hm.rect(0, 0, 10, 10)
         ),
         (hm.group([SQUARE, SQUARE], [None, (5, 0)]), "group", (0, 0, 15, 10), 150),
         (hm.mask_from_rows([".#", "##"]), "mask", (0, 0, 2, 2), 3),
-        (hm.tiles([[0, 1, 1]], (4, 2), origin=(1, 1)), "tiles", (5, 1, 8, 2), 16),
+        (hm.tiles([[0, 1, 1]], 4, 2, origin=(1, 1)), "tiles", (5, 1, 8, 2), 16),
     ],
 )
 def test_each_kind(shape, kind, bounds, area):
@@ -70,16 +70,16 @@ def test_copying_shares_only_what_cannot_change():
 def test_tile_grids():
     half = hm.rect(0, 0, 4, 8)
     cells = [1, 1 | hm.TILE_FLIP_X, 0, 2]
-    grid = hm.tiles(cells, 8, {1: half}, columns=2, unlisted_empty=True, editable=True)
+    grid = hm.tiles(cells, 8, 8, {1: half}, columns=2, unlisted_empty=True, editable=True)
     assert (grid.columns, grid.rows, grid.member_count, grid.area()) == (2, 2, 4, 64)
     assert grid.get(1, 0) == cells[1]
     assert grid.member(2) is None
     assert hm.overlapping_members(grid, None, hm.point(14, 4), None) == [1]
     grid.set(0, 1, 1)
     assert grid.copy(editable=False).area() == 96
-    assert hm.tiles(np.array([[1, 0], [1, 0]], np.uint8).T, 8).bounds() == (0, 0, 16, 8)
-    tall = hm.Tile(hm.rect(0, 0, 8, 16), size=(8, 16), offset=(1, 0))
-    assert hm.tiles([[1]], 8, {1: tall}).bounds() == (1, -8, 8, 16)
+    assert hm.tiles(np.array([[1, 0], [1, 0]], np.uint8).T, 8, 8).bounds() == (0, 0, 16, 8)
+    tall = hm.Tile(hm.rect(0, 0, 8, 16), width=8, height=16, offset=(1, 0))
+    assert hm.tiles([[1]], 8, 8, {1: tall}).bounds() == (1, -8, 8, 16)
 
 
 def test_poses():
@@ -95,12 +95,12 @@ def test_poses():
 
 
 def test_many_poses_equal_single_ones():
-    poses = hm.make_poses(np.arange(3), 5, [0.1, 0.2, 0.3], 2, 3, 4, 5)
+    poses = hm.Pose.make_many(np.arange(3), 5, [0.1, 0.2, 0.3], 2, 3, 4, 5)
     singles = [hm.Pose.make(i, 5, turn, (2, 3), (4, 5)) for i, turn in enumerate([0.1, 0.2, 0.3])]
     assert poses.tolist() == [list(pose) for pose in singles]
-    assert len(hm.make_poses([], [])) == 0
+    assert len(hm.Pose.make_many([], [])) == 0
     with pytest.raises(hm.HitmaskError, match="differ in length"):
-        hm.make_poses([1, 2], [1, 2, 3])
+        hm.Pose.make_many([1, 2], [1, 2, 3])
 
 
 @pytest.mark.parametrize(
@@ -115,12 +115,12 @@ def test_many_poses_equal_single_ones():
         (lambda: hm.group([SQUARE, 7]), TypeError, "shape, not int"),
         (lambda: hm.group([SQUARE], [None, None]), hm.HitmaskError, "1 poses, not 2"),
         (lambda: hm.mask_new(hm.MAX_SIDE + 1, 1), hm.LimitError, "32768"),
-        (lambda: hm.tiles([[1, 2], [3]], 8), hm.HitmaskError, "row 1"),
-        (lambda: hm.tiles([1, 2, 3], 8), TypeError, "columns"),
-        (lambda: hm.tiles([1, 2, 3], 8, columns=2), hm.HitmaskError, "3 cells"),
-        (lambda: hm.tiles([[-1]], 8), hm.HitmaskError, "negative"),
-        (lambda: hm.tiles([[2**32]], 8), hm.HitmaskError, "32 bits"),
-        (lambda: hm.tiles([[1]], 8).set(0, 0, 0), hm.HitmaskError, "editable"),
+        (lambda: hm.tiles([[1, 2], [3]], 8, 8), hm.HitmaskError, "row 1"),
+        (lambda: hm.tiles([1, 2, 3], 8, 8), TypeError, "columns"),
+        (lambda: hm.tiles([1, 2, 3], 8, 8, columns=2), hm.HitmaskError, "3 cells"),
+        (lambda: hm.tiles([[-1]], 8, 8), hm.HitmaskError, "negative"),
+        (lambda: hm.tiles([[2**32]], 8, 8), hm.HitmaskError, "32 bits"),
+        (lambda: hm.tiles([[1]], 8, 8).set(0, 0, 0), hm.HitmaskError, "editable"),
     ],
 )
 def test_bad_input_is_named(make, error, words):

@@ -42,7 +42,7 @@ def atlas(path, threshold, key):
 
 
 def atlas_frame(path, item):
-    return atlas(path, item.get("threshold", 0), item.get("key"))[item["frame"]].mask
+    return atlas(path, item.get("threshold", 0), item.get("key")).mask(item["frame"])
 
 
 @cache

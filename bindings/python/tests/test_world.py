@@ -79,6 +79,18 @@ def test_a_body_reads_back_as_it_was_set():
     assert world.body(it)[2:] == (9, 2, 1, False, False, False, True, True)
 
 
+def test_layers_may_be_inverted():
+    world = hm.World()
+    it = world.add(BALL, layers=2, ignores=~(1 << 31))
+    assert world.body(it).ignores == 2**31 - 1
+    assert [len(world.at_point((0, 0), layers=~bit)) for bit in (1, 2)] == [1, 0]
+
+
+def test_world_results_have_the_fields_of_the_plain_ones():
+    assert hm.BodyHit._fields == ("id", *hm.Hit._fields)
+    assert hm.BodyDistance._fields == ("id", *hm.Distance._fields)
+
+
 def test_queries():
     world = hm.World()
     ids = list(world.add_many(BOX, [(20 * i, 0) for i in range(700)], layers=2))
@@ -87,12 +99,12 @@ def test_queries():
     assert not world.at_point((25, 5), skip=ids[1])
     assert sorted(world.overlapping(hm.rect(0, 0, 1e5, 1))) == sorted(ids)
     assert list(world.within(hm.rect(0, 0, 30, 10), (5, 0))) == [ids[1]]
-    assert world.nearest(hm.point(), (17, 5)) == (ids[1], (3, (17, 5), (20, 5), None, None))
+    assert world.nearest(hm.point(), (17, 5)) == (ids[1], 3, (17, 5), (20, 5), None, None)
     assert world.nearest(hm.point(), (17, 5), 2) is None
-    assert world.ray((15, 5), (10, 0)) == (ids[1], (0.5, (20, 5), (-1, 0), None, None, False))
+    assert world.ray((15, 5), (10, 0)) == (ids[1], 0.5, (20, 5), (-1, 0), None, None, False)
     assert world.ray((15, 5), (0, 10)) is None
     assert [found.id for found in world.ray_all((-5, 5), (1e5, 0))] == ids
-    assert world.sweep(BALL, (25, -10), (0, 10)).hit.time == approx(0.5)
+    assert world.sweep(BALL, (25, -10), (0, 10)).time == approx(0.5)
     assert [found.id for found in world.sweep_all(BALL, (35, 5), (-30, 0))] == [ids[1], ids[0]]
 
 
@@ -139,7 +151,7 @@ def test_a_refused_call_changes_nothing():
         world.add_many(BALL, [(0, 0), (math.nan, 0)])
     with pytest.raises(hm.HitmaskError, match="2 user values"):
         world.add_many([BALL, BALL], users=[1])
-    with pytest.raises(hm.HitmaskError, match=r"2\*\*32"):
+    with pytest.raises(hm.HitmaskError, match="32 bits"):
         world.add(BALL, layers=2**32)
     with pytest.raises(TypeError, match="'quick' is no body flag"):
         world.set_flags(a, fast=True, quick=True)
