@@ -6,13 +6,13 @@ import typescript from 'typescript-eslint';
 export default defineConfig(
   globalIgnores(['build*/', 'dist/', '**/.*/', 'bindings/js/dist/', 'bindings/js/src/generated/']),
   {
-    files: ['*.js', 'bindings/js/**/*.js', 'web/**/*.js'],
+    files: ['**/*.{js,mjs,cjs}'],
     extends: [js.configs.recommended],
     // Tests hold code for both sides: Node runs them, and they hand functions to a page.
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
-    files: ['bindings/js/**/*.ts', 'web/**/*.ts'],
+    files: ['**/*.{ts,mts,cts}'],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -50,19 +50,18 @@ console.log(hm.overlaps(sprite, pose, circle) ? "hit" : "miss");`;
 }
 
 function writePython({ file, sheet, frame, threshold, sprite, circle }: Scene): string {
-  const { columns, rows, ...gaps } = sheet;
-  const grid = [`grid=(${columns}, ${rows})`, ...sheetFields(gaps, (name, n) => `${name}=${n}`)];
+  const grid = sheetFields(sheet, (name, value) => `${name}=${value}`).join(', ');
   const { x, y, degrees, scale, pivot } = sprite;
   return `import hitmask as hm
 from PIL import Image
 
 image = Image.open(${JSON.stringify(file)}).convert("RGBA")
 
-sprite = hm.masks_from_sheet(image, threshold=${threshold}, ${grid.join(', ')})[${frame}]
+sprite = hm.masks_from_sheet(image, hm.Sheet(${grid}), threshold=${threshold})[${frame}]
 pose = hm.Pose.make(${numbers(x, y)}, angle=hm.radians(${degrees}), scale=${scale}, pivot=(${numbers(pivot.x, pivot.y)}))
 circle = hm.circle(${numbers(circle.x, circle.y, circle.radius)})
 
-print("hit" if hm.overlaps(sprite, pose, circle, None) else "miss")`;
+print("hit" if hm.overlaps(sprite, pose, circle) else "miss")`;
 }
 
 function writeC({ file, sheet, frame, threshold, sprite, circle }: Scene): string {

@@ -123,7 +123,7 @@ test('your PNG: a dropped sheet is cut, and the copied code gives the answer on 
 
   const flags = ['-std=c11', '-Wall', '-Werror', '-fsyntax-only', '-Iinclude', '-xc', '-'];
   execFileSync('cc', flags, { cwd: ROOT, input: await copiedCode(demo, 'C') });
-  assert.match(await copiedCode(demo, 'Python'), /threshold=5, grid=\(2, 1\)\)\[1\]/);
+  assert.match(await copiedCode(demo, 'Python'), /\(columns=2, rows=1\), threshold=5\)\[1\]/);
   assert.equal(await demo.page.locator('img').count(), 0);
 });
 

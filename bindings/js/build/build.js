@@ -14,8 +14,7 @@ const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const HERE = join(ROOT, 'bindings/js');
 const GENERATED = join(HERE, 'src/generated');
 const DIST = join(HERE, 'dist');
-const BUNDLED = { 'js-lzma': 'LICENSE.txt' };
-const BANNER = `/*! hitmask, with ${Object.keys(BUNDLED).join(' and ')}. MIT: see LICENSES.txt */`;
+const BANNER = '/*! hitmask, MIT licence */';
 
 /** The text of the matching files under a folder, by their paths from the root. */
 function readFiles(folder, pattern) {
@@ -47,7 +46,8 @@ async function generate() {
 
   const extra = files['bindings/js/native/frame.h'].replace(/^#include.*/m, '');
   const declared = await declarations(files['include/hitmask/hitmask.h'] + extra);
-  const embedded = embed(await compileCore(files, exported));
+  const { shrink } = await import('./shrink.js'); // slow to load
+  const embedded = embed(shrink(await compileCore(files, exported)));
   rmSync(GENERATED, { recursive: true, force: true });
   mkdirSync(GENERATED);
   writeFileSync(join(GENERATED, 'c.ts'), declared);
@@ -67,13 +67,6 @@ async function bundle() {
   await build({ ...common, globalName: 'hitmask', outfile: join(DIST, 'hitmask.global.js') });
 }
 
-function writeLicences() {
-  const bundled = Object.entries(BUNDLED).map(([name, file]) => `node_modules/${name}/${file}`);
-  const texts = ['LICENSE', ...bundled].map((path) => readFileSync(join(ROOT, path), 'utf8'));
-  const titled = ['hitmask', ...Object.keys(BUNDLED)].map((name, i) => `${name}\n\n${texts[i]}`);
-  writeFileSync(join(DIST, 'LICENSES.txt'), titled.join('\n\n'));
-}
-
 function writeTypes() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '-p', HERE, '--noCheck'], { stdio: 'inherit' });
@@ -82,5 +75,4 @@ function writeTypes() {
 await generate();
 rmSync(DIST, { recursive: true, force: true });
 await bundle();
-writeLicences();
 writeTypes();

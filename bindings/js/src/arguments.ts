@@ -122,15 +122,20 @@ function putPoseNumbers(numbers: ArrayLike<number>, count: number, layout: PoseL
   return poses;
 }
 
-export function putPoses(poses: Poses, count: number, layout: PoseLayout, name: string): number {
+export function putPoses(
+  poses: Poses | null | undefined,
+  count: number,
+  layout: PoseLayout,
+  name: string,
+): number {
   const numbersEach = LAYOUT_NUMBERS[choice(layout, 'layout', LAYOUTS)];
   if (ArrayBuffer.isView(poses)) {
     checkLength(`${name}, in the layout "${layout}",`, poses.length, count * numbersEach);
     return putPoseNumbers(poses, count, layout);
   }
-  checkLength(name, list(poses, name).length, count);
+  if (poses) checkLength(name, list(poses, name).length, count);
   const at = scratch(count * c.SIZEOF_POSE);
-  for (let i = 0; i < count; i++) writeAnyPose(at + i * c.SIZEOF_POSE, poses[i], `${name}[${i}]`);
+  for (let i = 0; i < count; i++) writeAnyPose(at + i * c.SIZEOF_POSE, poses?.[i], `${name}[${i}]`);
   return at;
 }
 

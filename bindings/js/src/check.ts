@@ -17,7 +17,7 @@ export function isObject(value: unknown): value is object {
 }
 
 export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value);
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
 export function real(value: unknown, name: string): number {
@@ -58,6 +58,12 @@ export function onlyKeys(value: object, name: string, keys: readonly string[]): 
       throw new HitmaskError('argument', `${name} has the unknown key ${JSON.stringify(key)}`);
     }
   }
+}
+
+/** The one option of a call, as 1 or 0. */
+export function onlyFlag(options: Partial<Record<string, boolean>>, key: string, usual: boolean) {
+  onlyKeys(options, 'options', [key]);
+  return (options[key] ?? usual) ? 1 : 0;
 }
 
 /** Runs `work`, and puts `context` before the message of what it throws. */

@@ -14,6 +14,16 @@ export function notFound(what: string, name: unknown, known: readonly string[]):
   throw new HitmaskError('notFound', `no ${what} ${JSON.stringify(name)}${hint}`);
 }
 
+/** @internal The path of what the file at `from` links to. */
+export function linkedPath(from: string, link: string): string {
+  const parts: string[] = [];
+  for (const part of [...from.split(/[/\\]/).slice(0, -1), ...link.split(/[/\\]/)]) {
+    if (part === '..' && (parts.at(-1) ?? part) !== part) parts.pop();
+    else if (part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}
+
 /** @internal What is filed under a path, or under its last part. */
 export function byPath<T>(what: string, files: Readonly<Record<string, T>>, path: string): T {
   const key = [path, path.replace(/.*[/\\]/, '')].find((each) => Object.hasOwn(files, each));

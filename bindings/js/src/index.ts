@@ -1,4 +1,9 @@
-export { type Animation, Atlas, type AtlasFrame } from './atlas.js';
+// The core goes first: gzip does best with its text at one end of the bundle.
+import './core.js';
+
+export type { Animation } from './animation.js';
+export { Atlas, type Slice, type SliceKey } from './atlas.js';
+export type { Frame } from './frame.js';
 export type { Images } from './files.js';
 export { type ErrorCode, HitmaskError } from './error.js';
 export * from './library.js';

@@ -11,12 +11,14 @@ export const TOUCH: number = c.HM_TOUCH;
 export const MAX_COORDINATE: number = c.HM_MAX_COORDINATE;
 /** The largest magnitude of a move on either axis. */
 export const MAX_MOVE: number = c.HM_MAX_MOVE;
+/** The most radians that a motion turns. */
+export const MAX_TURN: number = c.HM_MAX_TURN;
 /** The most pixels along a mask, or cells along a tile grid. */
 export const MAX_SIDE: number = c.HM_MAX_SIDE;
+/** The most cells in a tile grid. */
+export const MAX_CELLS: number = c.HM_MAX_CELLS;
 /** The most groups and tile grids inside one another. */
 export const MAX_NESTING: number = c.HM_MAX_NESTING;
-/** The `memberA` or `memberB` of a shape that has no members. */
-export const NO_MEMBER: number = c.HM_NO_MEMBER;
 
 /** The flags of a cell, as Tiled stores them. The diagonal flip comes first. */
 export const TILE_FLIP_X: number = c.HM_TILE_FLIP_X;

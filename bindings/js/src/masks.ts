@@ -55,11 +55,15 @@ function toColour(key: number | string): number {
 function putOptions(options: MaskOptions): number {
   onlyKeys(options, 'options', [...SOLIDITY_KEYS, 'region', 'stored', 'offset', 'width', 'height']);
   const offset = toVec(options.offset ?? [0, 0], 'offset');
+  const key = options.key ?? null;
+  const region = options.region && toRegion(options.region, 'region');
+  // To the core, a region of zeros is the whole image.
+  if (region && !Object.values(region).some(Boolean)) region.width = 1;
   return c.putMaskOptions({
     threshold: whole(options.threshold ?? 0, 'threshold', 0, 255),
-    useKey: options.key !== undefined,
-    key: toColour(options.key ?? 0),
-    region: options.region && toRegion(options.region, 'region'),
+    useKey: key !== null,
+    key: toColour(key ?? 0),
+    region,
     stored: choice(options.stored ?? 'upright', 'stored', STORED),
     offsetX: whole(offset.x, 'offset.x'),
     offsetY: whole(offset.y, 'offset.y'),

@@ -87,15 +87,27 @@ export function zeroedScratch(size: number): number {
   return at;
 }
 
+let depth = 0;
+const postponed: (() => void)[] = [];
+
 export function withScratch<T>(work: () => T): T {
   const topBefore = top;
   const blocksBefore = largeBlocks.length;
+  depth++;
   try {
     return work();
   } finally {
     top = topBefore;
+    depth--;
     while (largeBlocks.length > blocksBefore) core.hm_free(largeBlocks.pop() ?? 0);
+    while (depth === 0 && postponed.length > 0) postponed.pop()?.();
   }
+}
+
+/** Runs `work` now, or if a call is under way, when that ends. */
+export function betweenCalls(work: () => void): void {
+  if (depth > 0) postponed.push(work);
+  else work();
 }
 
 /** Runs a core call that fills a struct, and reads it. Null when the call found nothing. */

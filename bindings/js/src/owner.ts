@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { HitmaskError } from './error.js';
+import { betweenCalls } from './memory.js';
 
 /** Holds something in the core, which is freed when this is collected, or at once by `free`. */
 export abstract class Owner {
@@ -22,8 +23,10 @@ export abstract class Owner {
   free(): void {
     if (this.freed) return;
     this.#release.registry.unregister(this);
-    this.#release.now(this.#address);
+    const address = this.#address;
     this.#address = 0;
+    // An argument's getter may free what the call has already taken the address of.
+    betweenCalls(() => this.#release.now(address));
   }
 
   [Symbol.dispose](): void {

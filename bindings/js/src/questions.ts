@@ -18,11 +18,11 @@ import {
   listAll,
   lookFor,
   putWords,
-  readArray,
   readWord,
   scratch,
   withScratch,
 } from './memory.js';
+import { readDistance, readHit, readPush } from './results.js';
 import { Shape, addressOf } from './shape.js';
 import type {
   Distance,
@@ -31,7 +31,6 @@ import type {
   PoseLayout,
   PoseLike,
   Poses,
-  Push,
   Relations,
   Shared,
   VecLike,
@@ -78,7 +77,7 @@ export const overlaps = yesOrNo(core.hm_overlaps);
 /** No point of b is outside a. */
 export const contains = yesOrNo(core.hm_contains);
 /** No point of a is outside b. */
-export const within = yesOrNo((a, atA, b, atB) => core.hm_contains(b, atB, a, atA));
+export const within = yesOrNo(core.hm_within);
 /** a contains b, and b stays clear of a's edge. */
 export const encloses = yesOrNo(core.hm_encloses);
 
@@ -98,18 +97,18 @@ export const relate = question((a, atA, b, atB): Relations => {
 /** `overlaps` for many pairs in one call: 1 for each that overlaps, else 0. */
 export function overlapsBatch(
   a: readonly Shape[],
-  atA: Poses,
+  atA: Poses | null,
   b: readonly Shape[],
-  atB: Poses,
+  atB?: Poses | null,
   layout: PoseLayout = 'matrix',
 ): Uint8Array {
-  const count = list(a, 'a').length;
-  checkLength('b', list(b, 'b').length, count);
   return withScratch(() => {
+    const shapesA = Uint32Array.from(list(a, 'a'), (shape) => addressOf(shape, 'an entry of a'));
+    const shapesB = Uint32Array.from(list(b, 'b'), (shape) => addressOf(shape, 'an entry of b'));
+    const count = shapesA.length;
+    checkLength('b', shapesB.length, count);
     const posesA = putPoses(atA, count, layout, 'atA');
     const posesB = putPoses(atB, count, layout, 'atB');
-    const shapesA = Uint32Array.from(a, (shape) => addressOf(shape, 'an entry of a'));
-    const shapesB = Uint32Array.from(b, (shape) => addressOf(shape, 'an entry of b'));
     for (let i = 0; i < count; i++) {
       const [poseA, poseB] = [posesA + i * c.SIZEOF_POSE, posesB + i * c.SIZEOF_POSE];
       if (poseInRange(poseA) && poseInRange(poseB)) continue;
@@ -137,11 +136,6 @@ export const shared = question((a, atA, b, atB): Shared | null =>
   ),
 );
 
-function readPush(at: number): Push {
-  const { contacts, contactCount, ...rest } = c.readPushResult(at);
-  return { ...rest, contacts: readArray(contacts, contactCount, c.SIZEOF_VEC, c.readVec) };
-}
-
 /** A move of a that ends the overlap. Null when they do not overlap. */
 export const push = question((a, atA, b, atB) =>
   lookFor(c.SIZEOF_PUSH_RESULT, readPush, (result) => core.hm_push(a, atA, b, atB, result, ERROR)),
@@ -159,7 +153,7 @@ export function distance(
 export function distance(...given: unknown[]): Distance | null {
   const limit = toLimit((given[4] ?? Infinity) as number);
   const ask = question((a, atA, b, atB) =>
-    lookFor(c.SIZEOF_DISTANCE_RESULT, c.readDistanceResult, (result) =>
+    lookFor(c.SIZEOF_DISTANCE_RESULT, readDistance, (result) =>
       core.hm_distance(a, atA, b, atB, limit, result, ERROR),
     ),
   );
@@ -175,7 +169,7 @@ export function sweep(
   atB?: PoseLike,
   moveB: VecLike = [0, 0],
 ): Hit | null {
-  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) =>
+  return lookFor(c.SIZEOF_HIT, readHit, (hit) =>
     core.hm_sweep(
       addressOf(a, 'a'),
       putPose(atA, 'atA'),
@@ -191,7 +185,7 @@ export function sweep(
 
 /** The sweep of a point, from `from` to `from + move`, against the shape as b. */
 export function ray(from: VecLike, move: VecLike, shape: Shape, pose?: PoseLike): Hit | null {
-  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) => {
+  return lookFor(c.SIZEOF_HIT, readHit, (hit) => {
     const [start, by, at] = [putVec(from, 'from'), putVec(move, 'move'), putPose(pose, 'pose')];
     return core.hm_ray(start, by, addressOf(shape, 'shape'), at, hit, ERROR);
   });
@@ -207,7 +201,7 @@ export function sweepTurning(
   motionB?: Motion | null,
   tolerance = 0.01,
 ): Hit | null {
-  return lookFor(c.SIZEOF_HIT, c.readHit, (hit) =>
+  return lookFor(c.SIZEOF_HIT, readHit, (hit) =>
     core.hm_sweep_turning(
       addressOf(a, 'a'),
       putPose(atA, 'atA'),

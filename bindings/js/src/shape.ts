@@ -1,6 +1,6 @@
 // The classes of shapes. They share a file because a member of one may be any of the others.
 import { putPose, putVec, toRegion } from './arguments.js';
-import { bits, real, refuse, whole } from './check.js';
+import { bits, onlyFlag, real, refuse, whole } from './check.js';
 import { core } from './core.js';
 import { HitmaskError } from './error.js';
 import * as c from './generated/c.js';
@@ -161,7 +161,9 @@ export class Mask extends Shape {
   /** 255 for each solid pixel and 0 for each clear one, row by row. */
   read(region: Box = { x: 0, y: 0, width: this.width, height: this.height }): Uint8Array {
     const part = toRegion(region, 'region');
-    const size = Math.max(part.width, 0) * Math.max(part.height, 0);
+    const size =
+      whole(part.width, 'region.width', 0, c.HM_MAX_SIDE) *
+      whole(part.height, 'region.height', 0, c.HM_MAX_SIDE);
     return fetchStruct(
       size,
       (alpha) => heapBytes().slice(alpha, alpha + size),
@@ -170,8 +172,9 @@ export class Mask extends Shape {
   }
 
   /** A private copy. A fixed one is quicker to test than an editable one. */
-  copy({ editable = this.editable } = {}): Mask {
-    return adoptMask(core.hm_shape_copy(this.self, Number(editable), ERROR));
+  copy(options: { editable?: boolean } = {}): Mask {
+    const editable = onlyFlag(options, 'editable', this.editable);
+    return adoptMask(core.hm_shape_copy(this.self, editable, ERROR));
   }
 
   set(x: number, y: number, solid = true): Box | null {
@@ -215,9 +218,10 @@ export class Mask extends Shape {
   }
 
   /** Each connected piece, placed where it was. With `diagonal`, a shared corner connects. */
-  pieces({ diagonal = false } = {}): Member<Mask>[] {
+  pieces(options: { diagonal?: boolean } = {}): Member<Mask>[] {
+    const diagonal = onlyFlag(options, 'diagonal', false);
     return withTemporaries((keep) => {
-      const all = keep(adopt(core.hm_mask_pieces(this.self, Number(diagonal), ERROR)));
+      const all = keep(adopt(core.hm_mask_pieces(this.self, diagonal, ERROR)));
       return Array.from({ length: all.memberCount }, (_, i) => all.member(i) as Member<Mask>);
     });
   }
@@ -259,7 +263,8 @@ export class Tiles extends Shape {
     checked(core.hm_tiles_set(this.self, x, y, bits(cell, 'cell'), ERROR));
   }
 
-  copy({ editable = this.editable } = {}): Tiles {
-    return adoptTiles(core.hm_shape_copy(this.self, Number(editable), ERROR));
+  copy(options: { editable?: boolean } = {}): Tiles {
+    const editable = onlyFlag(options, 'editable', this.editable);
+    return adoptTiles(core.hm_shape_copy(this.self, editable, ERROR));
   }
 }

@@ -97,14 +97,14 @@ export interface TilesOptions {
   editable?: boolean;
 }
 
-function putTiles(listed: ArrayLike<Tile>): number {
+function putTiles(listed: Tile[]): number {
   const at = zeroedScratch(listed.length * c.SIZEOF_TILE);
-  Array.from(listed).forEach((tile, i) => {
+  listed.forEach((tile, i) => {
     const name = `tiles[${i}]`;
     onlyKeys(tile, name, ['id', 'shape', 'oneWay', 'width', 'height', 'offset']);
     c.writeTile(at + i * c.SIZEOF_TILE, {
       id: bits(tile.id, `${name}.id`),
-      shape: tile.shape === undefined ? 0 : addressOf(tile.shape, `${name}.shape`),
+      shape: tile.shape ? addressOf(tile.shape, `${name}.shape`) : 0,
       oneWay: tile.oneWay,
       width: real(tile.width ?? 0, `${name}.width`),
       height: real(tile.height ?? 0, `${name}.height`),
@@ -115,8 +115,12 @@ function putTiles(listed: ArrayLike<Tile>): number {
 }
 
 function putCells(cells: ArrayLike<number>, count: number): number {
-  checkLength('cells', list(cells, 'cells').length, count);
-  return putWords(Uint32Array.from(cells, (cell) => bits(cell, 'a cell')));
+  const words =
+    cells instanceof Uint32Array
+      ? cells
+      : Uint32Array.from(list(cells, 'cells'), (cell) => bits(cell, 'a cell'));
+  checkLength('cells', words.length, count);
+  return putWords(words);
 }
 
 const GRID_KEYS = ['columns', 'rows', 'cellWidth', 'cellHeight', 'origin'];
@@ -125,7 +129,7 @@ const GRID_KEYS = ['columns', 'rows', 'cellWidth', 'cellHeight', 'origin'];
 export function tiles(options: TilesOptions): Tiles {
   onlyKeys(options, 'options', [...GRID_KEYS, 'cells', 'tiles', 'unlistedEmpty', 'editable']);
   const [columns, rows] = [whole(options.columns, 'columns'), whole(options.rows, 'rows')];
-  const listed = list(options.tiles ?? [], 'tiles');
+  const listed = Array.from(list(options.tiles ?? [], 'tiles'));
   return withScratch(() => {
     const written = c.putTilesOptions({
       columns,

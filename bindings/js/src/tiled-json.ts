@@ -1,7 +1,7 @@
 // The parts of Tiled's JSON that matter to collision, and the decoding of a layer's cells.
 import { whole } from './check.js';
 import { HitmaskError } from './error.js';
-import { HM_MAX_SIDE } from './generated/c.js';
+import { HM_MAX_CELLS, HM_MAX_SIDE } from './generated/c.js';
 import type { Vec } from './types.js';
 
 export interface TiledObject {
@@ -13,6 +13,7 @@ export interface TiledObject {
   ellipse?: boolean;
   capsule?: boolean;
   point?: boolean;
+  text?: unknown;
   polygon?: Vec[];
   polyline?: Vec[];
 }
@@ -26,6 +27,7 @@ export interface TiledTile {
   y?: number;
   width?: number;
   height?: number;
+  properties?: { name: string; value: unknown }[];
   objectgroup?: { objects: TiledObject[] };
 }
 
@@ -74,7 +76,6 @@ export interface TiledMap {
 }
 
 const HEXAGONAL_TURN = 0x10000000;
-const MAX_CELLS = 1 << 26;
 
 /** Undoes a layer's `compression`: "zlib", "gzip" or "zstd". */
 export type Decompress = (packed: Uint8Array, compression: string) => Uint8Array;
@@ -123,8 +124,8 @@ export function layerCells(layer: TiledLayer, decompress?: Decompress) {
   const y = chunks.reduce((least, chunk) => Math.min(least, chunk.y), firstY);
   const columns = chunks.reduce((most, chunk) => Math.max(most, chunk.x + chunk.width - x), 0);
   const rows = chunks.reduce((most, chunk) => Math.max(most, chunk.y + chunk.height - y), 0);
-  if (Math.max(columns, rows) > HM_MAX_SIDE || columns * rows > MAX_CELLS) {
-    const limit = `the limit of ${HM_MAX_SIDE} a side and ${MAX_CELLS} in all`;
+  if (Math.max(columns, rows) > HM_MAX_SIDE || columns * rows > HM_MAX_CELLS) {
+    const limit = `the limit of ${HM_MAX_SIDE} a side and ${HM_MAX_CELLS} in all`;
     throw new HitmaskError('limit', `${columns} x ${rows} cells are over ${limit}`);
   }
   const cells = new Uint32Array(columns * rows);

@@ -1,6 +1,7 @@
 // The shape of one of Tiled's tiles: its art, or its collision objects.
 import { HitmaskError } from './error.js';
-import { type Solidity, cutMask } from './masks.js';
+import { linkedPath } from './files.js';
+import { type Solidity, cutMask, maskShared } from './masks.js';
 import type { Keep } from './owner.js';
 import { radians } from './pose.js';
 import type { Shape } from './shape.js';
@@ -10,28 +11,35 @@ import type { TiledObject, TiledTile, TiledTileset } from './tiled-json.js';
 import type { Box, Vec } from './types.js';
 
 export interface TileReader {
-  solid: 'pixels' | 'shapes';
+  solid: 'tiles' | 'pixels' | 'shapes';
+  oneWayProperty: string | undefined;
   cell: { width: number; height: number };
-  tilesets: TiledTileset[];
+  tilesetOf: (id: number) => TiledTileset;
   solidity: Solidity;
   loadImage: (path: string | undefined) => number;
   keep: Keep;
 }
 
-function polyline(points: Vec[], keep: Keep): Shape {
+function drawnShape(points: Vec[], closed: boolean, keep: Keep): Shape {
+  if (closed && points.length >= 3) return polygon(points);
+  if (points.length === 1) return point(points[0].x, points[0].y);
   const links = points.slice(1).map((to, i) => keep(segment(points[i].x, points[i].y, to.x, to.y)));
   return group(links);
 }
 
 function objectShape(object: TiledObject, keep: Keep): Shape {
   const { width = 0, height = 0 } = object;
-  const r = Math.min(width, height) / 2;
-  if (object.polygon) return polygon(object.polygon);
-  if (object.polyline) return polyline(object.polyline, keep);
+  const points = object.polygon ?? object.polyline ?? (object.text ? [] : undefined);
+  if (points) return drawnShape(points, points === object.polygon, keep);
   if (object.point) return point(0, 0);
-  if (object.capsule) return capsule(r, r, width - r, height - r, r);
-  if (!object.ellipse) return rect(0, 0, width, height);
-  return width === height ? circle(r, r, r) : ellipse(width / 2, height / 2, width / 2, height / 2);
+  if (!object.ellipse && !object.capsule) return rect(0, 0, width, height);
+  const [x, y] = [width / 2, height / 2];
+  const [halfX, halfY] = [Math.abs(x), Math.abs(y)];
+  if (halfX === halfY) return circle(x, y, halfX);
+  if (object.ellipse) return ellipse(x, y, halfX, halfY);
+  const radius = Math.min(halfX, halfY);
+  const [across, down] = [halfX - radius, halfY - radius];
+  return capsule(x - across, y - down, x + across, y + down, radius);
 }
 
 function collisionShape(tile: TiledTile | undefined, keep: Keep): Shape {
@@ -73,24 +81,33 @@ function fitted(tile: Required<Omit<Tile, 'oneWay'>>, tileset: TiledTileset, rea
   return { id: tile.id, shape, offset: [x * scale.x, y * scale.y] };
 }
 
+/** The tileset's own transparent colour applies beside the caller's key. */
+function artShape(tileset: TiledTileset, image: string, region: Box, reader: TileReader): Shape {
+  const pixels = reader.loadImage(linkedPath(tileset.source ?? '', image));
+  const mask = cutMask(pixels, { ...reader.solidity, region });
+  const key = tileset.transparentcolor;
+  if (!key) return mask;
+  return maskShared(reader.keep(mask), null, reader.keep(cutMask(pixels, { key, region })));
+}
+
 export function readTile(id: number, reader: TileReader): Tile {
-  const tileset = reader.tilesets.filter((each) => each.firstgid <= id).at(-1);
-  if (!tileset) throw new HitmaskError('format', 'it is in no tileset');
+  const tileset = reader.tilesetOf(id);
   const index = id - tileset.firstgid;
   const { tiles = [] } = tileset;
   const entry = Array.isArray(tiles) ? tiles.find((each) => each.id === index) : tiles[index];
+  const oneWay =
+    reader.oneWayProperty !== undefined &&
+    entry?.properties?.some(
+      ({ name, value }) => name === reader.oneWayProperty && String(value) === 'true',
+    );
+  if (reader.solid === 'tiles') return { id, oneWay };
   const region = artRegion(tileset, index, entry);
-  const key = reader.solidity.key ?? tileset.transparentcolor;
   const shape = reader.keep(
     reader.solid === 'shapes'
       ? collisionShape(entry, reader.keep)
-      : cutMask(reader.loadImage(tileset.image ?? entry?.image), {
-          ...reader.solidity,
-          key,
-          region,
-        }),
+      : artShape(tileset, tileset.image ?? entry?.image ?? '', region, reader),
   );
   const { width, height } = region;
   const tile = { id, shape, width, height, offset: tileset.tileoffset ?? [0, 0] };
-  return tileset.tilerendersize === 'grid' ? fitted(tile, tileset, reader) : tile;
+  return { ...(tileset.tilerendersize === 'grid' ? fitted(tile, tileset, reader) : tile), oneWay };
 }

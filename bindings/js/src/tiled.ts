@@ -1,5 +1,5 @@
 // A tile layer from the parsed JSON of a Tiled map.
-import { choice, inContext, list, onlyKeys, record } from './check.js';
+import { choice, inContext, onlyKeys, record } from './check.js';
 import { HitmaskError } from './error.js';
 import { type Images, byPath, imageLoader, notFound, readingJson } from './files.js';
 import { HM_TILE_ID_BITS } from './generated/c.js';
@@ -7,7 +7,7 @@ import { SOLIDITY_KEYS, type Solidity } from './masks.js';
 import { withScratch } from './memory.js';
 import { type Keep, withTemporaries } from './owner.js';
 import type { Tiles } from './shape.js';
-import { type Tile, tiles } from './shapes.js';
+import { tiles } from './shapes.js';
 import {
   type Decompress,
   type TiledLayer,
@@ -22,10 +22,10 @@ export interface TileLayerOptions extends Solidity {
   solid?: 'tiles' | 'pixels' | 'shapes';
   /** The tilesets' images, for `pixels`. */
   images?: Images;
-  /** The parsed JSON of external tilesets by their `source`, for `pixels` and `shapes`. */
+  /** The parsed JSON of external tilesets by their `source`. Whole cells need none. */
   tilesets?: Readonly<Record<string, unknown>>;
-  /** The global ids of the tiles that stop `World.slide` only from above. */
-  oneWay?: readonly number[];
+  /** The tiles on which this bool property is true stop `World.slide` only from above. */
+  oneWayProperty?: string;
   /** For a layer saved with compression. */
   decompress?: Decompress;
   editable?: boolean;
@@ -50,38 +50,35 @@ function tileLayers(layers: TiledLayer[], prefix = '', groupX = 0, groupY = 0): 
 
 function findLayer(map: TiledMap, name: string): PlacedLayer {
   const all = tileLayers(map.layers);
-  const found = all.find((each) => each.layer.name === name || each.path === name);
+  const found = all.find((each) => `/${each.path}`.endsWith(`/${name}`));
   const names = all.map((each) => each.layer.name);
   return found ?? notFound('tile layer', name, names);
 }
 
-function resolveTilesets(map: TiledMap, external: TileLayerOptions['tilesets'] = {}) {
-  const resolved = map.tilesets.map((tileset) => {
-    if (tileset.source === undefined) return tileset;
-    const json = byPath('entry of options.tilesets for', external, tileset.source);
-    return { ...(json as TiledTileset), firstgid: tileset.firstgid };
-  });
-  return resolved.sort((a, b) => a.firstgid - b.firstgid);
+function tilesetOf(id: number, map: TiledMap, external: TileLayerOptions['tilesets'] = {}) {
+  const candidates = map.tilesets.filter((each) => each.firstgid <= id);
+  const entry = candidates.sort((a, b) => a.firstgid - b.firstgid).at(-1);
+  if (!entry) throw new HitmaskError('format', 'it is in no tileset');
+  if (entry.source === undefined) return entry;
+  const json = byPath('entry of options.tilesets for', external, entry.source);
+  return { ...(json as TiledTileset), ...entry };
 }
 
 function listTiles(map: TiledMap, cells: Uint32Array, options: TileLayerOptions, keep: Keep) {
-  const { solid = 'tiles', threshold, key } = options;
-  const oneWay = new Set(Array.from(list(options.oneWay ?? [], 'oneWay')));
-  if (solid === 'tiles') return [...oneWay].map((id): Tile => ({ id, oneWay: true }));
+  const { solid = 'tiles', oneWayProperty, threshold, key } = options;
+  if (solid === 'tiles' && oneWayProperty === undefined) return [];
   const reader: TileReader = {
     solid,
+    oneWayProperty,
     cell: { width: map.tilewidth, height: map.tileheight },
-    tilesets: resolveTilesets(map, options.tilesets),
+    tilesetOf: (id) => tilesetOf(id, map, options.tilesets),
     solidity: { threshold, key },
     loadImage: imageLoader(options.images),
     keep,
   };
   const ids = new Set(cells.map((cell) => cell & HM_TILE_ID_BITS));
   ids.delete(0);
-  return [...ids].map((id) => ({
-    ...inContext(`tile ${id}`, () => readTile(id, reader)),
-    oneWay: oneWay.has(id),
-  }));
+  return [...ids].map((id) => inContext(`tile ${id}`, () => readTile(id, reader)));
 }
 
 function readLayer(map: TiledMap, placed: PlacedLayer, options: TileLayerOptions): Tiles {
@@ -107,7 +104,7 @@ export function tileLayer(json: unknown, name: string, options: TileLayerOptions
     'solid',
     'images',
     'tilesets',
-    'oneWay',
+    'oneWayProperty',
     'decompress',
     'editable',
   ];

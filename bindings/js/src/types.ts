@@ -77,10 +77,10 @@ export interface Polygon {
   holes: Vec[][];
 }
 
-/** Which entry of a group, or cell of a tile grid, was met; `NO_MEMBER` for other shapes. */
+/** Which entry of a group, or cell of a tile grid, was met; null for other shapes. */
 export interface Members {
-  memberA: number;
-  memberB: number;
+  memberA: number | null;
+  memberB: number | null;
 }
 
 export interface Relations {

@@ -3,6 +3,7 @@ import { toVec } from './arguments.js';
 import { bits, onlyKeys, real, whole } from './check.js';
 import * as c from './generated/c.js';
 import { readArray } from './memory.js';
+import { withMembers } from './results.js';
 import type { BodyFlags, BodyHit, BodyId, Filter, Slide, SlideOptions } from './world-types.js';
 
 const FLAGS = {
@@ -56,7 +57,7 @@ export function putSlideOptions(options: SlideOptions): number {
 
 export function readBodyHit(at: number): BodyHit {
   const { id, hit } = c.readBodyHit(at);
-  return { id, ...hit };
+  return withMembers<BodyHit>({ id, ...hit });
 }
 
 export function readSlide(at: number): Slide {

@@ -15,6 +15,7 @@ import {
   withScratch,
 } from './memory.js';
 import { Owner, releaser } from './owner.js';
+import { readDistance, readHit } from './results.js';
 import { type Shape, addressOf, adopt } from './shape.js';
 import { Slots } from './slots.js';
 import type { PoseLayout, PoseLike, Poses, Vec, VecLike } from './types.js';
@@ -88,6 +89,7 @@ export class World<User = unknown> extends Owner {
 
   add(shape: Shape, pose?: PoseLike, options: w.BodyOptions<User> = {}): w.BodyId {
     onlyKeys(options, 'options', BODY_KEYS);
+    const { user } = options;
     const id = withScratch(() => {
       const at = putPose(pose, 'pose');
       const written = c.putBodyOptions({
@@ -98,7 +100,7 @@ export class World<User = unknown> extends Owner {
       });
       return checked(core.hm_world_add(this.#self, addressOf(shape, 'shape'), at, written, ERROR));
     });
-    this.#slots.take(shape, options.user);
+    this.#slots.take(shape, user);
     return Number(id);
   }
 
@@ -148,13 +150,14 @@ export class World<User = unknown> extends Owner {
   ): void {
     const one = typeof ids === 'number';
     const all = one ? [ids] : list(ids, 'ids');
+    const count = all.length;
     withScratch(() => {
+      const written = putDoubles(all);
+      core.hm_js_unpack_ids(written, count);
       const at = one
         ? putPose(poses as PoseLike, 'pose')
-        : putPoses(poses as Poses, all.length, layout, 'poses');
-      const written = putDoubles(all);
-      core.hm_js_unpack_ids(written, all.length);
-      checked(call(this.#self, written, at, all.length, ERROR));
+        : putPoses(list(poses as ArrayLike<unknown>, 'poses') as Poses, count, layout, 'poses');
+      checked(call(this.#self, written, at, count, ERROR));
     });
   }
 
@@ -173,9 +176,8 @@ export class World<User = unknown> extends Owner {
   setFlags(id: w.BodyId, flags: w.BodyFlags): void {
     onlyKeys(flags, 'flags', FLAG_NAMES);
     for (const on of [true, false]) {
-      checked(
-        core.hm_world_set_flags(this.#self, toId(id), flagBits(flags, on), Number(on), ERROR),
-      );
+      const chosen = flagBits(flags, on);
+      checked(core.hm_world_set_flags(this.#self, toId(id), chosen, Number(on), ERROR));
     }
   }
 
@@ -252,7 +254,7 @@ export class World<User = unknown> extends Owner {
     limit = Infinity,
     filter?: w.Filter,
   ): w.BodyDistance | null {
-    return findBody(c.SIZEOF_DISTANCE_RESULT, c.readDistanceResult, (result) => {
+    return findBody(c.SIZEOF_DISTANCE_RESULT, readDistance, (result) => {
       const probe = this.#probe(shape, pose);
       return core.hm_world_nearest(...probe, toLimit(limit), putFilter(filter), result, ERROR);
     });
@@ -260,7 +262,7 @@ export class World<User = unknown> extends Owner {
 
   /** The first body that a ray hits. */
   ray(from: VecLike, move: VecLike, filter?: w.Filter): w.BodyHit | null {
-    return findBody(c.SIZEOF_HIT, c.readHit, (hit) =>
+    return findBody(c.SIZEOF_HIT, readHit, (hit) =>
       core.hm_world_ray(...this.#ray(from, move, filter), hit, ERROR),
     );
   }
@@ -274,7 +276,7 @@ export class World<User = unknown> extends Owner {
 
   /** The first body that a moving shape hits. */
   sweep(shape: Shape, pose: PoseLike, move: VecLike, filter?: w.Filter): w.BodyHit | null {
-    return findBody(c.SIZEOF_HIT, c.readHit, (hit) => {
+    return findBody(c.SIZEOF_HIT, readHit, (hit) => {
       const probe = this.#probe(shape, pose);
       return core.hm_world_sweep(...probe, putVec(move, 'move'), putFilter(filter), hit, ERROR);
     });

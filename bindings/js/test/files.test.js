@@ -43,18 +43,43 @@ test('Aseprite tags and slices', () => {
     page,
   );
   const played = (name) =>
-    Array.from({ length: 12 }, (_, i) => atlas.frameAt(name, 10 * i).index).join('');
+    Array.from({ length: 12 }, (_, i) => atlas.animation(name).frameAt(10 * i).index).join('');
   assert.deepEqual(['loop', 'back', 'bounce'].map(played), [
     '011201120112',
     '211000000000',
     '011211011222',
   ]);
-  assert.equal(atlas.frameAt('loop', -5).index, 0);
+  assert.equal(atlas.animation('loop').frameAt(-5).index, 0);
   near(
-    [0, 1, 2].map((frame) => atlas.slice('fist', frame)),
-    [null, { x: 1, width: 1 }, null],
+    [0, 1, 2].map((frame) => atlas.slice('fist').at(frame)),
+    [null, { frame: 1, box: { x: 1, width: 1 }, pivot: { x: 1, y: 0 } }, null],
   );
-  refused(() => atlas.frameAt('run', 0), /"run"/, 'notFound');
+  refused(() => atlas.animation('run'), /"run"/, 'notFound');
+});
+
+test('frames that do not fit their canvas', () => {
+  const rows = (more) => rowsOf(new hm.Atlas({ frames: [{ ...whole, ...more }] }, page).mask(0));
+  assert.deepEqual(rows({ frame: { x: 0.2, y: 0, w: 1.9, h: 1 } }), ['##']);
+  assert.deepEqual(rows({ frame: { x: 0, y: 0, w: 0, h: 0 }, sourceSize: { w: 1, h: 1 } }), ['.']);
+  assert.deepEqual(rows({ spriteSourceSize: { x: 1, y: 0 } }), ['.##', '..#', '..#']);
+  assert.deepEqual(rows({ spriteSourceSize: { x: -1, y: -1 } }), ['#.', '#.', '..']);
+});
+
+test("Aseprite's inner padding comes off", () => {
+  const one = { x: 0, y: 0, w: 1, h: 1 };
+  const frame = { frame: { ...one, w: 3, h: 3 }, spriteSourceSize: one, sourceSize: one };
+  const atlas = new hm.Atlas(
+    { frames: [{ ...frame, duration: 0 }] },
+    imageOf(['...', '.#.', '...']),
+  );
+  assert.deepEqual([rowsOf(atlas.mask(0)), atlas.frame(0).durationMs], [['#'], 100]);
+});
+
+test('numbered names make animations', () => {
+  const names = ['walk_10.png', 'walk_2.png', 'idle.png', 'jump/1', 'v1.2'];
+  const atlas = new hm.Atlas({ frames: names.map((filename) => ({ ...whole, filename })) }, page);
+  const found = atlas.animations.map(({ name, frames }) => `${name} ${frames.map((f) => f.index)}`);
+  assert.deepEqual(found, ['jump 3', 'v1 4', 'walk 1,0']);
 });
 
 const decompress = (bytes) => unzipSync(bytes);
@@ -82,6 +107,22 @@ test('a layer as cells, as art and as collision shapes', () => {
   near(shapes.bounds(), { x: 10, y: 1, width: 4, height: 3 });
   assert.equal(hm.overlaps(art, hm.point(12.5, 2.5)), false);
   assert.equal(hm.overlaps(art, hm.point(13.5, 2.5)), true);
+});
+
+test("a tileset's images are relative to it, and its own key applies beside the caller's", () => {
+  const tilesets = ['a', 'b/c'].map((folder, i) => ({
+    firstgid: i + 1,
+    source: `${folder}/set.tsj`,
+  }));
+  const map = { ...mapWith({ data: [1, 2, 0, 0] }), tilesets };
+  const keyed = { ...TILESET, image: '../tiles.png', transparentcolor: '#ff00ff' };
+  const options = {
+    solid: 'pixels',
+    tilesets: { 'a/set.tsj': TILESET, 'b/c/set.tsj': keyed },
+    images: { 'a/tiles.png': imageOf(['m.', '..']), 'b/tiles.png': imageOf(['m#', '#1']) },
+  };
+  near(hm.tileLayer(map, 'ground', options).area(), 4);
+  near(hm.tileLayer(map, 'ground', { ...options, key: 0xffffff }).area(), 2);
 });
 
 test('encoded and infinite layers', () => {

@@ -12,6 +12,8 @@ test('thresholds, keys and formats', () => {
   ]);
   const bits = { data: [0b101, 99, 0b010], width: 3, height: 2, format: 'bitsLsb', strideBytes: 2 };
   assert.deepEqual(rowsOf(hm.maskFromImage(bits)), ['#.#', '.#.']);
+  assert.equal(hm.maskFromImage(image, { key: null }).count, 5);
+  assert.equal(hm.maskFromImage(image, { region: { x: 0, y: 0, width: 0, height: 0 } }).count, 0);
   assert.equal(hm.maskFromRows([]).bounds(), null);
 });
 
@@ -22,6 +24,8 @@ test('bad images are refused', () => {
     /8 bytes, but 2 x 2 rgba pixels need 16/,
   );
   refused(() => hm.maskFromImage({ ...image, data: new Uint16Array(8) }), /array of bytes/);
+  const view = new DataView(new ArrayBuffer(1));
+  refused(() => hm.maskFromImage({ ...image, data: view }), /array of bytes/);
   refused(() => hm.maskFromImage({ ...image, format: 'cmyk' }), /cmyk/);
   refused(() => hm.maskFromImage('ship.png'), /image must be an object/);
   refused(() => hm.maskFromImage(image, { threshold: 256 }), /threshold/, 'range');
@@ -59,6 +63,7 @@ test('edits give the box that changed', () => {
   assert.deepEqual([...mask.read({ x: 2, y: 1, width: 2, height: 1 })], [0, 255]);
   assert.deepEqual(rowsOf(hm.maskShared(mask, null, fixed)), ['.##..', '#..#.', '.##..']);
   near(mask.fill(false), { width: 4, height: 3 });
+  refused(() => fixed.copy(true), /options must be an object/);
   refused(() => fixed.fill(), /editable/);
 });
 

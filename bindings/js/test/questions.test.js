@@ -113,7 +113,7 @@ test('measures', () => {
     bounds: { x: 8, y: 7, width: 2, height: 3 },
   });
   assert.equal(hm.shared(square, null, square, [10, 0]), null);
-  const gap = { distance: 4, onA: { x: 10, y: 5 }, onB: { x: 14, y: 5 }, memberA: hm.NO_MEMBER };
+  const gap = { distance: 4, onA: { x: 10, y: 5 }, onB: { x: 14, y: 5 }, memberA: null };
   near(hm.distance(square, null, dot, [15, 5]), gap);
   assert.equal(hm.distance(square, null, dot, [15, 5], 3), null);
   assert.equal(hm.distance(square, dot).distance, 0);
@@ -158,7 +158,7 @@ test('a batch answers as single calls do', () => {
     [dot, dot, square],
   ];
   const at = Float64Array.of(5, 5, 2, 0, 9, 9);
-  assert.deepEqual([...hm.overlapsBatch(a, [null, null, null], b, at, 'position')], [1, 0, 1]);
+  assert.deepEqual([...hm.overlapsBatch(a, null, b, at, 'position')], [1, 0, 1]);
   refused(() => hm.overlapsBatch(a, at, b, at.with(3, NaN), 'position'), /pair 1/);
   refused(() => hm.overlapsBatch(a, at, b, at), /6 entries, where 18/);
 });

@@ -141,8 +141,11 @@ test('queries, with more results than first fit', () => {
 test('a character slides, and jumps up through a one-way tile', () => {
   const world = new hm.World();
   const layers = [{ name: 'ground', type: 'tilelayer', width: 2, height: 1, data: [1, 2] }];
-  const map = { tilewidth: 50, tileheight: 10, layers };
-  const floor = world.add(hm.tileLayer(map, 'ground', { oneWay: [2] }), null, { still: true });
+  const tiles = [{ id: 1, properties: [{ name: 'ledge', type: 'bool', value: true }] }];
+  const map = { tilewidth: 50, tileheight: 10, layers, tilesets: [{ firstgid: 1, tiles }] };
+  const floor = world.add(hm.tileLayer(map, 'ground', { oneWayProperty: 'ledge' }), null, {
+    still: true,
+  });
   const hero = world.add(square, [0, -20]);
   const landed = {
     pose: { x: 60, y: -10 },
@@ -154,6 +157,7 @@ test('a character slides, and jumps up through a one-way tile', () => {
   const slid = world.slide(hero, [60, 30]);
   near(slid, landed, 0.01);
   assert.equal(slid.contacts[0].id, floor);
+  assert.equal(slid.contacts[0].memberA, null);
   near(world.slide(hero, [0, 30], { dropThrough: true }), { pose: { y: 20 }, floor: null }, 0.01);
   near(world.slide(hero, [0, -40]), { pose: { y: -20 }, onCeiling: false }, 0.01);
   world.teleport(hero, [10, -8]);
