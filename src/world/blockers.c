@@ -4,7 +4,9 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "base/trig.h"
+#include "query/exposed.h"
 #include "query/witness.h"
+#include "world/one_way.h"
 
 bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
                        const hm_slide_options *options, hm_error *error) {
@@ -83,7 +85,7 @@ static blocker_search blocker_search_from(const hm_character *character, const h
 }
 
 static bool go_on_unless_inside(blocker_search *search, hm_placed body, bool one_way) {
-    search->found = !one_way && hm_general_overlaps(search->self, body);
+    search->found = !one_way && hm_quick_overlaps(search->self, body);
     return !search->found;
 }
 
@@ -94,13 +96,26 @@ bool hm_character_is_stuck(const hm_character *character, const hm_pose *pose) {
     return search.found;
 }
 
+static bool go_on_while_clear(blocker_search *search, hm_placed body, bool one_way) {
+    (void)one_way;
+    search->found = hm_quick_overlaps(search->self, placed(body.shape, body.pose));
+    return !search->found;
+}
+
+bool hm_character_is_clear(const hm_character *character, const hm_pose *pose) {
+    blocker_search search = blocker_search_from(character, pose);
+    search.consider = go_on_while_clear;
+    search_blockers(&search);
+    return !search.found;
+}
+
 /* A hit of corner on corner gives way when pressed, and its normal may belong to the seam
  * between two bodies. */
 static bool hit_is_firm(const blocker_search *search, const hm_body_hit *hit) {
     const hm_body_core *body = &search->character->world->cores[slot_of_id(hit->id)];
     hm_pose pose;
     hm_hit pressed;
-    return hm_general_sweep(
+    return hm_quick_sweep(
         placed_moved(search->self, vec_scale(search->probe.move, hit->hit.time), &pose),
         vec_scale(hit->hit.normal, -100 * HM_TOUCH), placed(body->shape, &body->pose), &pressed);
 }
@@ -129,10 +144,9 @@ static void offer_blocker(blocker_search *search, const hm_hit *hit) {
 }
 
 static void sweep_one_way(blocker_search *search, const hm_frame *frame) {
-    hm_placed platform = placed(frame->shape, &frame->pose);
     hm_hit hit;
-    if (hm_general_sweep(search->self, search->probe.move, platform, &hit) &&
-        !hit.starts_overlapping && character_stands_on(search->character, hit.normal)) {
+    if (hm_one_way_stops(search->character, search->self.pose, search->probe.move,
+                         placed(frame->shape, &frame->pose), &hit)) {
         hit.member_b = frame->origin.member;
         offer_blocker(search, &hit);
     }
@@ -158,14 +172,28 @@ static void sweep_one_way_parts(blocker_search *search, const hm_node *node, hm_
     }
 }
 
+static bool sweep_solid(const blocker_search *search, hm_placed body, hm_hit *hit) {
+    const hm_character *character = search->character;
+    if (!character->is_free || both_are(FORM_MASK, character->shape, body.shape)) {
+        return hm_quick_sweep(search->self, search->probe.move, body, hit) &&
+               !(hit->starts_overlapping && character->leaves_overlaps);
+    }
+    hm_local_pair pair;
+    hm_pair_localise(&pair, search->self, body);
+    if (!hm_sweep_apart(pair.a, search->probe.move, pair.b, hit)) {
+        return false;
+    }
+    hit->point = vec_add(hit->point, pair.origin);
+    return true;
+}
+
 static bool sweep_blocker(blocker_search *search, hm_placed body, bool one_way) {
     hm_hit hit;
     hm_vec move = search->probe.move;
-    if (!one_way && hm_general_sweep(search->self, move, body, &hit) &&
-        !(hit.starts_overlapping && search->character->leaves_overlaps)) {
+    if (!one_way && sweep_solid(search, body, &hit)) {
         offer_blocker(search, &hit);
     }
-    if (search->character->options.drop_through) {
+    if (search->character->options.drop_through || search->character->options.top_down) {
         return true;
     }
     hm_node root;
@@ -190,6 +218,46 @@ bool hm_character_sweep(const hm_character *character, const hm_pose *pose, hm_v
     search_blockers(&search);
     *first = search.first;
     return search.found;
+}
+
+bool hm_character_probe(const hm_character *character, const hm_pose *pose, hm_vec move,
+                        hm_body_hit *first) {
+    hm_character wary = *character;
+    wary.is_free = false;
+    return hm_character_sweep(&wary, pose, move, first);
+}
+
+typedef struct {
+    const hm_character *character;
+    const hm_pose *pose;
+} character_at;
+
+static bool sweep_near_character(const void *context, hm_vec offset, hm_vec move, hm_hit *hit) {
+    const character_at *at = context;
+    hm_pose pose = pose_moved(at->pose, offset);
+    hm_body_hit stop;
+    bool stopped = hm_character_probe(at->character, &pose, move, &stop);
+    *hit = stop.hit;
+    return stopped;
+}
+
+hm_vec hm_character_exposed_normal(const hm_character *character, const hm_pose *pose,
+                                   hm_vec direction, hm_vec normal) {
+    return hm_exposed_normal(sweep_near_character, &(character_at){character, pose}, direction,
+                             normal);
+}
+
+bool hm_character_plumb(const hm_character *character, hm_vec ledge, hm_vec ahead,
+                        hm_body_hit *ground) {
+    hm_shape dot;
+    hm_shape_init_convex(&dot, &(hm_convex){.count = 1}, HM_KIND_POINT);
+    hm_character plumb = *character;
+    plumb.shape = &dot;
+    plumb.passes_steps = true;
+    hm_pose start = pose_moved(&identity_pose, vec_along(ledge, vec_unit(ahead), -FLOOR_REACH / 2));
+    hm_vec drop = vec_scale(character->options.up, -character->options.step_height - FLOOR_REACH);
+    return hm_character_probe(&plumb, &start, drop, ground) &&
+           character_stands_on(character, ground->hit.normal);
 }
 
 static bool gather_blocker(blocker_search *search, hm_placed body, bool one_way) {

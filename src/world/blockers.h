@@ -5,6 +5,8 @@
 #include "query/query.h"
 #include "world/world.h"
 
+#define FLOOR_REACH 1e-3 /* a floor this near is stood on */
+
 /* A body and its options, with the defaults filled in. */
 typedef struct {
     const hm_world *world;
@@ -15,6 +17,8 @@ typedef struct {
     hm_id ignored;           /* a body to pass through, or 0 */
     hm_id only;              /* the one body that blocks it; 0: all do */
     bool leaves_overlaps;    /* it passes through what it starts inside */
+    bool passes_steps;       /* no side of anything one-way stops it, however low */
+    bool is_free;            /* it starts inside nothing, so a sweep need not look */
 } hm_character;
 
 bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
@@ -37,9 +41,21 @@ hm_vec hm_character_foot(const hm_character *character, const hm_pose *pose);
 
 /* Whether it overlaps anything solid. What is one-way is not. */
 bool hm_character_is_stuck(const hm_character *character, const hm_pose *pose);
+/* Whether it overlaps nothing that can block it, one-way or not. */
+bool hm_character_is_clear(const hm_character *character, const hm_pose *pose);
 /* The first thing that stops a move. Without one, the id is 0. */
 bool hm_character_sweep(const hm_character *character, const hm_pose *pose, hm_vec move,
                         hm_body_hit *first);
+
+/* The same from a place that may be inside something, even for a character that is free. */
+bool hm_character_probe(const hm_character *character, const hm_pose *pose, hm_vec move,
+                        hm_body_hit *first);
+/* The normal of what it met at `pose`, given one that may be a seam's. `direction` is a unit. */
+hm_vec hm_character_exposed_normal(const hm_character *character, const hm_pose *pose,
+                                   hm_vec direction, hm_vec normal);
+/* Drops a point by a step from just before a ledge. True if `ground` is a floor. */
+bool hm_character_plumb(const hm_character *character, hm_vec ledge, hm_vec ahead,
+                        hm_body_hit *ground);
 
 /* Moves `pose` until something stops it, and returns the fraction that it got. */
 static inline double character_advance(const hm_character *character, hm_pose *pose, hm_vec move,

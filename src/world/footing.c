@@ -44,15 +44,8 @@ static bool has_room_ahead(const hm_character *character, hm_pose pose, hm_vec a
 static bool ledge_is_low(const hm_character *character, const hm_pose *pose, hm_vec ledge,
                          hm_vec ahead) {
     double height = character->options.step_height + FLOOR_REACH;
-    hm_shape dot;
-    hm_shape_init_convex(&dot, &(hm_convex){.count = 1}, HM_KIND_POINT);
-    hm_character plumb = *character;
-    plumb.shape = &dot;
-    hm_vec before = vec_along(ledge, vec_unit(ahead), -FLOOR_REACH / 2);
-    hm_pose start = pose_moved(&identity_pose, before);
     hm_body_hit ground;
-    if (hm_character_sweep(&plumb, &start, upward_by(character, -height), &ground) &&
-        character_stands_on(character, ground.hit.normal)) {
+    if (hm_character_plumb(character, ledge, ahead, &ground)) {
         return true;
     }
     bool is_steep_face =
@@ -71,6 +64,16 @@ bool hm_character_is_borne(const hm_character *character, const hm_pose *pose,
             (has_room_ahead(character, *pose, ahead) || ground_is_gentle(character, contact, 0)));
 }
 
+/* The same after a drop, where a pointed foot may have come down on the seam between two bodies. */
+static bool lands_on(const hm_character *character, const hm_pose *pose, hm_body_hit *contact) {
+    if (hm_character_is_borne(character, pose, contact)) {
+        return true;
+    }
+    contact->hit.normal =
+        hm_character_exposed_normal(character, pose, upward_by(character, -1), contact->hit.normal);
+    return character_stands_on(character, contact->hit.normal);
+}
+
 double hm_character_step_up(const hm_character *character, hm_pose *pose, hm_vec ahead,
                             hm_body_hit *landing) {
     hm_pose end = *pose;
@@ -82,7 +85,7 @@ double hm_character_step_up(const hm_character *character, hm_pose *pose, hm_vec
     hm_pose landed = end;
     double drop = lift + FLOOR_REACH;
     drop *= character_advance(character, &landed, upward_by(character, -drop), landing);
-    if (landing->id && !(hm_character_is_borne(character, &landed, landing) &&
+    if (landing->id && !(lands_on(character, &landed, landing) &&
                          ledge_is_low(character, pose, landing->hit.point, ahead) &&
                          (has_room_ahead(character, *pose, ahead) ||
                           ground_is_gentle(character, landing, lift - drop)))) {
@@ -96,7 +99,7 @@ bool hm_character_settle(const hm_character *character, hm_pose *pose, double di
                          hm_body_hit *floor) {
     hm_pose landed = *pose;
     character_advance(character, &landed, upward_by(character, -distance), floor);
-    if (!floor->id || !hm_character_is_borne(character, &landed, floor)) {
+    if (!floor->id || !lands_on(character, &landed, floor)) {
         return false;
     }
     *pose = landed;
@@ -108,7 +111,8 @@ static double depth_along(const hm_character *character, const hm_pose *start, h
                           double fraction, double most) {
     hm_pose pose = pose_moved(start, vec_scale(run, fraction));
     hm_body_hit ground;
-    return most * character_advance(character, &pose, upward_by(character, -most), &ground);
+    bool lands = hm_character_probe(character, &pose, upward_by(character, -most), &ground);
+    return lands ? most * ground.hit.time : most;
 }
 
 /* Closes in on the sharpest drop under a level run that ends `depth` above the ground. */

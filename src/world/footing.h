@@ -4,8 +4,6 @@
 
 #include "world/blockers.h"
 
-#define FLOOR_REACH 1e-3 /* a floor this near is stood on */
-
 /* Whether a contact bears it: a floor, or the corner of a step under a round foot. */
 bool hm_character_is_borne(const hm_character *character, const hm_pose *pose,
                            const hm_body_hit *contact);

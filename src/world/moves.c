@@ -204,10 +204,10 @@ bool hm_world_teleport(hm_world *world, const hm_id *ids, const hm_pose *poses, 
         return false;
     }
     for (size_t i = 0; i < count; i++) {
+        ++*teleports_in_slot(world, slot_of_id(ids[i]));
         hm_trail *trail = trail_in_slot(world, slot_of_id(ids[i]));
         if (trail) {
             trail->swept_from = world->cores[trail->slot].pose;
-            trail->teleports++;
             trail->floor.id = trail->below.id = 0;
         }
     }

@@ -1,7 +1,6 @@
 /* Move and slide. A character rests exactly on what it touches, with no skin, because a sweep
  * may slide along or leave a touch. */
 #include "base/error.h"
-#include "query/exposed.h"
 #include "world/footing.h"
 
 #define SLIDE_TURNS 128 /* the most times that one move changes direction */
@@ -73,6 +72,29 @@ static bool steps_over(slide_state *slide, hm_vec normal, hm_vec *wish) {
     return true;
 }
 
+/* A one-way step that it cannot take is no wall. True if that is all that stops the move. */
+static bool gives_up_step(slide_state *slide, const hm_body_hit *stop, hm_vec wish) {
+    hm_character passing = slide->character;
+    const hm_world *world = passing.world;
+    uint32_t slot = slot_of_id(stop->id);
+    hm_vec level = character_level(&passing, wish);
+    if (!(world->tags[slot].flags & HM_BODY_ONE_WAY || world->cores[slot].shape->has_one_way) ||
+        !slide->may_step || passing.passes_steps ||
+        vec_dot(level, stop->hit.normal) >= -LEAST_SLIDE) {
+        return false;
+    }
+    passing.passes_steps = true;
+    passing.only = stop->id;
+    hm_body_hit solid;
+    hm_vec press = vec_scale(stop->hit.normal, -FLOOR_REACH);
+    if (hm_character_sweep(&passing, &slide->result.pose, press, &solid) &&
+        !character_stands_on(&passing, solid.hit.normal)) {
+        return false;
+    }
+    slide->character.passes_steps = true;
+    return true;
+}
+
 /* Two steep sides that hold it up are a floor between them. */
 static void note_wedge(slide_state *slide, const hm_body_hit *stop, hm_vec other_normal) {
     const hm_character *character = &slide->character;
@@ -82,15 +104,6 @@ static void note_wedge(slide_state *slide, const hm_body_hit *stop, hm_vec other
         note_contact(slide, stop, true);
         slide->result.floor_normal = character->options.up;
     }
-}
-
-static bool sweep_near_character(const void *context, hm_vec offset, hm_vec move, hm_hit *hit) {
-    const slide_state *slide = context;
-    hm_pose pose = pose_moved(&slide->result.pose, offset);
-    hm_body_hit stop;
-    bool stopped = hm_character_sweep(&slide->character, &pose, move, &stop);
-    *hit = stop.hit;
-    return stopped;
 }
 
 /* Each surface turns what was asked for, not what the last one made of it: or else a steep side
@@ -111,7 +124,7 @@ static void slide_along(slide_state *slide, hm_vec move) {
         }
         if (!character_stands_on(character, stop.hit.normal)) {
             stop.hit.normal =
-                hm_exposed_normal(sweep_near_character, slide, vec_unit(rest), stop.hit.normal);
+                hm_character_exposed_normal(character, pose, vec_unit(rest), stop.hit.normal);
         }
         hm_vec normal = stop.hit.normal;
         bool moved_on = got * vec_length(rest) > HM_TOUCH;
@@ -124,6 +137,10 @@ static void slide_along(slide_state *slide, hm_vec move) {
         bool falls = character_rise(character, wish) < -LEAST_SLIDE;
         bool borne = falls ? hm_character_is_borne(character, pose, &stop)
                            : character_stands_on(character, normal);
+        if (!borne && gives_up_step(slide, &stop, wish)) {
+            rest = wish;
+            continue;
+        }
         note_contact(slide, &stop, borne);
         wish = borne && falls ? character_level(character, wish) : wish;
         rest = turned_by_surface(character, wish, normal);
@@ -180,7 +197,24 @@ static void walk_character(slide_state *slide, hm_vec move, bool was_on_floor) {
 
 static bool foothold_remains(const hm_world *world, const hm_foothold *foothold) {
     return id_is_live(world, foothold->id) &&
-           !(world->tags[slot_of_id(foothold->id)].flags & HM_BODY_DISABLED);
+           !(world->tags[slot_of_id(foothold->id)].flags & (HM_BODY_DISABLED | TAG_NOWHERE));
+}
+
+/* A floor that tilts may have risen into one side of the foot. The way out is straight up if it
+ * can be, since it later comes straight down: or else a rocking floor would walk it along. */
+static hm_pose out_of_floor(const hm_character *character, const hm_pose *pose, hm_placed floor) {
+    hm_push_result push;
+    if (!hm_quick_push(placed(character->shape, pose), floor, &push)) {
+        return *pose;
+    }
+    if (character_stands_on(character, push.normal)) {
+        double lift = push.depth / character_rise(character, push.normal);
+        hm_pose lifted = pose_moved(pose, vec_scale(character->options.up, lift));
+        if (!hm_quick_overlaps(placed(character->shape, &lifted), floor)) {
+            return lifted;
+        }
+    }
+    return pose_moved(pose, push.push);
 }
 
 /* Takes `pose` as far as a body has moved under its foot. False if it has not, or teleported. */
@@ -189,68 +223,70 @@ static bool follow_foothold(const hm_character *character, const hm_foothold *fo
     if (!foothold_remains(character->world, foothold)) {
         return false;
     }
-    const hm_pose *now = &character->world->cores[slot_of_id(foothold->id)].pose;
-    const hm_trail *trail = trail_in_slot(character->world, slot_of_id(foothold->id));
+    uint32_t slot = slot_of_id(foothold->id);
+    const hm_body_core *body = &character->world->cores[slot];
     hm_pose undo;
-    if (!trail || trail->teleports != foothold->teleports || pose_equal(now, &foothold->pose) ||
-        !hm_pose_invert(&foothold->pose, &undo)) {
+    if (*teleports_in_slot(character->world, slot) != foothold->teleports ||
+        pose_equal(&body->pose, &foothold->pose) || !hm_pose_invert(&foothold->pose, &undo)) {
         return false;
     }
-    hm_vec foot = hm_character_foot(character, pose);
-    *pose = pose_moved(pose, vec_sub(pose_point(now, pose_point(&undo, foot)), foot));
+    /* A sprite that turns to face the other way must not fling its rider across. */
+    bool flipped = pose_determinant(&body->pose) * pose_determinant(&foothold->pose) < 0;
+    hm_vec held = flipped ? pose_point(&foothold->pose, aabb_centre(body->shape->box))
+                          : hm_character_foot(character, pose);
+    *pose = pose_moved(pose, vec_sub(pose_point(&body->pose, pose_point(&undo, held)), held));
+    if (body->pose.b != foothold->pose.b || body->pose.c != foothold->pose.c) {
+        *pose = out_of_floor(character, pose, (hm_placed){body->shape, &body->pose, true});
+    }
     return true;
 }
 
-/* A platform may be several bodies, so it also passes out of any that have moved into it. */
+/* A platform may be several bodies, and those that have moved already lie across the way. So it
+ * goes straight to a clear place too near to be behind a wall, and else passes out of them. */
 static void carry_to(slide_state *slide, const hm_pose *target, hm_id carrier) {
     slide_state carried = *slide;
     carried.character.ignored = carrier;
     carried.character.leaves_overlaps = true;
+    const hm_shape *shape = slide->character.shape;
+    if (hm_quick_overlaps(placed(shape, &slide->result.pose), placed(shape, target)) &&
+        hm_character_is_clear(&carried.character, target)) {
+        slide->result.pose = *target;
+        return;
+    }
     slide_along(&carried, vec_sub(pose_origin(target), pose_origin(&slide->result.pose)));
     slide->result.pose = carried.result.pose;
 }
 
-/* A floor that tilts may have risen into one side of the foot. The way out is straight up if it
- * can be, since it later comes straight down: or else a rocking floor would walk it along. */
-static hm_pose out_of_floor(const hm_character *character, const hm_pose *pose, hm_placed floor) {
-    hm_push_result push;
-    if (!hm_general_push(placed(character->shape, pose), floor, &push)) {
-        return *pose;
-    }
-    if (character_stands_on(character, push.normal)) {
-        double lift = push.depth / character_rise(character, push.normal);
-        hm_pose lifted = pose_moved(pose, vec_scale(character->options.up, lift));
-        if (!hm_general_overlaps(placed(character->shape, &lifted), floor)) {
-            return lifted;
-        }
-    }
-    return pose_moved(pose, push.push);
-}
-
 static void ride_floor(slide_state *slide, const hm_foothold *floor) {
     hm_pose carried = slide->result.pose;
-    if (!follow_foothold(&slide->character, floor, &carried)) {
-        return;
+    if (follow_foothold(&slide->character, floor, &carried)) {
+        carry_to(slide, &carried, floor->id);
     }
-    const hm_body_core *body = &slide->character.world->cores[slot_of_id(floor->id)];
-    if (body->pose.b != floor->pose.b || body->pose.c != floor->pose.c) {
-        carried =
-            out_of_floor(&slide->character, &carried, (hm_placed){body->shape, &body->pose, true});
-    }
-    carry_to(slide, &carried, floor->id);
 }
 
-/* Plays the frame as the body below saw it, so that one which rose to the foot picks it up. */
+static bool has_moved_into(const slide_state *slide, hm_id id) {
+    const hm_body_core *body = &slide->character.world->cores[slot_of_id(id)];
+    return hm_quick_overlaps(placed(slide->character.shape, &slide->result.pose),
+                             placed(body->shape, &body->pose));
+}
+
+/* Plays the frame as the body below saw it, so that one which rose to the foot picks it up. So may
+ * another body of the same platform, but nothing that has not come its way. */
 static void meet_rising_body(slide_state *slide, const hm_foothold *below, hm_pose pose) {
     hm_character character = slide->character;
+    if (!follow_foothold(&character, below, &pose)) {
+        return;
+    }
+    hm_vec fall = vec_sub(pose_origin(&slide->result.pose), pose_origin(&pose));
     hm_body_hit stop;
-    character.only = below->id;
-    if (follow_foothold(&character, below, &pose)) {
-        hm_vec fall = vec_sub(pose_origin(&slide->result.pose), pose_origin(&pose));
-        character_advance(&character, &pose, fall, &stop);
-        if (stop.id && !stop.hit.starts_overlapping) {
-            carry_to(slide, &pose, below->id);
-        }
+    if (hm_character_sweep(&character, &pose, fall, &stop) &&
+        (stop.hit.starts_overlapping || !has_moved_into(slide, stop.id))) {
+        character.only = below->id;
+        hm_character_sweep(&character, &pose, fall, &stop);
+    }
+    if (stop.id && !stop.hit.starts_overlapping) {
+        pose = pose_moved(&pose, vec_scale(fall, stop.hit.time));
+        carry_to(slide, &pose, stop.id);
     }
 }
 
@@ -269,9 +305,9 @@ static hm_id body_below(const slide_state *slide) {
     return below.id;
 }
 
-static hm_foothold foothold_on(hm_world *world, hm_id id) {
+static hm_foothold foothold_on(const hm_world *world, hm_id id) {
     uint32_t slot = slot_of_id(id);
-    return id ? (hm_foothold){id, world->cores[slot].pose, hm_need_trail(world, slot)->teleports}
+    return id ? (hm_foothold){id, world->cores[slot].pose, *teleports_in_slot(world, slot)}
               : (hm_foothold){0};
 }
 
@@ -288,9 +324,11 @@ static void ride_and_walk(slide_state *slide, hm_vec move) {
         slide->result = (hm_slide_result){.pose = start, .stuck = true};
         return;
     }
+    slide->character.is_free = true;
     walk_character(slide, move, trail && foothold_remains(character->world, &trail->floor));
     /* Far from the origin, rounding can deepen a touch until it counts. */
-    if (hm_character_is_stuck(character, &slide->result.pose)) {
+    if (!pose_equal(&slide->result.pose, &carried) &&
+        hm_character_is_stuck(character, &slide->result.pose)) {
         slide->result.pose = carried;
     }
     slide->result.moved = vec_sub(pose_origin(&slide->result.pose), pose_origin(&start));
@@ -300,7 +338,8 @@ bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_optio
                     hm_slide_result *result, hm_error *error) {
     slide_state slide = {0};
     if (!hm_character_init(&slide.character, world, id, options, error) ||
-        !hm_check_point(move, "move", error) || !hm_reserve_trails(world, 3, error)) {
+        !hm_check_point(move, "move", error) ||
+        !hm_reserve_trails(world, trail_in_slot(world, slot_of_id(id)) ? 0 : 1, error)) {
         return false;
     }
     uint32_t slot = slide.character.slot;

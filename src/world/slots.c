@@ -55,6 +55,7 @@ uint32_t hm_take_slot(hm_world *world) {
     } else {
         world->first_free = world->links[slot];
     }
+    world->links[slot] = 0;
     world->tags[slot].generation++;
     world->tags[slot].flags |= TAG_LIVE;
     world->bits[slot / 64].newborn |= slot_bit(slot);

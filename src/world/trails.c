@@ -13,9 +13,9 @@ bool hm_reserve_trails(hm_world *world, size_t count, hm_error *error) {
 hm_trail *hm_need_trail(hm_world *world, uint32_t slot) {
     if (!(world->tags[slot].flags & TAG_HAS_TRAIL)) {
         world->tags[slot].flags |= TAG_HAS_TRAIL;
-        world->links[slot] = (uint32_t)world->trail_count;
-        world->trails[world->trail_count++] =
-            (hm_trail){.slot = slot, .swept_from = world->cores[slot].pose};
+        world->trails[world->trail_count] = (hm_trail){
+            .slot = slot, .teleports = world->links[slot], .swept_from = world->cores[slot].pose};
+        world->links[slot] = (uint32_t)world->trail_count++;
     }
     return &world->trails[world->links[slot]];
 }

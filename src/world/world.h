@@ -53,7 +53,7 @@ typedef struct {
     uint32_t teleports;
 } hm_foothold;
 
-/* What only a few bodies need to remember: fast ones, characters, and what those stand on. */
+/* What only a few bodies need to remember: fast ones and characters. */
 typedef struct {
     uint32_t slot;
     uint32_t teleports; /* counts them */
@@ -100,7 +100,7 @@ struct hm_world {
     hm_body_tag *tags;
     hm_fbox *boxes;
     uint32_t *places; /* where its home entry was last seen */
-    uint32_t *links;  /* the number of its trail, or for a free slot the next one */
+    uint32_t *links;  /* its trail's number, or else its teleports; for a free slot, the next */
     hm_slot_bits *bits;
     uint32_t slot_count, slot_capacity, body_count;
     uint32_t first_free;
@@ -184,6 +184,13 @@ void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose);
 /* NULL if it has none. Adding or dropping any trail may move the others. */
 static inline hm_trail *trail_in_slot(const hm_world *world, uint32_t slot) {
     return world->tags[slot].flags & TAG_HAS_TRAIL ? &world->trails[world->links[slot]] : NULL;
+}
+
+/* The count of its teleports. A floor needs no trail for this, or each tile walked on would get
+ * one. */
+static inline uint32_t *teleports_in_slot(const hm_world *world, uint32_t slot) {
+    hm_trail *trail = trail_in_slot(world, slot);
+    return trail ? &trail->teleports : &world->links[slot];
 }
 
 /* Makes sure that so many calls of hm_need_trail will neither fail nor move a trail. */

@@ -285,6 +285,192 @@ TEST(either_body_under_its_feet_lifts_it) {
     }
 }
 
+/* Feet that meet a joint with a corner, a point and the side of a pixel. */
+static hm_shape *awkward_hero(int kind) {
+    if (kind < 4) {
+        return hero_shape(kind);
+    }
+    if (kind == 4) {
+        return hm_polygon((hm_vec[]){{0, 0}, {5, -7}, {0, -14}, {-5, -7}}, 4, NULL);
+    }
+    uint8_t alpha[12][10];
+    for (int y = 0; y < 12; y++) {
+        for (int x = 0; x < 10; x++) {
+            alpha[y][x] = kind == 5 ? hypot(x - 4.5, y - 6.5) < 5 : y < 9 || x < 3 || x > 6;
+        }
+    }
+    return hm_mask_from_pixels(&(hm_pixels){alpha, 10, 12, 0, HM_PIXELS_ALPHA}, NULL, NULL);
+}
+
+enum {
+    AWKWARD_HEROES = 7
+};
+
+/* Hills from x = 0 to 160 in ten bodies: segments, polygons or masks. */
+static void add_hills(level *l, dice *d, int form, hm_vec origin, uint32_t flags) {
+    double left = 100;
+    for (int i = 0; i < 10; i++) {
+        double rise = i < 2 ? 0 : roll_chance(d, 0.5) ? 8 * roll_int(d, -1, 1) : roll(d, -11, 11);
+        hm_vec corners[] = {{0, left}, {16, left - rise}, {16, 200}, {0, 200}};
+        hm_shape *part = form == 0 ? hm_segment(0, left, 16, left - rise, NULL)
+                                   : hm_polygon(corners, COUNT(corners), NULL);
+        if (form == 2) {
+            hm_shape *pixels = hm_mask_new(16, 200, NULL);
+            assert_true(hm_mask_paint(pixels, part, NULL, NULL, NULL));
+            hm_shape_release(part);
+            part = hm_shape_copy(pixels, false, NULL);
+            hm_shape_release(pixels);
+        }
+        add_to(l, part, origin.x + 16 * i, origin.y, flags);
+        left -= rise;
+    }
+}
+
+TEST(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way) {
+    dice d = {7};
+    for (int run = 0; run < AWKWARD_HEROES * 24; run++) {
+        int variant = run / AWKWARD_HEROES;
+        hm_vec origin = variant / 6 % 2 ? (hm_vec){1e7, -1e7} : (hm_vec){0, 0};
+        level l = {.world = hm_world_new(NULL, NULL), .options.step_height = 3};
+        l.hero = add_to(&l, awkward_hero(run % AWKWARD_HEROES), origin.x + 16, origin.y + 70, 0);
+        add_hills(&l, &d, variant % 3, origin, variant / 3 % 2 ? HM_BODY_ONE_WAY : 0);
+        double pace = variant < 12 ? 2 : roll(&d, 1, 7);
+        int frames = (int)(120 / pace);
+        walk(&l, 0, 50, 1);
+        for (int frame = 0; frame < 2 * frames; frame++) {
+            double dx = frame % 9 == 8 ? 0 : frame < frames ? pace : -pace;
+            walk(&l, dx, 0.5, 1);
+            assert_near(l.last.moved.x, dx, 1e-3);
+            assert_true(l.last.on_floor && !l.last.on_wall);
+        }
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_one_way_body_is_a_step_or_nothing_but_never_a_wall) {
+    for (int i = 0; i < 10; i++) {
+        int obstacle = i / 2;
+        level l = level_with_hero(i % 2, 0, 0);
+        l.options.step_height = 4;
+        add_box(&l, -50, 0, 200, 4, 0);
+        if (obstacle == 1) {
+            add_box(&l, -50, -16, 200, 4, 0);
+        }
+        add_to(&l,
+               obstacle < 2    ? hm_rect(10, -2, 30, 2, NULL)
+               : obstacle == 2 ? hm_rect(10, -8, 30, 8, NULL)
+               : obstacle == 3 ? hm_segment(10, 0, 20, -40, NULL)
+                               : hm_circle(16, 0, 6, NULL),
+               0, 0, HM_BODY_ONE_WAY);
+        walk(&l, 3, 0.5, 10);
+        assert_at(l, 30, obstacle == 0 ? -2 : 0);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_drops_through_flush_one_way_bodies_at_a_run) {
+    level l = level_with_hero(0, 0, 2);
+    l.options.step_height = 4;
+    for (int i = -1; i < 5; i++) {
+        add_to(&l, hm_segment(0, 0, 16, 0, NULL), 16 * i, 0, HM_BODY_ONE_WAY);
+    }
+    walk(&l, 6, 0.1, 8);
+    assert_at(l, 48, 2.8);
+    hm_world_free(l.world);
+}
+
+TEST(it_rides_and_hops_on_a_platform_of_many_bodies) {
+    dice d = {9};
+    for (int run = 0; run < AWKWARD_HEROES * 8; run++) {
+        level l = {.world = hm_world_new(NULL, NULL), .options.step_height = 3};
+        l.hero = add_to(&l, awkward_hero(run % AWKWARD_HEROES), 0, -20, 0);
+        hm_id planks[12];
+        for (int i = 0; i < 12; i++) {
+            planks[i] = add_box(&l, 8 * i - 48, 0, 8, 8, run % 2 ? HM_BODY_ONE_WAY : 0);
+        }
+        walk(&l, 0, 50, 1);
+        double rest = l.last.pose.y;
+        double radius = roll(&d, 10, 35);
+        double fall = 0.5;
+        hm_vec at = {0, 0};
+        for (int frame = 1; frame <= 200; frame++) {
+            hm_vec next = {radius * sin(0.1 * frame), radius * (cos(0.1 * frame) - 1)};
+            for (int i = 0; i < 12; i++) {
+                move_to(&l, planks[i], next.x + 8 * i - 48, next.y);
+            }
+            bool stood = l.last.on_floor;
+            fall = !stood ? fall + 0.5 : roll_chance(&d, 0.2) ? -roll(&d, 1, 5) : 0.5;
+            double dx = stood ? (frame / 20 % 2 ? -1 : 1) : 0;
+            double x = l.last.pose.x - at.x;
+            walk(&l, stood ? dx : next.x - at.x, fall, 1);
+            assert_true(l.last.pose.y - next.y < rest + 1e-5);
+            if (stood && fall > 0) {
+                assert_near(l.last.pose.x - next.x, x + dx, 1e-5);
+                assert_true(l.last.on_floor);
+            }
+            at = next;
+        }
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_ride_ends_at_a_thin_wall_or_a_one_way_floor) {
+    for (int sinks = 0; sinks < 2; sinks++) {
+        level l = level_with_hero(0, 0, 0);
+        hm_id platform = add_box(&l, -100, 0, 200, 4, 0);
+        add_to(&l, hm_segment(15, -1, 15, -50, NULL), 0, 0, 0);
+        add_box(&l, -50, 21, 100, 2, HM_BODY_ONE_WAY);
+        for (int frame = 0; frame <= (sinks ? 20 : 3); frame++) {
+            move_to(&l, platform, sinks ? -100 : 25 * frame - 100, sinks ? 2 * frame : 0);
+            walk(&l, 0, 0.5, 1);
+        }
+        assert_at(l, sinks ? 0 : 11, sinks ? 21 : 0);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_platform_that_flips_does_not_throw_its_rider) {
+    level l = level_with_hero(0, 30, 0);
+    hm_id raft = add_to(&l, hm_rect(-50, 0, 100, 4, NULL), 0, 0, 0);
+    walk(&l, 0, 0.5, 1);
+    hm_pose flipped = hm_pose_make(2, 0, 0, -1, 1, 0, 0);
+    assert_true(hm_world_move(l.world, &raft, &flipped, 1, NULL));
+    walk(&l, 0, 0.5, 1);
+    assert_at(l, 32, 0);
+    hm_world_free(l.world);
+}
+
+TEST(a_seesaw_that_swings_up_to_its_foot_picks_it_up) {
+    for (int side = -1; side <= 1; side += 2) {
+        level l = level_with_hero(0, side * 30, -0.5);
+        hm_id seesaw = add_to(&l, hm_rect(-60, 0, 120, 4, NULL), 0, 0, 0);
+        walk(&l, 0, -0.01, 1);
+        hm_pose tilted = hm_pose_make(0, 0, side * -0.15, 1, 1, 0, 0);
+        assert_true(hm_world_move(l.world, &seesaw, &tilted, 1, NULL));
+        walk(&l, 0, 0.5, 1);
+        assert_true(l.last.floor == seesaw);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(walking_onto_new_bodies_allocates_nothing) {
+    static heap_watch watch;
+    watch_heap(&watch);
+    level l = level_with_hero(0, 8, 0);
+    for (int i = 0; i < 200; i++) {
+        add_box(&l, 16 * i, 0, 16, 16, HM_BODY_STILL);
+    }
+    long calls = 0;
+    for (int frame = 0; frame < 380; frame++) {
+        walk(&l, 8, 0.5, 1);
+        assert_true(l.last.on_floor && hm_world_update(l.world, NULL));
+        calls = frame < 2 ? watch.calls : calls;
+    }
+    assert_int_equal(watch.calls, calls);
+    hm_world_free(l.world);
+    watch_heap(NULL);
+}
+
 TEST(each_member_of_a_one_way_body_is_a_platform) {
     level l = level_with_hero(0, 10, -1);
     hm_shape *plank = hm_rect(0, 0, 40, 2, NULL);
@@ -480,6 +666,14 @@ int main(void) {
         cmocka_unit_test(it_lands_on_a_rising_platform),
         cmocka_unit_test(it_stays_on_a_seesaw),
         cmocka_unit_test(either_body_under_its_feet_lifts_it),
+        cmocka_unit_test(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way),
+        cmocka_unit_test(a_one_way_body_is_a_step_or_nothing_but_never_a_wall),
+        cmocka_unit_test(it_drops_through_flush_one_way_bodies_at_a_run),
+        cmocka_unit_test(it_rides_and_hops_on_a_platform_of_many_bodies),
+        cmocka_unit_test(a_ride_ends_at_a_thin_wall_or_a_one_way_floor),
+        cmocka_unit_test(a_platform_that_flips_does_not_throw_its_rider),
+        cmocka_unit_test(a_seesaw_that_swings_up_to_its_foot_picks_it_up),
+        cmocka_unit_test(walking_onto_new_bodies_allocates_nothing),
         cmocka_unit_test(each_member_of_a_one_way_body_is_a_platform),
         cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
         cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
