@@ -42,7 +42,12 @@ bool hm_cell_split(const hm_cell *cell, const hm_convex *convex, const hm_splitt
 typedef struct {
     double area;
     hm_aabb bounds;
+    double flatness; /* an ellipse against another round piece is followed at least this closely */
 } hm_cell_measure;
+
+static inline hm_cell_measure empty_cell_measure(double flatness) {
+    return (hm_cell_measure){0, aabb_none(), flatness};
+}
 
 void hm_cell_add_measure(hm_cell_measure *sum, const hm_cell *cell, const hm_convex *round,
                          const hm_convex *other_round);

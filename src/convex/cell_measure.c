@@ -151,8 +151,9 @@ static void measure_in_ellipse_and_disc(hm_cell_measure *sum, const hm_cell *cel
     disc_measuring measuring = {sum, disc};
     double narrow = vec_cross(ellipse->axes[0], ellipse->axes[1]) /
                     (vec_length(ellipse->axes[0]) + vec_length(ellipse->axes[1]));
-    hm_splitter splitter = {
-        .inside = measure_part_in_disc, .context = &measuring, .flatness = narrow * 1e-5};
+    hm_splitter splitter = {.inside = measure_part_in_disc,
+                            .context = &measuring,
+                            .flatness = min_of(narrow * 1e-5, sum->flatness)};
     hm_cell_split(cell, ellipse, &splitter);
 }
 

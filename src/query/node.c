@@ -112,18 +112,16 @@ static bool enter_frame(hm_node *node, hm_frame *frame) {
 bool hm_node_root(hm_node *node, hm_frame *frame, hm_placed shape) {
     *frame = (hm_frame){.shape = shape.shape,
                         .pose = *shape.pose,
-                        .origin = {0, HM_NO_MEMBER, HM_FAR},
+                        .origin = {HM_NO_MEMBER, HM_FAR},
                         .skip_one_way = shape.skip_one_way};
     return enter_frame(node, frame);
 }
 
 static int enter_member(hm_node *node, hm_frame *frame, const hm_frame *outer, int32_t index,
                         const hm_shape *member, const hm_pose *pose) {
-    uint64_t key = (outer->origin.key + (uint64_t)index + 1) * 0x9E3779B97F4A7C15U;
     *frame = *outer;
     frame->shape = member;
     frame->pose = pose_compose(&outer->pose, pose);
-    frame->origin.key = key ^ key >> 29;
     frame->origin.member = outer->origin.member == HM_NO_MEMBER ? index : outer->origin.member;
     return enter_frame(node, frame);
 }

@@ -20,7 +20,6 @@ static inline double extent_reach(const hm_extent *extent, hm_vec axis) {
 
 /* Where a piece came from. */
 typedef struct {
-    uint64_t key;   /* pieces with one key share no area */
     int32_t member; /* of the outermost shape */
     double grain;   /* the size of its pixels; HM_FAR if it is no mask */
 } hm_origin;

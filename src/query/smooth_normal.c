@@ -2,7 +2,7 @@
  * edge, and the seams between pieces cancel out of that sum. */
 #include "base/error.h"
 #include "convex/obstacle.h"
-#include "query/own_part.h"
+#include "query/union_parts.h"
 #include "query/witness.h"
 
 /* In radii. The weight is still 0.4 at one radius: a kernel that ended there would see too few
@@ -10,10 +10,7 @@
 #define KERNEL_REACH 1.5
 
 typedef struct {
-    hm_walk walk;
-    hm_placed shape;
-    hm_vec centre;
-    double radius;
+    double radius, flatness;
     hm_vec gradient;
 } blur_search;
 
@@ -36,9 +33,8 @@ static double kernel_along_chord(double half_chord, double along) {
 static bool add_cell_edges(void *context, const hm_cell *cell) {
     blur_search *search = context;
     for (int32_t i = 0; cell->count > 2 && i < cell->count; i++) {
-        hm_vec from = vec_scale(vec_sub(cell->corners[i], search->centre), 1 / search->radius);
-        hm_vec to = vec_scale(vec_sub(cell->corners[ring_next(i, cell->count)], search->centre),
-                              1 / search->radius);
+        hm_vec from = vec_scale(cell->corners[i], 1 / search->radius);
+        hm_vec to = vec_scale(cell->corners[ring_next(i, cell->count)], 1 / search->radius);
         hm_vec direction = vec_unit(vec_sub(to, from));
         double aside = vec_cross(from, direction);
         if (fabs(aside) < 1) {
@@ -51,16 +47,14 @@ static bool add_cell_edges(void *context, const hm_cell *cell) {
     return true;
 }
 
-static void add_piece_edges(hm_walk *walk, const hm_piece *disc, const hm_piece *piece) {
-    blur_search *search = (blur_search *)walk;
-    double flatness = search->radius * 1e-4;
-    hm_ownership own = {
-        search->shape, piece->origin.key, flatness, add_cell_edges, search, {NULL}, 0};
-    hm_splitter splitter = {.inside = hm_take_own_parts, .context = &own, .flatness = flatness};
-    hm_cell window;
-    if (!convex_is_thin(&piece->convex)) {
-        hm_cell_round_piece(&window, &disc->convex, 0);
-        hm_cell_split(&window, &piece->convex, &splitter);
+static void add_part_edges(void *context, const hm_cell *cell, const hm_convex *round) {
+    const blur_search *search = context;
+    hm_splitter splitter = {
+        .inside = add_cell_edges, .context = context, .flatness = search->flatness};
+    if (round) {
+        hm_cell_split(cell, round, &splitter);
+    } else {
+        add_cell_edges(context, cell);
     }
 }
 
@@ -89,16 +83,17 @@ bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point, 
     }
     clear_error(error);
     hm_pose local_pose;
-    blur_search search = {.walk = {hm_score_gap, add_piece_edges, 0},
-                          .shape =
-                              placed_moved(placed(shape, pose), vec_negate(point), &local_pose),
-                          .radius = KERNEL_REACH * max_of(radius, 100 * HM_TOUCH)};
-    hm_convex disc = {.count = 1, .radius = search.radius};
-    hm_walk_probe(&search.walk, &disc, search.shape);
+    hm_placed local = placed_moved(placed(shape, pose), vec_negate(point), &local_pose);
+    hm_convex disc = {.count = 1, .radius = KERNEL_REACH * max_of(radius, 100 * HM_TOUCH)};
+    blur_search search = {disc.radius, disc.radius * 1e-4, {0, 0}};
+    hm_union_splitter splitter = {local, search.flatness, add_part_edges, &search, NULL};
+    hm_cell window;
+    hm_cell_round_piece(&window, &disc, 0);
+    hm_take_union_parts(&splitter, &window);
     *normal = vec(0, 0);
     if (vec_length(search.gradient) > 1e-6) {
         *normal = vec_unit(search.gradient);
         return true;
     }
-    return normal_of_thin_piece(search.shape, &disc, normal);
+    return normal_of_thin_piece(local, &disc, normal);
 }

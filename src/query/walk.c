@@ -95,7 +95,7 @@ void hm_walk_pair(hm_walk *walk, hm_placed a, hm_placed b) {
 
 void hm_walk_probe(hm_walk *walk, const hm_convex *probe, hm_placed b) {
     piece_descent descent = {
-        walk, {*probe, {0, HM_NO_MEMBER, HM_FAR}}, hm_extent_of_convex(probe), true};
+        walk, {*probe, {HM_NO_MEMBER, HM_FAR}}, hm_extent_of_convex(probe), true};
     hm_node root;
     hm_frame frame;
     if (hm_node_root(&root, &frame, b) && score_against_piece(&descent, &root) <= walk->limit) {

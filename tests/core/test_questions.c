@@ -89,6 +89,42 @@ TEST(round_areas_are_exact) {
     assert_near(shared.area, 2, 1e-6);
 }
 
+TEST(piled_round_members_count_once) {
+    hm_shape *ball = circle(0, 0, 10);
+    hm_shape *floor = rect(-99, 0, 200, 99);
+    const hm_shape *balls[101];
+    hm_pose poses[COUNT(balls)];
+    const double steps[] = {0, 1e-4, 0.01, 0.2, 7};
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        for (size_t j = 0; j < COUNT(balls); j++) {
+            balls[j] = ball;
+            poses[j] = hm_pose_at(steps[i] * (double)j - 80, 0);
+        }
+        hm_shape *worm = keep(hm_group(balls, poses, i == 4 ? 20 : COUNT(balls), NULL));
+        double half = steps[i] / 2;
+        double crescent = 200 * asin(half / 10) + 2 * half * sqrt(100 - half * half);
+        double want = 100 * PI + (hm_shape_member_count(worm) - 1) * crescent;
+        hm_shared_result shared;
+        assert_true(hm_shared(worm, NULL, floor, NULL, &shared, NULL));
+        assert_near(shared.area, want / 2, 2e-4 * want);
+        assert_true(hm_shared(worm, NULL, worm, NULL, &shared, NULL));
+        assert_near(shared.area, want, 4e-4 * want);
+    }
+}
+
+TEST(a_thin_lens_of_two_ellipses_has_its_area) {
+    hm_shape *oval = keep(hm_ellipse(0, 0, 2000, 1000, NULL));
+    const double depths[] = {0.002, 0.1, 5};
+    for (size_t i = 0; i < COUNT(depths); i++) {
+        hm_pose below = hm_pose_at(0, 2000 - depths[i]);
+        double angle = 2 * acos(1 - depths[i] / 2000);
+        double want = 2e6 * (angle - sin(angle));
+        hm_shared_result shared;
+        assert_true(hm_shared(oval, NULL, oval, &below, &shared, NULL));
+        assert_near(shared.area, want, 5e-4 * want);
+    }
+}
+
 TEST(faces_give_two_contacts_and_corners_one) {
     hm_push_result push;
     hm_shape *floor = rect(0, 0, 10, 4);
@@ -145,6 +181,21 @@ TEST(a_seam_gives_no_normal) {
             hm_ray((hm_vec){4 - 2 * side, -2}, (hm_vec){4 * side, 4}, floor, NULL, &hit, NULL));
         assert_vec(hit.normal, 0, -1);
     }
+}
+
+TEST(a_glancing_hit_on_a_seam_gives_the_floor) {
+    hm_shape *floor = GROUP(rect(-1e6, 0, 1e6, 4), rect(0, 0, 1e6, 4));
+    const double runs[] = {150, -210, 300, -3e3, 3e5};
+    hm_hit hit;
+    for (size_t i = 0; i < COUNT(runs); i++) {
+        assert_true(
+            hm_ray((hm_vec){-runs[i], -1}, (hm_vec){2 * runs[i], 2}, floor, NULL, &hit, NULL));
+        assert_vec(hit.normal, 0, -1);
+    }
+    /* It has sunk less than counts as an overlap when it leaves the first member. */
+    assert_true(
+        hm_sweep(rect(-5, -1, 1, 1), NULL, (hm_vec){900, 2e-5}, floor, NULL, still, &hit, NULL));
+    assert_vec(hit.normal, 0, -1);
 }
 
 TEST(a_fan_of_seams_gives_no_normal) {
@@ -304,10 +355,13 @@ int main(void) {
         KEEPING(the_tip_of_a_sharp_notch_is_on_the_edge),
         KEEPING(round_members_cover_together),
         KEEPING(round_areas_are_exact),
+        KEEPING(piled_round_members_count_once),
+        KEEPING(a_thin_lens_of_two_ellipses_has_its_area),
         KEEPING(faces_give_two_contacts_and_corners_one),
         KEEPING(results_name_the_member),
         KEEPING(nothing_slips_through_a_joint),
         KEEPING(a_seam_gives_no_normal),
+        KEEPING(a_glancing_hit_on_a_seam_gives_the_floor),
         KEEPING(a_fan_of_seams_gives_no_normal),
         KEEPING(nothing_tunnels_at_any_speed),
         KEEPING(a_swing_is_early_by_at_most_its_tolerance),
