@@ -109,7 +109,7 @@ static bool list_slices(const hm_atlas *atlas, json_t *report, failure *why) {
         json_t *keys = add_named_list(json_object_get(report, "slices"), slice->name, "keys", why);
         ok = keys != NULL;
         for (int32_t j = 0; ok && j < slice->key_count; j++) {
-            const hm_slice_key *key = &slice->keys[j];
+            const hm_slice_key *key = slice->keys[j];
             ok = append(keys, json_pack("{siso}", "frame", key->frame, "rect", box_json(key->box)),
                         why);
         }

@@ -6,8 +6,8 @@
  * - An error names the file, the line where there is one, and the cause.
  * - A const pointer is borrowed from the cache, and lasts until hm_assets_free. A shape is yours to
  *   release, and outlives the cache.
- * - The structs that the library hands out may gain fields at their end. Their strings are never
- *   NULL. A call that takes an index gives NULL past the end.
+ * - The structs that the library lends may gain fields at their end, so pass back the pointer that
+ *   it gave, not a copy. Their strings are never NULL. An index past the end gives NULL.
  * - A cache, with its atlases and maps, serves one thread at a time. */
 #ifndef HITMASK_ASSETS_H
 #define HITMASK_ASSETS_H
@@ -22,10 +22,10 @@ extern "C" {
 
 /* Each is checked before the memory that it guards is allocated. HM_MAX_SIDE holds too. */
 #define HM_MAX_IMAGE_PIXELS 268435456 /* in one image or frame: 16,384 × 16,384 */
-#define HM_MAX_FILE_BYTES 1207959552  /* in any file: 1,152 MB */
+#define HM_MAX_FILE_BYTES 1207959552  /* in an image file: 1,152 MB */
 #define HM_MAX_TEXT_BYTES 134217728   /* in an atlas, map, tileset or template: 128 MB */
 #define HM_MAX_MAP_CELLS 67108864     /* in all of a map's layers */
-#define HM_MAX_FILE_ITEMS 2097152     /* elements, attributes and values in a file, cells aside */
+#define HM_MAX_FILE_ITEMS 2097152     /* elements, attributes or values in a file, cells aside */
 #define HM_MAX_FILE_NESTING 64        /* elements or values inside one another; linked files */
 
 /* ==== Images ================================================================================== */
@@ -74,6 +74,11 @@ enum {
 /* Loads a file as whichever it is, and gives that HM_FILE value; 0 on failure. */
 HM_API int32_t hm_assets_load(hm_assets *assets, const char *path, hm_error *error);
 
+/* Every path that the cache was given, or that a file names, whether or not it has been read. After
+ * loading a level, these are the files to pack with it or to watch for changes. */
+HM_API int32_t hm_assets_path_count(const hm_assets *assets);
+HM_API const char *hm_assets_path(const hm_assets *assets, int32_t index);
+
 /* ==== Atlases ================================================================================= */
 
 /* TexturePacker JSON, Aseprite JSON, Starling or Sparrow XML, or libGDX text, with its pages. */
@@ -94,11 +99,13 @@ typedef struct {
     hm_region region;           /* its pixels, as they lie on the page */
     int32_t stored;             /* an HM_STORED value */
     int32_t offset_x, offset_y; /* where those pixels start on the canvas */
+    const hm_vec *triangles;    /* on the canvas, 3 corners each: the part that is this frame's */
+    int32_t triangle_count;     /* 0 unless it is packed as a polygon */
 } hm_frame;
 
 HM_API int32_t hm_atlas_frame_count(const hm_atlas *atlas);
 HM_API const hm_frame *hm_atlas_frame(const hm_atlas *atlas, int32_t index);
-/* Each "find" fails with HM_ERROR_NOT_FOUND for an unknown name, and suggests the nearest. */
+/* Each "find" gives the first of that name, or HM_ERROR_NOT_FOUND with the nearest name. */
 HM_API const hm_frame *hm_atlas_find_frame(const hm_atlas *atlas, const char *name,
                                            hm_error *error);
 
@@ -113,9 +120,9 @@ HM_API hm_shape *hm_atlas_mask(const hm_atlas *atlas, const char *name,
 typedef struct {
     const char *name;
     const hm_frame *const *frames; /* one pass, in the order of play */
-    int32_t frame_count;
-    int32_t passes; /* how many it plays before it stops; 0: it never does */
-    bool ping_pong; /* every second pass runs backwards */
+    int32_t frame_count;           /* 0 if the atlas lacks one; "find" then says which */
+    int32_t passes;                /* how many it plays before it stops; 0: it never does */
+    bool ping_pong;                /* every second pass runs backwards */
 } hm_animation;
 
 HM_API int32_t hm_atlas_animation_count(const hm_atlas *atlas);
@@ -134,7 +141,7 @@ typedef struct {
 /* An Aseprite slice: a named hit box that may change from frame to frame. */
 typedef struct {
     const char *name;
-    const hm_slice_key *keys;
+    const hm_slice_key *const *keys;
     int32_t key_count;
 } hm_slice;
 
@@ -161,7 +168,7 @@ typedef struct {
 } hm_property;
 
 typedef struct {
-    const hm_property *items;
+    const hm_property *const *items;
     int32_t count;
 } hm_properties;
 
@@ -195,7 +202,7 @@ typedef struct hm_layer {
 
 HM_API int32_t hm_map_layer_count(const hm_map *map);
 HM_API const hm_layer *hm_map_layer(const hm_map *map, int32_t index);
-/* The first layer of that name. "group/layer" tells namesakes apart. */
+/* The first layer of that name. "group/layer" and "/layer", in no group, tell namesakes apart. */
 HM_API const hm_layer *hm_map_find_layer(const hm_map *map, const char *name, hm_error *error);
 
 enum {

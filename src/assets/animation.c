@@ -18,6 +18,14 @@ hm_animation *hm_atlas_add_animation(hm_atlas_reader *reader, hm_place place, co
     return animation;
 }
 
+void hm_atlas_spoil_animation(hm_atlas_reader *reader, hm_animation *animation,
+                              const hm_error *problem) {
+    hm_loader *loader = reader->loader;
+    animation->frame_count = 0;
+    hm_names_put(&reader->atlas->animation_problems, &loader->kept, animation->name,
+                 (void *)hm_keep_text(loader, problem->message), load_error(loader));
+}
+
 typedef struct {
     const char *stem;
     double number;

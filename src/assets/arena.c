@@ -14,6 +14,18 @@ enum {
     ARENA_ALIGNMENT = sizeof(double)
 };
 
+/* Under AddressSanitizer each array has its own block, so that overruns show and each can fail. */
+#ifdef __SANITIZE_ADDRESS__
+#define LARGEST_SHARING_BYTES 0
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define LARGEST_SHARING_BYTES 0
+#endif
+#endif
+#ifndef LARGEST_SHARING_BYTES
+#define LARGEST_SHARING_BYTES (ARENA_BLOCK_BYTES / 4)
+#endif
+
 /* Sizes that overflow become one that every allocator refuses. */
 static size_t array_bytes(size_t count, size_t item_size) {
     const size_t too_many = SIZE_MAX / 2;
@@ -33,7 +45,7 @@ static char *new_block(hm_arena *arena, size_t bytes, hm_error *error) {
 void *hm_arena_array(hm_arena *arena, size_t count, size_t item_size, hm_error *error) {
     size_t bytes = array_bytes(count ? count : 1, item_size);
     bytes = (bytes + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
-    if (bytes > ARENA_BLOCK_BYTES / 4) {
+    if (bytes > LARGEST_SHARING_BYTES) {
         return new_block(arena, bytes, error);
     }
     if (bytes > arena->spare_bytes) {

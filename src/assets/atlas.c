@@ -38,9 +38,18 @@ const hm_animation *hm_atlas_animation(const hm_atlas *atlas, int32_t index) {
 
 const hm_animation *hm_atlas_find_animation(const hm_atlas *atlas, const char *name,
                                             hm_error *error) {
-    return is_given(atlas, "atlas", error)
-               ? find_in(atlas, &atlas->animations, sizeof(hm_animation), "animation", name, error)
-               : NULL;
+    if (!is_given(atlas, "atlas", error)) {
+        return NULL;
+    }
+    const hm_animation *animation =
+        find_in(atlas, &atlas->animations, sizeof *animation, "animation", name, error);
+    const char *problem = animation && animation->frame_count == 0
+                              ? hm_names_get(&atlas->animation_problems, name)
+                              : NULL;
+    if (problem) {
+        hm_report_at(error, HM_ERROR_FORMAT, whole_file(NULL), "%s", problem);
+    }
+    return problem ? NULL : animation;
 }
 
 int32_t hm_atlas_slice_count(const hm_atlas *atlas) {
@@ -60,7 +69,7 @@ const hm_slice *hm_atlas_find_slice(const hm_atlas *atlas, const char *name, hm_
 const hm_slice_key *hm_slice_at(const hm_slice *slice, int32_t frame) {
     const hm_slice_key *latest = NULL;
     for (int32_t i = 0; slice && i < slice->key_count; i++) {
-        const hm_slice_key *key = &slice->keys[i];
+        const hm_slice_key *key = slice->keys[i];
         if (key->frame <= frame && (!latest || key->frame >= latest->frame)) {
             latest = key;
         }
@@ -118,7 +127,8 @@ hm_shape *hm_frame_mask(const hm_frame *frame, const hm_mask_options *options, h
     /* Rounding in a scaled export can push pixels past the canvas, and games draw those too. */
     cut.width = larger(frame->width, cut.offset_x + upright.width);
     cut.height = larger(frame->height, cut.offset_y + upright.height);
-    return hm_mask_from_pixels(frame->page, &cut, error);
+    hm_shape *mask = hm_mask_from_pixels(frame->page, &cut, error);
+    return mask && frame->triangle_count > 0 ? hm_mask_within_mesh(mask, frame, error) : mask;
 }
 
 hm_shape *hm_atlas_mask(const hm_atlas *atlas, const char *name, const hm_mask_options *options,

@@ -8,6 +8,7 @@ struct hm_atlas {
     const char *path;
     hm_list frames, animations, slices;
     hm_names frames_by_name;
+    hm_names animation_problems; /* the error of each that lacks a frame, by name */
 };
 
 /* An atlas that is being read. */
@@ -41,12 +42,20 @@ bool hm_atlas_index_frames(hm_atlas_reader *reader);
 /* An animation whose `frame_count` frames the caller fills in at `*frames`. */
 hm_animation *hm_atlas_add_animation(hm_atlas_reader *reader, hm_place place, const char *name,
                                      int32_t frame_count, const hm_frame ***frames);
+/* Exporters list animations whose frames they left out. That fails only those who ask for one. */
+void hm_atlas_spoil_animation(hm_atlas_reader *reader, hm_animation *animation,
+                              const hm_error *problem);
 /* Makes the frame added last step `number` of the series named by its first `stem_length` bytes. */
 void hm_atlas_number_frame(hm_atlas_reader *reader, size_t stem_length, double number);
 /* The same, if its name ends in a number, as "walk_01.png" does. */
 void hm_atlas_number_frame_by_name(hm_atlas_reader *reader);
 /* Makes an animation of each series. */
 void hm_atlas_animate_series(hm_atlas_reader *reader);
+
+/* Gives the frame the triangles of its JSON node, if that has any. */
+void hm_read_mesh(hm_loader *loader, const hm_node *node, hm_frame *frame);
+/* Takes over a frame's mask, and gives what its triangles cover of that. */
+hm_shape *hm_mask_within_mesh(hm_shape *mask, const hm_frame *frame, hm_error *error);
 
 /* The length of a name without the digits at its end. */
 size_t hm_length_before_digits(const char *name, size_t length);

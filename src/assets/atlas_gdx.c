@@ -141,11 +141,20 @@ static void add_region(hm_atlas_reader *reader, const gdx_region *region) {
     }
 }
 
+static size_t count_lines(const char *text) {
+    size_t count = 0;
+    for (; *text; count++) {
+        take_line(&text, whole_file(NULL));
+    }
+    return count;
+}
+
 void hm_read_gdx_atlas(hm_atlas_reader *reader, const hm_node *root) {
     hm_loader *loader = reader->loader;
     const char *rest = root->text;
     gdx_region region = {0};
     bool on_page = false;
+    hm_check_document_size(loader, whole_file(root->place.path), 0, count_lines(rest));
     for (hm_place place = root->place; load_ok(loader) && (*rest || region.name.text);
          place.line++) {
         gdx_line line = take_line(&rest, place);

@@ -46,6 +46,7 @@ static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool n
     hm_vec fraction = hm_node_point(loader, pivot, "x", "y");
     frame.pivot = (hm_vec){fraction.x * frame.width, fraction.y * frame.height};
     frame.has_pivot = pivot != NULL;
+    hm_read_mesh(loader, node, &frame);
     if (hm_atlas_add_frame(reader, node->place, frame)) {
         hm_atlas_number_frame_by_name(reader);
     }
@@ -55,12 +56,12 @@ static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool n
 static void read_json_page(hm_atlas_reader *reader, const hm_node *holder, const hm_node *about) {
     hm_loader *loader = reader->loader;
     const hm_node *frames = hm_node_need(loader, holder, "frames");
+    const hm_node *node = hm_node_first(loader, holder, "frames", "");
     const char *image = hm_node_text(loader, about, "image");
     if (!frames || !hm_atlas_open_page(reader, (about ? about : holder)->place, image)) {
         return;
     }
-    for (const hm_node *node = hm_node_first(loader, holder, "frames", ""); node && load_ok(loader);
-         node = node->next) {
+    for (; node && load_ok(loader); node = node->next) {
         read_json_frame(reader, node, frames->type == NODE_OBJECT);
     }
 }
@@ -78,8 +79,8 @@ static void read_json_pages(hm_atlas_reader *reader, const hm_node *root) {
 static void read_tag(hm_atlas_reader *reader, const hm_node *tag) {
     hm_loader *loader = reader->loader;
     const char *name = hm_node_text(loader, tag, "name");
-    int32_t from = hm_node_need_int(loader, tag, "from", 0);
-    int32_t to = hm_node_need_int(loader, tag, "to", from);
+    int32_t from = hm_node_need_int(loader, tag, "from", INT32_MIN);
+    int32_t to = hm_node_need_int(loader, tag, "to", INT32_MIN);
     const char *direction = hm_node_text(loader, tag, "direction");
     bool ping_pong =
         strcmp(direction, "pingpong") == 0 || strcmp(direction, "pingpong_reverse") == 0;
@@ -88,15 +89,19 @@ static void read_tag(hm_atlas_reader *reader, const hm_node *tag) {
         (void)damaged(loader, tag->place, "tag \"%s\" has the unknown direction \"%s\"", name,
                       direction);
     }
-    if (to >= reader->atlas->frames.count) {
-        (void)damaged(loader, tag->place, "tag \"%s\" ends at frame %d, but there are %d frames",
-                      name, (int)to, (int)reader->atlas->frames.count);
-    }
+    bool is_exported = from >= 0 && from <= to && to < reader->atlas->frames.count;
     const hm_frame **frames;
     hm_animation *animation =
-        hm_atlas_add_animation(reader, tag->place, name, to - from + 1, &frames);
+        hm_atlas_add_animation(reader, tag->place, name, is_exported ? to - from + 1 : 0, &frames);
     if (!animation) {
         return;
+    }
+    if (!is_exported) {
+        hm_error problem;
+        hm_report_at(&problem, HM_ERROR_FORMAT, tag->place,
+                     "tag \"%s\" runs from frame %d to %d, but there are %d frames", name,
+                     (int)from, (int)to, (int)reader->atlas->frames.count);
+        hm_atlas_spoil_animation(reader, animation, &problem);
     }
     animation->ping_pong = ping_pong;
     animation->passes = hm_node_int(loader, tag, "repeat", 0, 0);
@@ -108,15 +113,19 @@ static void read_tag(hm_atlas_reader *reader, const hm_node *tag) {
 /* PixiJS lists an animation's frames by name. */
 static void read_frame_list(hm_atlas_reader *reader, const hm_node *list) {
     const hm_frame **frames;
-    if (list->type != NODE_ARRAY || !hm_atlas_add_animation(reader, list->place, list->name,
-                                                            hm_node_count(list->first), &frames)) {
+    if (list->type != NODE_ARRAY) {
         return;
     }
-    for (const hm_node *name = list->first; name; name = name->next) {
+    hm_animation *animation = hm_atlas_add_animation(reader, list->place, list->name,
+                                                     hm_node_count(list->first), &frames);
+    for (const hm_node *name = list->first; animation && name; name = name->next) {
         *frames = hm_names_get(&reader->atlas->frames_by_name, name->text);
         if (!*frames++) {
-            (void)damaged(reader->loader, list->place,
-                          "animation \"%s\" has the unknown frame \"%s\"", list->name, name->text);
+            hm_error problem;
+            hm_report_at(&problem, HM_ERROR_FORMAT, list->place,
+                         "animation \"%s\" has the unknown frame \"%s\"", list->name, name->text);
+            hm_atlas_spoil_animation(reader, animation, &problem);
+            return;
         }
     }
 }
@@ -134,13 +143,15 @@ static void read_slice(hm_atlas_reader *reader, const hm_node *node) {
     const hm_node *key = hm_node_first(loader, node, "keys", "");
     int32_t count = hm_node_count(key);
     hm_slice_key *keys = hm_keep_array(loader, (size_t)count, sizeof *keys);
+    const hm_slice_key **listed = hm_keep_array(loader, (size_t)count, sizeof *listed);
     hm_slice *slice = hm_keep_item(loader, &reader->atlas->slices, sizeof *slice);
     if (!slice) {
         return;
     }
-    *slice = (hm_slice){hm_keep_text(loader, hm_node_text(loader, node, "name")), keys, count};
+    *slice = (hm_slice){hm_keep_text(loader, hm_node_text(loader, node, "name")), listed, count};
     for (; key; key = key->next) {
-        *keys++ = read_slice_key(loader, key);
+        *keys = read_slice_key(loader, key);
+        *listed++ = keys++;
     }
 }
 

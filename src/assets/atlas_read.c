@@ -38,19 +38,37 @@ int32_t hm_atlas_pixels(hm_loader *loader, const hm_node *node, const char *name
     return (int32_t)round(hm_node_need_number(loader, node, name));
 }
 
+static bool load_page(hm_atlas_reader *reader, hm_place place, const char *link) {
+    hm_loader *loader = reader->loader;
+    hm_entry *page = hm_linked_image(loader, place, link);
+    reader->page = page;
+    return page && hm_cache_image(loader->assets, page, place, &loader->error);
+}
+
+/* Old exporters wrote the path that the page had on the artist's machine. */
+static bool load_page_beside(hm_atlas_reader *reader, hm_place place, const char *link) {
+    hm_error *error = &reader->loader->error;
+    if (error->code != HM_ERROR_FILE || !hm_path_is_absolute(link)) {
+        return false;
+    }
+    hm_error as_written = *error;
+    *error = (hm_error){0};
+    if (!load_page(reader, place, hm_path_name(link)) && error->code == HM_ERROR_FILE) {
+        *error = as_written;
+    }
+    return load_ok(reader->loader);
+}
+
 bool hm_atlas_open_page(hm_atlas_reader *reader, hm_place place, const char *link) {
     hm_path namesake;
     if (!*link) {
-        const char *slash = strrchr(place.path, '/');
-        const char *name = slash ? slash + 1 : place.path;
+        const char *name = hm_path_name(place.path);
         (void)snprintf(namesake.text, sizeof namesake.text, "%.*s.png",
                        (int)(hm_path_extension(name) - name), name);
         link = namesake.text;
     }
-    hm_loader *loader = reader->loader;
-    reader->page =
-        load_ok(loader) ? hm_cache_linked_image(loader->assets, place, link, &loader->error) : NULL;
-    return reader->page != NULL;
+    return load_ok(reader->loader) &&
+           (load_page(reader, place, link) || load_page_beside(reader, place, link));
 }
 
 static bool check_on_page(hm_loader *loader, hm_place place, const hm_frame *frame) {

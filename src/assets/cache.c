@@ -34,6 +34,17 @@ void hm_assets_free(hm_assets *assets) {
     hm_free(assets);
 }
 
+static hm_entry *new_entry(hm_assets *assets, const char *name, hm_error *error) {
+    hm_entry *entry = hm_arena_array(&assets->arena, 1, sizeof *entry, error);
+    if (!entry) {
+        return NULL;
+    }
+    entry->next = assets->entries;
+    assets->entries = entry;
+    entry->path = hm_arena_text(&assets->arena, name, strlen(name), error);
+    return entry->path ? entry : NULL;
+}
+
 hm_entry *hm_cache_entry(hm_assets *assets, const char *path, hm_error *error) {
     hm_path key;
     if (!is_given(assets, "assets", error) || !is_given(path, "path", error) ||
@@ -44,34 +55,59 @@ hm_entry *hm_cache_entry(hm_assets *assets, const char *path, hm_error *error) {
     if (entry) {
         return entry;
     }
-    entry = hm_arena_array(&assets->arena, 1, sizeof *entry, error);
-    if (!entry) {
+    entry = new_entry(assets, key.text, error);
+    const char **listed =
+        entry ? hm_list_add(&assets->paths, &assets->arena, sizeof *listed, error) : NULL;
+    if (!listed) {
         return NULL;
     }
-    entry->path = hm_arena_text(&assets->arena, key.text, strlen(key.text), error);
-    if (!entry->path ||
-        !hm_names_put(&assets->by_path, &assets->arena, entry->path, entry, error)) {
+    *listed = entry->path;
+    if (!hm_names_put(&assets->by_path, &assets->arena, entry->path, entry, error)) {
+        assets->paths.count--;
         return NULL;
     }
-    entry->next = assets->entries;
-    assets->entries = entry;
     return entry;
+}
+
+int32_t hm_assets_path_count(const hm_assets *assets) {
+    return assets ? assets->paths.count : 0;
+}
+
+const char *hm_assets_path(const hm_assets *assets, int32_t index) {
+    return index >= 0 && index < hm_assets_path_count(assets)
+               ? ((const char *const *)assets->paths.items)[index]
+               : NULL;
+}
+
+static bool hold_bytes(hm_assets *assets, hm_entry *entry, hm_bytes bytes, hm_error *error) {
+    const void *copy = hm_arena_text(&assets->arena, (const char *)bytes.data, bytes.count, error);
+    entry->added = (hm_bytes){copy, bytes.count};
+    return copy != NULL;
+}
+
+hm_entry *hm_cache_embed(hm_assets *assets, const char *name, hm_bytes bytes, hm_error *error) {
+    hm_entry *entry = hm_names_get(&assets->embedded, name);
+    if (entry) {
+        return entry;
+    }
+    entry = new_entry(assets, name, error);
+    return entry && hold_bytes(assets, entry, bytes, error) &&
+                   hm_names_put(&assets->embedded, &assets->arena, entry->path, entry, error)
+               ? entry
+               : NULL;
 }
 
 bool hm_assets_add(hm_assets *assets, const char *path, const void *bytes, size_t byte_count,
                    hm_error *error) {
-    hm_entry *entry = hm_cache_entry(assets, path, error);
-    if (!entry || !is_given(bytes, "bytes", error) ||
-        !hm_check_file_size(path, byte_count, HM_MAX_FILE_BYTES, error)) {
+    hm_entry *entry = is_given(bytes, "bytes", error) ? hm_cache_entry(assets, path, error) : NULL;
+    if (!entry || !hm_check_file_size(path, byte_count, HM_MAX_FILE_BYTES, error)) {
         return false;
     }
     if (entry->added.data || entry->image || entry->atlas || entry->map) {
         return fail_at(error, HM_ERROR_ARGUMENT, whole_file(path),
                        "the cache already holds this path");
     }
-    const void *copy = hm_arena_text(&assets->arena, bytes, byte_count, error);
-    entry->added = (hm_bytes){copy, byte_count};
-    return copy != NULL;
+    return hold_bytes(assets, entry, (hm_bytes){bytes, byte_count}, error);
 }
 
 bool hm_cache_read(hm_assets *assets, const hm_entry *entry, const char *path, size_t limit,
@@ -105,33 +141,26 @@ void hm_cache_release(hm_assets *assets, const hm_entry *entry, hm_bytes bytes) 
     }
 }
 
-static const hm_entry *image_entry(hm_assets *assets, const char *path, hm_error *error) {
-    hm_entry *entry = hm_cache_entry(assets, path, error);
-    if (!entry || entry->image) {
-        return entry;
-    }
+static const hm_pixels *entry_image(hm_assets *assets, hm_entry *entry, const char *path,
+                                    hm_error *error) {
     hm_bytes bytes;
-    if (!hm_cache_read(assets, entry, path, HM_MAX_FILE_BYTES, &bytes, error)) {
-        return NULL;
+    if (!entry->image && hm_cache_read(assets, entry, path, HM_MAX_FILE_BYTES, &bytes, error)) {
+        entry->image = hm_decode_image(bytes, path, assets->options.max_pixels, error);
+        hm_cache_release(assets, entry, bytes);
     }
-    entry->image = hm_decode_image(bytes, path, assets->options.max_pixels, error);
-    hm_cache_release(assets, entry, bytes);
-    return entry->image ? entry : NULL;
+    return entry->image;
 }
 
 const hm_pixels *hm_assets_image(hm_assets *assets, const char *path, hm_error *error) {
-    const hm_entry *entry = image_entry(assets, path, error);
-    return entry ? entry->image : NULL;
+    hm_entry *entry = hm_cache_entry(assets, path, error);
+    return entry ? entry_image(assets, entry, path, error) : NULL;
 }
 
-const hm_entry *hm_cache_linked_image(hm_assets *assets, hm_place place, const char *link,
-                                      hm_error *error) {
-    hm_path path;
-    const hm_entry *entry = hm_path_resolve(&path, place.path, link, error)
-                                ? image_entry(assets, path.text, error)
-                                : NULL;
-    if (!entry) {
+const hm_pixels *hm_cache_image(hm_assets *assets, hm_entry *entry, hm_place place,
+                                hm_error *error) {
+    const hm_pixels *image = entry_image(assets, entry, entry->path, error);
+    if (!image) {
         hm_blame(error, place);
     }
-    return entry;
+    return image;
 }

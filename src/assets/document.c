@@ -119,30 +119,3 @@ const hm_node *hm_document_parse(hm_loader *loader, const char *path, hm_bytes b
     }
     return load_ok(loader) ? root : NULL;
 }
-
-const hm_node *hm_document_linked(hm_loader *loader, const hm_node *link) {
-    if (!load_ok(loader)) {
-        return NULL;
-    }
-    hm_entry *entry = NULL;
-    hm_path path;
-    if (hm_path_resolve(&path, link->place.path, link->text, &loader->error)) {
-        entry = hm_cache_entry(loader->assets, path.text, &loader->error);
-    }
-    const hm_node *root = entry ? hm_names_get(&loader->documents, entry->path) : NULL;
-    if (root) {
-        return root;
-    }
-    hm_bytes bytes;
-    if (!entry || !hm_cache_read(loader->assets, entry, entry->path, HM_MAX_TEXT_BYTES, &bytes,
-                                 &loader->error)) {
-        hm_blame(&loader->error, link->place);
-        return NULL;
-    }
-    root = hm_document_parse(loader, entry->path, bytes);
-    hm_cache_release(loader->assets, entry, bytes);
-    return root && hm_names_put(&loader->documents, &loader->scratch, entry->path, (void *)root,
-                                &loader->error)
-               ? root
-               : NULL;
-}

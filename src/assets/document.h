@@ -39,19 +39,15 @@ typedef enum {
     NODE_ARRAY,
     NODE_TEXT,   /* a string or an attribute */
     NODE_NUMBER, /* also true and false */
-    NODE_CELLS   /* an array of tile ids, packed */
+    NODE_CELLS   /* an array of tile ids, as its text */
 } hm_node_type;
 
 typedef struct hm_node {
     const char *name; /* "" in an array */
     const char *text; /* "" where there is none */
-    union {
-        double number;
-        const uint32_t *cells;
-    } as;
+    double number;
     struct hm_node *first, *next;
     hm_place place;
-    uint32_t cell_count;
     hm_node_type type;
 } hm_node;
 
@@ -60,8 +56,15 @@ const hm_node *hm_document_parse(hm_loader *loader, const char *path, hm_bytes b
 /* The file that a NODE_TEXT names. Each is parsed once in a load. */
 const hm_node *hm_document_linked(hm_loader *loader, const hm_node *link);
 
-/* For hm_document_parse. The text is UTF-8, and starts on the line of `place`. */
-hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool was_converted);
+/* The image at a path or in a data URI, and one that is just base64. Neither is decoded yet. */
+hm_entry *hm_linked_image(hm_loader *loader, hm_place place, const char *link);
+hm_entry *hm_embedded_image(hm_loader *loader, hm_place place, const char *base64);
+
+#define NOT_UTF8 "it has a byte that is not UTF-8; save it as UTF-8"
+
+/* For hm_document_parse. The text starts on the line of `place`. Unless `is_utf8`, XML may declare
+ * another encoding. */
+hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool is_utf8);
 hm_node *hm_parse_json(hm_loader *loader, hm_place place, hm_bytes text);
 /* Check HM_MAX_FILE_NESTING and HM_MAX_FILE_ITEMS. */
 bool hm_check_document_size(hm_loader *loader, hm_place place, size_t depth, size_t items);
@@ -72,6 +75,10 @@ hm_node *hm_node_new(hm_loader *loader, hm_node_type type, hm_place place, const
 /* Reads a decimal number and the blanks round it, whatever the locale, and moves past them. */
 bool hm_scan_number(const char **text, double *number);
 const char *hm_skip_blanks(const char *text);
+/* The place of the byte `at`, in a text that starts at `place`. */
+hm_place hm_place_within(hm_place place, const char *text, const char *at);
+/* Into scratch memory. */
+bool hm_decode_base64(hm_loader *loader, hm_place place, const char *text, hm_bytes *bytes);
 
 /* The getters accept a NULL node, which has no children. */
 const hm_node *hm_node_get(const hm_node *node, const char *name);

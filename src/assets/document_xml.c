@@ -18,6 +18,7 @@ typedef struct {
     size_t depth, items;
     char *text; /* what the innermost element has held since its last child */
     size_t text_length, text_capacity;
+    size_t file_bytes;
 } xml_reader;
 
 static hm_place current_place(const xml_reader *reader) {
@@ -33,7 +34,11 @@ static void stop_on_error(const xml_reader *reader) {
 
 static void append_text(xml_reader *reader, const char *text, size_t length) {
     if (reader->text_length + length >= reader->text_capacity) {
-        size_t capacity = (reader->text_length + length) * 2 + 256;
+        size_t needed = reader->text_length + length;
+        size_t capacity = needed * 2 + 256;
+        if (needed < reader->file_bytes && capacity > reader->file_bytes) {
+            capacity = reader->file_bytes;
+        }
         char *grown = hm_heap_resize(reader->text, capacity);
         if (!grown) {
             hm_report_at(load_error(reader->loader), HM_ERROR_MEMORY, reader->start,
@@ -136,20 +141,50 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system_
     stop_on_error(reader);
 }
 
-static void report_xml_error(const xml_reader *reader) {
+static void report_xml_error(const xml_reader *reader, hm_bytes text) {
     enum XML_Error code = XML_GetErrorCode(reader->parser);
-    bool cut_off = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN;
+    size_t at = (size_t)XML_GetCurrentByteIndex(reader->parser);
+    const char *cause = XML_ErrorString(code);
+    if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN) {
+        cause = "the file is cut off";
+    } else if (code == XML_ERROR_INVALID_TOKEN && at < text.count && text.data[at] >= 0x80) {
+        cause = NOT_UTF8;
+    }
     hm_report_at(load_error(reader->loader),
                  code == XML_ERROR_NO_MEMORY ? HM_ERROR_MEMORY : HM_ERROR_FORMAT,
-                 current_place(reader), "cannot be read as XML: %s",
-                 cut_off ? "the file is cut off" : XML_ErrorString(code));
+                 current_place(reader), "cannot be read as XML: %s", cause);
 }
 
-hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool was_converted) {
+/* In pieces, since expat copies all that it is given. */
+static bool feed(XML_Parser parser, hm_bytes text) {
+    const size_t piece_bytes = 16 << 20;
+    bool ok = true;
+    for (size_t at = 0; ok && at < text.count; at += piece_bytes) {
+        bool is_last = text.count - at <= piece_bytes;
+        ok = XML_Parse(parser, (const char *)text.data + at,
+                       (int)(is_last ? text.count - at : piece_bytes), is_last) == XML_STATUS_OK;
+    }
+    return ok;
+}
+
+/* expat gathers all of an element's attributes before it reports one. */
+static size_t count_attributes(hm_bytes text) {
+    size_t count = 0;
+    for (size_t at = 1; at < text.count; at++) {
+        count += text.data[at - 1] == '=' && (text.data[at] == '"' || text.data[at] == '\'') &&
+                 !(at >= 4 && memcmp(text.data + at - 4, "gid", 3) == 0);
+    }
+    return count;
+}
+
+hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool is_utf8) {
     const XML_Memory_Handling_Suite memory = {hm_heap_alloc, hm_heap_resize, hm_heap_free};
-    xml_reader reader = {.loader = loader, .start = place};
+    if (!hm_check_document_size(loader, whole_file(place.path), 0, count_attributes(text))) {
+        return NULL;
+    }
+    xml_reader reader = {.loader = loader, .start = place, .file_bytes = text.count};
     reader.open[0].tail = &reader.root;
-    reader.parser = XML_ParserCreate_MM(was_converted ? "UTF-8" : NULL, &memory, NULL);
+    reader.parser = XML_ParserCreate_MM(is_utf8 ? "UTF-8" : NULL, &memory, NULL);
     if (!reader.parser) {
         hm_report_at(load_error(loader), HM_ERROR_MEMORY, place, "out of memory");
         return NULL;
@@ -158,11 +193,15 @@ hm_node *hm_parse_xml(hm_loader *loader, hm_place place, hm_bytes text, bool was
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
-    if (XML_Parse(reader.parser, (const char *)text.data, (int)text.count, XML_TRUE) !=
-        XML_STATUS_OK) {
-        report_xml_error(&reader);
+    bool parsed = feed(reader.parser, text);
+    /* Adobe Animate declares UTF-16, and editors save that as UTF-8 without changing the claim. */
+    enum XML_Error code = XML_GetErrorCode(reader.parser);
+    bool misdeclared =
+        !is_utf8 && (code == XML_ERROR_INCORRECT_ENCODING || code == XML_ERROR_UNKNOWN_ENCODING);
+    if (!parsed && !misdeclared) {
+        report_xml_error(&reader, text);
     }
     XML_ParserFree(reader.parser);
     hm_heap_free(reader.text);
-    return reader.root;
+    return misdeclared ? hm_parse_xml(loader, place, text, true) : reader.root;
 }

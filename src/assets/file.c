@@ -2,6 +2,7 @@
 #include "file.h"
 
 #include "arena.h"
+#include "image.h"
 #include "report.h"
 
 #include <errno.h>
@@ -78,8 +79,16 @@ bool hm_path_resolve(hm_path *resolved, const char *from, const char *path, hm_e
     return true;
 }
 
+bool hm_path_is_absolute(const char *path) {
+    return root_length(path) > 0;
+}
+
+const char *hm_path_name(const char *path) {
+    return path + folder_length(path);
+}
+
 const char *hm_path_extension(const char *path) {
-    const char *dot = strrchr(path + folder_length(path), '.');
+    const char *dot = strrchr(hm_path_name(path), '.');
     return dot ? dot : path + strlen(path);
 }
 
@@ -103,7 +112,14 @@ static FILE *open_recased(hm_path *path, char from, char to) {
     return open_utf8(path->text);
 }
 
-/* Also tries what Windows would have found: backslashes, and an extension in the other case. */
+static FILE *open_respelled(const char *path, bool joined) {
+    hm_path respelled;
+    hm_path_respell(&respelled, path, joined);
+    return open_utf8(respelled.text);
+}
+
+/* Also tries what Windows or macOS would have found: backslashes, accents that are spelled the
+ * other way, and an extension in the other case. */
 static FILE *open_file(const char *path, hm_error *error) {
     FILE *file = open_utf8(path);
     int cause = errno;
@@ -112,6 +128,8 @@ static FILE *open_file(const char *path, hm_error *error) {
         return file;
     }
     file = open_utf8(other.text);
+    file = file ? file : open_respelled(other.text, true);
+    file = file ? file : open_respelled(other.text, false);
     file = file ? file : open_recased(&other, 'A', 'a');
     file = file ? file : open_recased(&other, 'a', 'A');
     if (!file) {
@@ -136,12 +154,19 @@ static size_t stated_size(FILE *file) {
     return size > 0 ? (size_t)size : 0;
 }
 
+static bool starts_like_image(FILE *file) {
+    uint8_t start[32];
+    size_t count = fread(start, 1, sizeof start, file);
+    rewind(file);
+    return hm_image_format((hm_bytes){start, count}) != NULL;
+}
+
 /* Leaves what it has read in `bytes`, also on failure. */
 static bool read_stream(FILE *file, const char *path, size_t limit, hm_bytes *bytes,
                         hm_error *error) {
     size_t size = stated_size(file);
     /* A stream may never end, so it gets the lower limit. */
-    limit = size ? limit : HM_MAX_TEXT_BYTES;
+    limit = size && starts_like_image(file) ? limit : HM_MAX_TEXT_BYTES;
     while (hm_check_file_size(path, size, limit, error)) {
         uint8_t *data = hm_heap_resize((void *)bytes->data, size + 1);
         if (!data) {

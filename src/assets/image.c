@@ -37,16 +37,13 @@ const char *hm_image_format(hm_bytes bytes) {
     if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) {
         return "WebP";
     }
+    if (has_at(bytes, 0, "8BPS") && bytes.count > 4 && bytes.data[4] == 0) {
+        return "Photoshop's own format";
+    }
+    if (has_at(bytes, 4, "\xE0\xA5") && bytes.data[3] == 0) {
+        return "Aseprite's own format";
+    }
     return looks_like_tga(bytes) ? "TGA" : NULL;
-}
-
-bool hm_image_damaged(const hm_image_file *file, const char *cause, hm_error *error) {
-    return fail_at(error, HM_ERROR_FORMAT, whole_file(file->name), "cannot be read as %s: %s",
-                   file->format, cause);
-}
-
-bool hm_image_cut_off(const hm_image_file *file, hm_error *error) {
-    return hm_image_damaged(file, "the file is cut off", error);
 }
 
 bool hm_check_image_size(const hm_image_file *file, int64_t width, int64_t height,
@@ -77,17 +74,26 @@ static bool decode_by_format(const hm_image_file *file, hm_pixels *image, hm_err
         return fail_at(error, HM_ERROR_FORMAT, place,
                        "is not a PNG, BMP, GIF or TGA image, or its start is damaged");
     }
-    if (strcmp(file->format, "JPEG") == 0 || strcmp(file->format, "WebP") == 0) {
-        return fail_at(error, HM_ERROR_FORMAT, place, "%s is not supported; save it as PNG",
-                       file->format);
+    static const struct {
+        const char *format;
+        bool (*decode)(const hm_image_file *file, hm_pixels *image, hm_error *error);
+    } decoders[] = {{"PNG", hm_decode_png},
+                    {"BMP", hm_decode_bmp},
+                    {"GIF", hm_decode_gif},
+                    {"TGA", hm_decode_tga}};
+    for (size_t i = 0; i < sizeof decoders / sizeof *decoders; i++) {
+        if (strcmp(file->format, decoders[i].format) == 0) {
+            return decoders[i].decode(file, image, error);
+        }
     }
-    return strcmp(file->format, "PNG") == 0 ? hm_decode_png(file, image, error)
-                                            : hm_decode_stb(file, image, error);
+    return fail_at(error, HM_ERROR_FORMAT, place, "%s is not supported; save it as PNG",
+                   file->format);
 }
 
 hm_pixels *hm_decode_image(hm_bytes bytes, const char *name, size_t max_pixels, hm_error *error) {
     hm_pixels *image = hm_alloc(sizeof *image, error);
     if (!image) {
+        hm_blame(error, whole_file(name));
         return NULL;
     }
     *image = (hm_pixels){.format = HM_PIXELS_RGBA};

@@ -24,6 +24,7 @@
 #include <stb_image.h>
 
 enum {
+    GIF_SIZE = 6,
     GIF_FLAGS = 10,
     GIF_BACKGROUND = 11,
     GIF_HEADER_BYTES = 13
@@ -92,38 +93,7 @@ static bool gif_is_whole(hm_bytes gif) {
     return at < gif.count && memchr(gif.data + at, ';', gif.count - at) && gif.data[at] != ',';
 }
 
-/* stb takes a BMP's sizes and offset on trust, and overflows on the largest. */
-static bool bmp_header_is_sane(hm_bytes bmp) {
-    const size_t offset_high_byte = 13;
-    const uint8_t lowest_height[] = {0, 0, 0, 0x80};
-    return bmp.data[offset_high_byte] == 0 && memcmp(bmp.data + 22, lowest_height, 4) != 0;
-}
-
-static bool check_stb_header(const hm_image_file *file, hm_error *error) {
-    bool is_gif = strcmp(file->format, "GIF") == 0;
-    bool is_bmp = strcmp(file->format, "BMP") == 0;
-    size_t header_bytes = is_bmp ? 26 : 18;
-    if (file->bytes.count < header_bytes || (is_gif && !gif_is_whole(file->bytes))) {
-        return hm_image_cut_off(file, error);
-    }
-    if (is_bmp && !bmp_header_is_sane(file->bytes)) {
-        return hm_image_damaged(file, "its header is damaged", error);
-    }
-    int width = 0;
-    int height = 0;
-    if (!stbi_info_from_memory(file->bytes.data, (int)file->bytes.count, &width, &height, NULL)) {
-        return true; /* decoding fails on the same header, and gives the cause */
-    }
-    uint32_t pixels_per_byte = is_gif ? 0 : is_bmp ? 8 : 64;
-    /* A BMP that is stored from the top has a negative height. */
-    return hm_check_image_size(file, width, height < 0 ? -(int64_t)height : height, pixels_per_byte,
-                               error);
-}
-
 bool hm_decode_stb(const hm_image_file *file, hm_pixels *image, hm_error *error) {
-    if (!check_stb_header(file, error)) {
-        return false;
-    }
     const stbi_io_callbacks callbacks = {on_stb_read, on_stb_skip, on_stb_eof};
     stb_source source = {.bytes = file->bytes, .is_gif = strcmp(file->format, "GIF") == 0};
     int width = 0;
@@ -136,11 +106,20 @@ bool hm_decode_stb(const hm_image_file *file, hm_pixels *image, hm_error *error)
         return hm_image_cut_off(file, error);
     }
     if (image->data) {
-        return hm_check_image_size(file, width, height, 0, error);
+        return true;
     }
     const char *cause = stbi_failure_reason() ? stbi_failure_reason() : "it has no image";
     if (strcmp(cause, "outofmem") == 0) {
         return fail_at(error, HM_ERROR_MEMORY, whole_file(file->name), "out of memory");
     }
     return hm_image_damaged(file, cause, error);
+}
+
+bool hm_decode_gif(const hm_image_file *file, hm_pixels *image, hm_error *error) {
+    if (!gif_is_whole(file->bytes)) {
+        return hm_image_cut_off(file, error);
+    }
+    return hm_check_image_size(file, get_little(file->bytes, GIF_SIZE, 2),
+                               get_little(file->bytes, GIF_SIZE + 2, 2), 0, error) &&
+           hm_decode_stb(file, image, error);
 }

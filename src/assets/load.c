@@ -3,6 +3,8 @@
 #include "image.h"
 #include "map.h"
 
+#include <string.h>
+
 enum {
     ANY_FILE = 0
 };
@@ -26,8 +28,21 @@ static bool check_kind(const char *path, int32_t kind, int32_t wanted, hm_error 
                    nouns[wanted]);
 }
 
+/* What to say of a file that people may take for an atlas or a map; else NULL. */
+static const char *advice_for(const hm_node *root) {
+    if (hm_is_tileset(root) || hm_node_get(root, "object")) {
+        return "is a Tiled tileset or template; load the map that uses it";
+    }
+    return strcmp(root->name, "plist") == 0
+               ? "a .plist atlas is not supported; export JSON or Starling XML"
+               : NULL;
+}
+
 static bool read_document(hm_loader *loader, hm_entry *entry, const hm_node *root, int32_t wanted) {
     int32_t kind = hm_is_map(root) ? HM_FILE_MAP : hm_is_atlas(root) ? HM_FILE_ATLAS : ANY_FILE;
+    if (kind == ANY_FILE && advice_for(root)) {
+        return damaged(loader, whole_file(entry->path), "%s", advice_for(root));
+    }
     if (!check_kind(entry->path, kind, wanted, &loader->error) ||
         !hm_names_put(&loader->documents, &loader->scratch, entry->path, (void *)root,
                       &loader->error)) {
@@ -54,6 +69,7 @@ static bool load_text(hm_assets *assets, hm_entry *entry, hm_bytes bytes, int32_
     hm_arena_free(&loader.kept);
     if (!loaded && error) {
         *error = loader.error;
+        hm_blame_memory(error, whole_file(entry->path));
     }
     return loaded;
 }

@@ -8,8 +8,12 @@ hm_vec hm_map_cell_size(const hm_map *map) {
 }
 
 const hm_property *hm_properties_get(hm_properties properties, const char *name) {
-    hm_named_items items = {properties.items, properties.count, sizeof(hm_property), "", NULL};
-    return hm_find_named(items, name, NULL);
+    for (int32_t i = 0; name && i < properties.count; i++) {
+        if (strcmp(properties.items[i]->name, name) == 0) {
+            return properties.items[i];
+        }
+    }
+    return NULL;
 }
 
 hm_properties hm_map_properties(const hm_map *map) {
@@ -36,8 +40,9 @@ static bool is_at_path(const hm_layer *layer, const char *path, size_t length) {
     if (own > length || memcmp(path + length - own, layer->name, own) != 0) {
         return false;
     }
-    return own == length || (layer->parent && path[length - own - 1] == '/' &&
-                             is_at_path(layer->parent, path, length - own - 1));
+    size_t rest = length - own;
+    return rest == 0 || (path[rest - 1] == '/' &&
+                         (layer->parent ? is_at_path(layer->parent, path, rest - 1) : rest == 1));
 }
 
 const hm_layer *hm_map_find_layer(const hm_map *map, const char *name, hm_error *error) {

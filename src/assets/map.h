@@ -6,7 +6,7 @@
 
 /* An image that is read only when a shape needs it. */
 typedef struct {
-    const char *source; /* NULL if there is none; "" for one that is embedded */
+    hm_entry *source; /* NULL if there is none */
     hm_place place;
     int32_t width, height; /* as the file states them; else 0 */
     bool keyed;
@@ -110,6 +110,7 @@ typedef struct {
 } hm_map_reader;
 
 bool hm_is_map(const hm_node *root);
+bool hm_is_tileset(const hm_node *root);
 const hm_map *hm_read_map(hm_loader *loader, const hm_node *root);
 
 hm_tileset_use hm_read_tileset_use(hm_map_reader *reader, const hm_node *node);

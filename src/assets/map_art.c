@@ -4,14 +4,7 @@
 #include <string.h>
 
 static const hm_pixels *load_image(hm_builder *builder, const hm_image_link *link) {
-    if (!*link->source) {
-        hm_report_at(&builder->error, HM_ERROR_FORMAT, link->place,
-                     "embedded images are not supported; save the image as a file");
-        return NULL;
-    }
-    const hm_entry *entry =
-        hm_cache_linked_image(builder->map->assets, link->place, link->source, &builder->error);
-    return entry ? entry->image : NULL;
+    return hm_cache_image(builder->map->assets, link->source, link->place, &builder->error);
 }
 
 /* The core takes one colour key, so the file's own is applied to a copy of the pixels. */
@@ -121,7 +114,7 @@ static void build_pixels(hm_builder *builder, hm_tile_ref tile, hm_place user, h
     if (!locate_tile(tile, hm_tile_notes_of(tile), image, &region)) {
         hm_report_at(&builder->error, HM_ERROR_FORMAT, user,
                      "tile %d lies outside its image of %d x %d, %s", (int)tile.id,
-                     (int)image->width, (int)image->height, link->source);
+                     (int)image->width, (int)image->height, link->source->path);
         return;
     }
     art->size = (hm_vec){region.width, region.height};

@@ -14,22 +14,13 @@ static bool check_cell_count(hm_loader *loader, hm_place place, size_t found, si
            damaged(loader, place, "the data has %zu cells, but its size needs %zu", found, count);
 }
 
-/* The place of a byte within an element's text. */
-static hm_place place_within(const hm_node *data, const char *at) {
-    hm_place place = data->place;
-    for (const char *byte = data->text; data->type == NODE_ELEMENT && byte < at; byte++) {
-        place.line += *byte == '\n';
-    }
-    return place;
-}
-
 static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, size_t count) {
     size_t found = 0;
     for (const char *at = hm_skip_blanks(data->text); *at && found <= count; found++) {
         const char *start = at;
         double gid = 0;
         if (!hm_scan_number(&at, &gid) || !hm_is_uint32(gid)) {
-            return damaged(loader, place_within(data, start),
+            return damaged(loader, hm_place_within(data->place, data->text, start),
                            "cell %zu is not a whole number from 0 to 4294967295", found + 1);
         }
         if (found < count) {
@@ -38,29 +29,6 @@ static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, 
         at = hm_skip_blanks(at + (*at == ','));
     }
     return check_cell_count(loader, data->place, found, count);
-}
-
-static bool decode_base64(hm_loader *loader, const hm_node *data, hm_bytes *bytes) {
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t *out = hm_arena_array(&loader->scratch, strlen(data->text) / 4 + 1, 3, &loader->error);
-    *bytes = (hm_bytes){out, 0};
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (const char *at = hm_skip_blanks(data->text); out && *at && *at != '=';
-         at = hm_skip_blanks(at + 1)) {
-        const char *digit = strchr(alphabet, *at);
-        if (!digit) {
-            return damaged(loader, place_within(data, at), "the data is not base64");
-        }
-        bits = bits << 6 | (uint32_t)(digit - alphabet);
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            out[bytes->count++] = (uint8_t)(bits >> bit_count);
-        }
-    }
-    return out != NULL;
 }
 
 /* How unpacking went. It never writes past the room that the layer's size gives. */
@@ -129,7 +97,7 @@ static unpacked unpack(const char *compression, hm_bytes packed, uint8_t *out, s
 static bool decode_words(hm_loader *loader, const hm_node *data, const char *compression,
                          uint32_t *cells, size_t count) {
     hm_bytes packed;
-    if (!decode_base64(loader, data, &packed)) {
+    if (!hm_decode_base64(loader, data->place, data->text, &packed)) {
         return false;
     }
     uint8_t *bytes = (uint8_t *)cells;
@@ -155,8 +123,7 @@ static bool decode_words(hm_loader *loader, const hm_node *data, const char *com
 bool hm_decode_cells(hm_loader *loader, const hm_node *data, hm_cell_coding coding, uint32_t *cells,
                      size_t count) {
     if (data->type == NODE_CELLS) {
-        return check_cell_count(loader, data->place, data->cell_count, count) &&
-               memcpy(cells, data->as.cells, count * sizeof *cells);
+        return decode_csv(loader, data, cells, count);
     }
     if (data->type != NODE_ELEMENT && data->type != NODE_TEXT) {
         return damaged(loader, data->place,

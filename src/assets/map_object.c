@@ -106,7 +106,7 @@ static bool read_kind(hm_map_reader *reader, const hm_node *node, hm_map_object 
                  {"point", HM_OBJECT_POINT},     {"text", HM_OBJECT_TEXT}};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         const hm_node *shape = hm_node_get(node, kinds[i].field);
-        if (shape && (shape->type != NODE_NUMBER || shape->as.number != 0)) {
+        if (shape && (shape->type != NODE_NUMBER || shape->number != 0)) {
             object->about.kind = kinds[i].kind;
             if (kinds[i].kind == HM_OBJECT_POLYGON || kinds[i].kind == HM_OBJECT_POLYLINE) {
                 read_points(reader, shape, object);

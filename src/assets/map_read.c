@@ -36,6 +36,15 @@ static const hm_node *first_property(hm_loader *loader, const hm_node *holder) {
     return hm_node_first(loader, list, "properties", "property");
 }
 
+static void add_property(hm_loader *loader, hm_list *list, hm_property property) {
+    hm_property *kept = hm_keep_array(loader, 1, sizeof *kept);
+    const hm_property **listed = hm_keep_item(loader, list, sizeof *listed);
+    if (listed) {
+        *kept = property;
+        *listed = kept;
+    }
+}
+
 hm_properties hm_read_properties(hm_map_reader *reader, const hm_node *const *holders,
                                  size_t count) {
     hm_loader *loader = reader->loader;
@@ -46,11 +55,8 @@ hm_properties hm_read_properties(hm_map_reader *reader, const hm_node *const *ho
              node = hm_node_next(node)) {
             hm_check_document_size(loader, node->place, 0, ++reader->item_count);
             hm_property property = read_property(loader, node);
-            hm_property *added = hm_properties_get(overriding, property.name)
-                                     ? NULL
-                                     : hm_keep_item(loader, &all, sizeof *added);
-            if (added) {
-                *added = property;
+            if (!hm_properties_get(overriding, property.name)) {
+                add_property(loader, &all, property);
             }
         }
     }

@@ -218,6 +218,7 @@ static hm_shape *finish_building(hm_builder *builder, hm_shape *shape, hm_error 
     hm_arena_free(&builder->scratch);
     if (!shape && error) {
         *error = builder->error;
+        hm_blame_memory(error, whole_file(builder->map->path));
     }
     return shape;
 }

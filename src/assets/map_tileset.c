@@ -24,12 +24,13 @@ hm_image_link hm_read_image_link(hm_loader *loader, const hm_node *holder) {
     bool is_xml = image->type == NODE_ELEMENT;
     const hm_node *about = is_xml ? image : holder;
     const char *source = hm_node_text(loader, about, is_xml ? "source" : "image");
-    bool is_embedded = hm_node_get(image, "data") || strncmp(source, "data:", 5) == 0;
-    if (!*source && !is_embedded) {
+    const hm_node *data = hm_node_get(image, "data");
+    if (!*source && !data) {
         return (hm_image_link){0};
     }
-    hm_image_link link = {.source = is_embedded ? "" : hm_keep_text(loader, source),
-                          .place = image->place};
+    hm_image_link link = {.place = image->place};
+    link.source = *source ? hm_linked_image(loader, image->place, source)
+                          : hm_embedded_image(loader, data->place, data->text);
     link.width = hm_node_int(loader, about, is_xml ? "width" : "imagewidth", -1, 0);
     link.height = hm_node_int(loader, about, is_xml ? "height" : "imageheight", -1, 0);
     const hm_node *colour = hm_node_get(about, is_xml ? "trans" : "transparentcolor");
@@ -121,7 +122,7 @@ static void read_tileset_body(hm_map_reader *reader, const hm_node *node, hm_til
     read_all_tile_notes(reader, node, tileset);
 }
 
-static bool is_tileset(const hm_node *root) {
+bool hm_is_tileset(const hm_node *root) {
     return root->type == NODE_ELEMENT
                ? strcmp(root->name, "tileset") == 0
                : !hm_is_map(root) && (hm_node_get(root, "tilewidth") ||
@@ -148,7 +149,7 @@ static const hm_tileset *read_linked_tileset(hm_map_reader *reader, const hm_nod
     }
     if (file || path == reader->map->path) {
         (void)damaged(loader, link->place, "a cycle of references leads back to %s", path);
-    } else if (!is_tileset(root)) {
+    } else if (!hm_is_tileset(root)) {
         (void)damaged(loader, link->place, "%s is not a tileset", path);
     }
     hm_check_document_size(loader, link->place, reader->link_depth + 1, 0);

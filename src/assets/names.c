@@ -10,17 +10,17 @@ typedef struct hm_name_slot {
 } name_slot;
 
 /* FNV-1a. */
-static uint32_t hash_name(const char *name) {
-    uint32_t hash = 2166136261U;
-    for (; *name; name++) {
-        hash = (hash ^ (unsigned char)*name) * 16777619U;
+uint64_t hm_hash_text(const char *text) {
+    uint64_t hash = 14695981039346656037U;
+    for (; *text; text++) {
+        hash = (hash ^ (unsigned char)*text) * 1099511628211U;
     }
     return hash;
 }
 
 /* The slot that has the name, or the free one where it belongs. */
 static name_slot *slot_for(const hm_names *names, const char *name) {
-    size_t at = hash_name(name) & (names->capacity - 1);
+    size_t at = (size_t)hm_hash_text(name) & (names->capacity - 1);
     while (names->slots[at].name && strcmp(names->slots[at].name, name) != 0) {
         at = (at + 1) & (names->capacity - 1);
     }

@@ -10,6 +10,7 @@ typedef struct {
     size_t count, capacity;
 } hm_names;
 
+uint64_t hm_hash_text(const char *text);
 /* NULL for a name that is not there. */
 void *hm_names_get(const hm_names *names, const char *name);
 /* A name that is there already keeps its first value. */

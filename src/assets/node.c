@@ -17,6 +17,13 @@ const char *hm_skip_blanks(const char *text) {
     return text;
 }
 
+hm_place hm_place_within(hm_place place, const char *text, const char *at) {
+    for (; text < at; text++) {
+        place.line += *text == '\n';
+    }
+    return place;
+}
+
 static const char *scan_exponent(const char *at, long *exponent) {
     const long largest = 9999;
     if ((*at != 'e' && *at != 'E') || !is_digit(at[1 + (at[1] == '-' || at[1] == '+')])) {
@@ -92,7 +99,7 @@ bool hm_node_has_text(const hm_node *node, const char *name, const char *text) {
 static void report_value(hm_loader *loader, const hm_node *value, const char *wanted) {
     if (value->type == NODE_NUMBER) {
         (void)damaged(loader, value->place, "\"%s\" must be %s, not %.15g", value->name, wanted,
-                      value->as.number);
+                      value->number);
     } else if (value->type == NODE_TEXT) {
         (void)damaged(loader, value->place, "\"%s\" must be %s, not \"%s\"", value->name, wanted,
                       value->text);
@@ -111,7 +118,7 @@ const char *hm_node_text(hm_loader *loader, const hm_node *node, const char *nam
 
 bool hm_node_as_number(const hm_node *node, double *number) {
     if (node->type == NODE_NUMBER) {
-        *number = node->as.number;
+        *number = node->number;
         return true;
     }
     const char *text = node->text;

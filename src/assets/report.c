@@ -71,6 +71,13 @@ void hm_blame(hm_error *error, hm_place place) {
     }
 }
 
+void hm_blame_memory(hm_error *error, hm_place place) {
+    const char cause[] = "out of memory";
+    if (error->code == HM_ERROR_MEMORY && strncmp(error->message, cause, sizeof cause - 1) == 0) {
+        hm_blame(error, place);
+    }
+}
+
 bool hm_copy_options(void *out, size_t size, const void *options, hm_error *error) {
     const size_t largest_plausible = 4096;
     memset(out, 0, size);

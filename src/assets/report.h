@@ -25,6 +25,9 @@ void hm_report_at(hm_error *error, int32_t code, hm_place place, const char *for
 /* Puts `place` in front of an error that is already there. */
 void hm_blame(hm_error *error, hm_place place);
 
+/* The same, only for a lack of memory that has no place yet. */
+void hm_blame_memory(hm_error *error, hm_place place);
+
 static inline bool is_given(const void *pointer, const char *name, hm_error *error) {
     return pointer || fail_at(error, HM_ERROR_ARGUMENT, whole_file(NULL), "%s is NULL", name);
 }

@@ -86,3 +86,27 @@ void assert_text_refused(const char *folder, const char *text, int32_t code, con
     assert_int_equal(hm_assets_load(assets, path, &error), 0);
     assert_error(error, code, message);
 }
+
+bool tally(hm_shape *shape, double *sum) {
+    hm_box box = {0};
+    hm_shape_bounds(shape, NULL, &box, NULL);
+    *sum += 1 + box.x + 3 * box.y + 5 * box.width + 7 * box.height;
+    hm_shape_release(shape);
+    return shape != NULL;
+}
+
+bool use_file(const char *path, double *sum, hm_error *error) {
+    int32_t kind = hm_assets_load(assets, path, error);
+    const hm_atlas *atlas = kind == HM_FILE_ATLAS ? hm_assets_atlas(assets, path, NULL) : NULL;
+    const hm_map *map = kind == HM_FILE_MAP ? hm_assets_map(assets, path, NULL) : NULL;
+    bool made = kind != 0;
+    *sum = 0;
+    for (int32_t i = 0; made && i < hm_atlas_frame_count(atlas); i++) {
+        made = tally(hm_frame_mask(hm_atlas_frame(atlas, i), NULL, error), sum);
+    }
+    for (int32_t i = 0; made && i < 3 * hm_map_layer_count(map); i++) {
+        hm_layer_options options = {.solid = i % 3};
+        made = tally(hm_layer_shape(hm_map_layer(map, i / 3), &options, error), sum);
+    }
+    return made;
+}

@@ -27,4 +27,9 @@ void add_text(const char *path, const char *text);
 /* A file with this text, in the fixtures' `folder`, is refused with this code and message. */
 void assert_text_refused(const char *folder, const char *text, int32_t code, const char *message);
 
+/* Adds a shape's bounds to a sum, and releases it. False for NULL. */
+bool tally(hm_shape *shape, double *sum);
+/* Makes every shape of a file, and sums them up. */
+bool use_file(const char *path, double *sum, hm_error *error);
+
 #endif

@@ -139,6 +139,40 @@ TEST(an_unknown_name_gets_the_nearest) {
 #define FRAME(x, rest) "\"a\":{\"frame\":{\"x\":" #x ",\"y\":0,\"w\":3,\"h\":2}" rest "}"
 #define XML(fields) "<TextureAtlas imagePath='page.png'>\n<SubTexture " fields "/></TextureAtlas>"
 
+TEST(frames_that_share_a_name_are_all_kept) {
+    add_text(ATLASES "twins",
+             JSON(FRAME(0, "") "," FRAME(4, ""), ",\"frameTags\":[{\"from\":1,\"to\":1}]"));
+    const hm_atlas *atlas = load(ATLASES "twins");
+    assert_int_equal(hm_atlas_find_frame(atlas, "a", NULL)->region.x, 0);
+    assert_int_equal(hm_atlas_animation(atlas, 0)->frames[0]->region.x, 4);
+    assert_string_equal(hm_atlas_frame(atlas, 1)->name, "a");
+}
+
+TEST(an_animation_that_lacks_a_frame_fails_alone) {
+    add_text(ATLASES "part",
+             JSON(FRAME(0, ""), ",\"frameTags\":[{\"name\":\"run\",\"from\":0,\"to\":1}]"));
+    hm_error error;
+    assert_null(hm_atlas_find_animation(load(ATLASES "part"), "run", &error));
+    assert_error(error, HM_ERROR_FORMAT, "part:1: tag \"run\" runs from frame 0 to 1");
+    assert_null(hm_animation_frame_at(hm_atlas_animation(load(ATLASES "part"), 0), 0));
+    assert_null(hm_atlas_find_animation(load(ATLASES "mesh.json"), "broken", &error));
+    assert_error(error, HM_ERROR_FORMAT, "has the unknown frame \"gone\"");
+    assert_non_null(hm_atlas_find_animation(load(ATLASES "mesh.json"), "whole", NULL));
+}
+
+TEST(a_frame_packed_as_a_polygon_leaves_out_its_neighbours) {
+    assert_mask(hm_atlas_mask(load(ATLASES "mesh.json"), "upright", NULL, NULL), "#../#..");
+    assert_mask(hm_atlas_mask(load(ATLASES "mesh.json"), "turned", NULL, NULL), ".../..#/..#");
+}
+
+TEST(a_file_may_misstate_its_encoding_and_its_pages_folder) {
+    add_text(ATLASES "moved",
+             "<?xml version='1.0' encoding='UTF-16'?>"
+             "<TextureAtlas imagePath='C:\\Art\\page.png'><SubTexture name='\xC3\xA9' "
+             "x='0' y='0' width='3' height='2'/></TextureAtlas>");
+    assert_mask(hm_atlas_mask(load(ATLASES "moved"), "\xC3\xA9", NULL, NULL), "#../##.");
+}
+
 TEST(a_damaged_atlas_is_refused_by_file_line_and_cause) {
     static const struct {
         const char *text;
@@ -149,13 +183,20 @@ TEST(a_damaged_atlas_is_refused_by_file_line_and_cause) {
          "bad:2: frame \"a\" (3 x 2 at 11, 0) lies outside its page of 13 x 3"},
         {JSON(FRAME(-1, ""), ""), HM_ERROR_FORMAT, "outside its page"},
         {JSON(FRAME(10, ",\"rotated\":\"maybe\""), ""), HM_ERROR_FORMAT, "must be true or false"},
-        {JSON(FRAME(0, "") "," FRAME(0, ""), ""), HM_ERROR_FORMAT, "duplicate object key"},
+        {JSON(FRAME(0, ",\"frame\":{}"), ""), HM_ERROR_FORMAT, "duplicate object key"},
+        {JSON(FRAME(0, ",\"verticesUV\":[[0,0]],\"triangles\":[[0,0,1]]"), ""), HM_ERROR_FORMAT,
+         "bad:2: each of \"triangles\" must be 3 indexes below 1"},
+        {JSON(FRAME(0, ",\"verticesUV\":[[0]],\"triangles\":[[0,0,0]]"), ""), HM_ERROR_FORMAT,
+         "\"verticesUV\" must hold"},
+        {JSON("\"\xE9\":{}", ""), HM_ERROR_FORMAT, "save it as UTF-8"},
+        {XML("name='\xE9'"), HM_ERROR_FORMAT, "save it as UTF-8"},
+        {"<plist/>", HM_ERROR_FORMAT, ".plist atlas is not supported"},
+        {"{\"frames\":[],\"meta\":{\"image\":\"D:/art/gone.png\"}}", HM_ERROR_FILE,
+         "D:/art/gone.png: cannot be opened"},
         {JSON(FRAME(0, ",\"sourceSize\":{\"w\":40000,\"h\":2}"), ""), HM_ERROR_LIMIT, "40000 x 2"},
         {JSON(FRAME(0, ",\"sourceSize\":{\"w\":-4,\"h\":2}"), ""), HM_ERROR_FORMAT, "negative"},
         {JSON(FRAME(1e30, ""), ""), HM_ERROR_LIMIT, "\"x\" is 1e+30"},
         {JSON("\"a\":{}", ""), HM_ERROR_FORMAT, "bad:2: \"frame\" is missing from a"},
-        {JSON(FRAME(0, ""), ",\"frameTags\":[{\"name\":\"run\",\"from\":0,\"to\":1}]"),
-         HM_ERROR_FORMAT, "bad:1: tag \"run\" ends at frame 1"},
         {JSON(FRAME(0, ""), ",\"frameTags\":[{\"from\":0,\"to\":0,\"direction\":\"up\"}]"),
          HM_ERROR_FORMAT, "unknown direction \"up\""},
         {"{\"frames\":7,\"meta\":{\"image\":\"page.png\"}}", HM_ERROR_FORMAT, "must be a list"},
@@ -187,6 +228,10 @@ int main(void) {
         cache_test(aseprite_tags_play_in_file_order),
         cache_test(a_slice_holds_from_key_to_key),
         cache_test(an_unknown_name_gets_the_nearest),
+        cache_test(frames_that_share_a_name_are_all_kept),
+        cache_test(an_animation_that_lacks_a_frame_fails_alone),
+        cache_test(a_frame_packed_as_a_polygon_leaves_out_its_neighbours),
+        cache_test(a_file_may_misstate_its_encoding_and_its_pages_folder),
         cache_test(a_damaged_atlas_is_refused_by_file_line_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,20 @@
 #include "support.h"
 
 static const char *const steps[] = {
-    FIXTURES "images/step.png", FIXTURES "images/step.bmp",     FIXTURES "images/step.gif",
-    FIXTURES "images/step.tga", FIXTURES "images/step-rle.tga",
+    FIXTURES "images/step.png",
+    FIXTURES "images/step.bmp",
+    FIXTURES "images/step.gif",
+    FIXTURES "images/step.tga",
+    FIXTURES "images/step-rle.tga",
+    FIXTURES "images/step-v3.bmp",
+    FIXTURES "images/step-from-right.tga",
+};
+
+/* The same picture without alpha, on magenta. */
+static const char *const keyed_steps[] = {
+    FIXTURES "images/keyed-os2.bmp",    FIXTURES "images/keyed-gap.bmp",
+    FIXTURES "images/keyed-rle8.bmp",   FIXTURES "images/keyed-rle4.bmp",
+    FIXTURES "images/keyed-padded.tga",
 };
 
 static void assert_refused(const void *bytes, size_t count, int32_t code, const char *cause) {
@@ -21,10 +33,19 @@ TEST(each_format_gives_the_same_mask) {
     }
 }
 
+TEST(formats_without_alpha_take_a_key) {
+    for (size_t i = 0; i < COUNT(keyed_steps); i++) {
+        hm_mask_options magenta = {.use_key = true, .key = 0xFF00FF};
+        assert_mask(hm_mask_load(keyed_steps[i], &magenta, NULL), "#../##.");
+        assert_mask(hm_mask_load(keyed_steps[i], NULL, NULL), "###/###");
+    }
+}
+
 TEST(every_cut_off_file_is_refused) {
-    for (size_t i = 0; i < COUNT(steps); i++) {
+    for (size_t i = 0; i < COUNT(steps) + COUNT(keyed_steps); i++) {
         size_t count;
-        char *bytes = read_whole(steps[i], &count);
+        char *bytes =
+            read_whole(i < COUNT(steps) ? steps[i] : keyed_steps[i - COUNT(steps)], &count);
         for (size_t cut = 1; cut < count; cut++) {
             char *start = memcpy(malloc(cut), bytes, cut);
             assert_refused(start, cut, HM_ERROR_FORMAT, cut < 8 ? "" : "cut off");
@@ -56,6 +77,7 @@ TEST(other_files_are_named_for_what_they_are) {
     assert_refused("", 0, HM_ERROR_FORMAT, "empty");
     assert_refused("\xFF\xD8\xFF\xE0", 4, HM_ERROR_FORMAT, "JPEG is not supported");
     assert_refused("version https://git-lfs.github.com", 34, HM_ERROR_FORMAT, "Git LFS");
+    assert_refused("\x80\1\0\0\xE0\xA5", 6, HM_ERROR_FORMAT, "Aseprite's own format is not");
     assert_refused("hello there", 11, HM_ERROR_FORMAT, "not a PNG, BMP, GIF or TGA");
     hm_error error;
     assert_null(hm_mask_load("no/such.png", NULL, &error));
@@ -77,6 +99,12 @@ TEST(a_long_path_leaves_room_for_the_cause) {
 
 TEST(paths_may_be_written_as_on_windows) {
     assert_mask(hm_mask_load(FIXTURES "images\\step.PNG", NULL, NULL), "#../##.");
+}
+
+TEST(accents_may_be_spelled_as_on_macos) {
+    hm_pixels *image = hm_image_load(FIXTURES "atlases/second page e\xCC\x81.png", NULL);
+    assert_non_null(image);
+    hm_image_free(image);
 }
 
 typedef struct {
@@ -134,12 +162,14 @@ TEST(the_pixel_limit_can_be_lowered) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_gives_the_same_mask),
+        cmocka_unit_test(formats_without_alpha_take_a_key),
         cmocka_unit_test(every_cut_off_file_is_refused),
         cmocka_unit_test(every_damaged_byte_of_a_png_is_noticed),
         cmocka_unit_test(a_claimed_size_is_checked_before_allocating),
         cmocka_unit_test(other_files_are_named_for_what_they_are),
         cmocka_unit_test(a_long_path_leaves_room_for_the_cause),
         cmocka_unit_test(paths_may_be_written_as_on_windows),
+        cmocka_unit_test(accents_may_be_spelled_as_on_macos),
         cmocka_unit_test(the_cache_reads_a_file_once_however_it_is_spelled),
         cmocka_unit_test(files_can_be_added_from_memory),
         cmocka_unit_test(the_pixel_limit_can_be_lowered),

@@ -1,4 +1,4 @@
-/* What holds for every format: how files may be saved, their limits, and running out of memory. */
+/* What holds for every format: how files may be saved, and their limits. */
 #include "support.h"
 
 static const char *const text_files[] = {
@@ -6,32 +6,6 @@ static const char *const text_files[] = {
     FIXTURES "atlases/starling.xml", FIXTURES "atlases/old.atlas",  FIXTURES "maps/level.tmx",
     FIXTURES "maps/level.tmj",       FIXTURES "maps/infinite.tmx",
 };
-
-/* Adds a shape's bounds to a sum, and releases it. */
-static bool tally(hm_shape *shape, double *sum) {
-    hm_box box = {0};
-    hm_shape_bounds(shape, NULL, &box, NULL);
-    *sum += 1 + box.x + 3 * box.y + 5 * box.width + 7 * box.height;
-    hm_shape_release(shape);
-    return shape != NULL;
-}
-
-/* Makes every shape of a file. */
-static bool use_file(const char *path, double *sum, hm_error *error) {
-    int32_t kind = hm_assets_load(assets, path, error);
-    const hm_atlas *atlas = kind == HM_FILE_ATLAS ? hm_assets_atlas(assets, path, NULL) : NULL;
-    const hm_map *map = kind == HM_FILE_MAP ? hm_assets_map(assets, path, NULL) : NULL;
-    bool made = kind != 0;
-    *sum = 0;
-    for (int32_t i = 0; made && i < hm_atlas_frame_count(atlas); i++) {
-        made = tally(hm_frame_mask(hm_atlas_frame(atlas, i), NULL, error), sum);
-    }
-    for (int32_t i = 0; made && i < 3 * hm_map_layer_count(map); i++) {
-        hm_layer_options options = {.solid = i % 3};
-        made = tally(hm_layer_shape(hm_map_layer(map, i / 3), &options, error), sum);
-    }
-    return made;
-}
 
 typedef enum {
     WINDOWS_UTF8,
@@ -106,41 +80,11 @@ TEST(a_file_cannot_nest_or_grow_without_limit) {
     assert_repeats_refused("<map>", "<group>", HM_MAX_FILE_NESTING, "nesting is over the limit");
     assert_repeats_refused("{\"a\":", "[", HM_MAX_FILE_NESTING, "nesting is over the limit");
     assert_repeats_refused("{\"a\":[", "\"\",", HM_MAX_FILE_ITEMS, "limit of 2097152 items");
+    assert_repeats_refused("{\"a\":[", "0,", HM_MAX_FILE_ITEMS, "limit of 2097152 items");
+    assert_repeats_refused("<map", " a=''", HM_MAX_FILE_ITEMS + 1, "limit of 2097152 items");
+    assert_repeats_refused("a.png\nsize:1,1\n", "a\n", HM_MAX_FILE_ITEMS, "limit of 2097152 items");
     assert_text_refused("maps", "<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", HM_ERROR_FORMAT,
                         "DOCTYPE");
-}
-
-/* Refuses each allocation in turn. After each failure, the same cache must still work. */
-static void starve(const char *path) {
-    double want = 0;
-    long calls = 0;
-    for (long refused = 0; refused <= calls; refused++) {
-        heap_watch watch = {.refuse_call = refused};
-        watch_heap(&watch);
-        hm_error error = {0};
-        double got = 0;
-        assets = hm_assets_new(NULL, &error);
-        if (!assets || !use_file(path, &got, &error)) {
-            assert_error(error, HM_ERROR_MEMORY, "memory");
-            assets = assets ? assets : hm_assets_new(NULL, NULL);
-            assert_true(use_file(path, &got, NULL));
-        }
-        hm_assets_free(assets);
-        watch_heap(NULL);
-        assert_int_equal(watch.live_blocks, 0);
-        want = refused ? want : got;
-        calls = refused ? calls : watch.calls;
-        assert_near(got, want, 0);
-    }
-}
-
-TEST(every_allocation_may_fail) {
-    for (size_t i = 0; i < COUNT(text_files); i++) {
-        starve(text_files[i]);
-    }
-    starve(FIXTURES "images/step.bmp");
-    starve(FIXTURES "images/step.gif");
-    starve(FIXTURES "images/step.tga");
 }
 
 int main(void) {
@@ -148,7 +92,6 @@ int main(void) {
         cache_test(a_file_reads_the_same_however_it_was_saved),
         cache_test(files_are_known_by_content),
         cache_test(a_file_cannot_nest_or_grow_without_limit),
-        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

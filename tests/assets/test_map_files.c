@@ -53,6 +53,31 @@ TEST(whole_cells_need_no_art) {
                   (hm_box){6, 0, 6, 12}, 72);
 }
 
+TEST(an_image_may_be_embedded) {
+    const hm_map *map = hm_assets_map(assets, MAPS "embedded.tmx", NULL);
+    hm_layer_options art = {.solid = HM_SOLID_PIXELS};
+    assert_drawn(hm_map_shape(map, "a", &art, NULL), 0, 0, "#....#/##..##");
+    assert_int_equal(hm_assets_path_count(assets), 1);
+}
+
+TEST(the_cache_lists_the_paths_that_a_map_names) {
+    add_text("maps/a", MAP(SHEET("", "../art/unread.png") CSV("1,0")));
+    assert_non_null(hm_assets_map(assets, "maps/a", NULL));
+    assert_int_equal(hm_assets_path_count(assets), 2);
+    assert_string_equal(hm_assets_path(assets, 0), "maps/a");
+    assert_string_equal(hm_assets_path(assets, 1), "art/unread.png");
+    assert_null(hm_assets_path(assets, 2));
+}
+
+TEST(a_leading_slash_finds_the_layer_in_no_group) {
+    add_text("twins", MAP("<group name='g'>" CSV("1,0") "</group>" CSV("0,1")));
+    const hm_map *map = hm_assets_map(assets, "twins", NULL);
+    assert_int_equal(hm_map_find_layer(map, "a", NULL)->index, 1);
+    assert_int_equal(hm_map_find_layer(map, "/g/a", NULL)->index, 1);
+    assert_int_equal(hm_map_find_layer(map, "/a", NULL)->index, 2);
+    assert_null(hm_map_find_layer(map, "h/a", NULL));
+}
+
 TEST(a_shape_that_cannot_be_made_says_where_and_why) {
     static const struct {
         const char *text;
@@ -64,7 +89,7 @@ TEST(a_shape_that_cannot_be_made_says_where_and_why) {
         {MAP(SHEET("", "parts/sheet.png") CSV("5,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT,
          "written:3: tile 4 lies outside its image of 9 x 9"},
         {MAP(SHEET("", "data:image/png;base64,AA") CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT,
-         "embedded images"},
+         "written:2: embedded image "},
         {MAP(CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT, "no tileset has tile 1"},
         {MAP("<tileset firstgid='1' source='parts/posts.tsj'/>" CSV("2,0")), HM_SOLID_PIXELS,
          HM_ERROR_FORMAT, "tile 1 has no image"},
@@ -104,8 +129,14 @@ TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
         {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[\n{\"type\":\"tiles\"}]}",
          "bad:2: a layer has the unknown type \"tiles\""},
         {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\",\"width\":1,"
-         "\"height\":1,\"data\":[0.5]}]}",
+         "\"height\":1,\"data\":[\n\n0.5]}]}",
+         "bad:3: cell 1 is not a whole number"},
+        {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\",\"width\":1,"
+         "\"height\":1,\"data\":[true]}]}",
          "\"data\" must hold whole numbers"},
+        {"{\"data\" : [1,\n2],\n?", "bad:3: cannot be read as JSON"},
+        {"{\"data\":[1,2", "the file is cut off"},
+        {"<tileset/>", "is a Tiled tileset or template; load the map"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_text_refused("maps", cases[i][0], HM_ERROR_FORMAT, cases[i][1]);
@@ -156,6 +187,9 @@ int main(void) {
         cache_test(a_tileset_can_align_its_objects),
         cache_test(a_tile_without_a_stated_size_takes_its_images),
         cache_test(whole_cells_need_no_art),
+        cache_test(an_image_may_be_embedded),
+        cache_test(the_cache_lists_the_paths_that_a_map_names),
+        cache_test(a_leading_slash_finds_the_layer_in_no_group),
         cache_test(a_shape_that_cannot_be_made_says_where_and_why),
         cache_test(a_damaged_map_is_refused_by_file_line_and_cause),
         cache_test(cycles_of_references_are_refused),

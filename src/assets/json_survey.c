@@ -1,0 +1,137 @@
+#include "json_survey.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The text is walked twice: to check and measure it, and then to write it. */
+typedef struct {
+    hm_loader *loader;
+    hm_json_survey *survey;
+    hm_bytes text;
+    hm_place place;
+    uint8_t *out; /* NULL on the first walk */
+    size_t out_count;
+    size_t depth, items;
+    int32_t cell_list_count;
+    hm_bytes string; /* the latest, with its quotes */
+    uint8_t token;   /* the first byte of the latest token */
+    bool in_frames[HM_MAX_FILE_NESTING + 2];
+} json_walk;
+
+static void emit(json_walk *walk, const void *bytes, size_t count) {
+    if (walk->out) {
+        memcpy(walk->out + walk->out_count, bytes, count);
+    }
+    walk->out_count += count;
+}
+
+static void emit_serial(json_walk *walk, char before, size_t serial, char after) {
+    char digits[32];
+    emit(walk, digits, (size_t)snprintf(digits, sizeof digits, "%c%zu%c", before, serial, after));
+}
+
+static void note(json_walk *walk, hm_list *list, const void *item, size_t size) {
+    hm_loader *loader = walk->loader;
+    void *noted = walk->out ? hm_list_add(list, &loader->scratch, size, load_error(loader)) : NULL;
+    if (noted) {
+        memcpy(noted, item, size);
+    }
+}
+
+static bool is_value_of(const json_walk *walk, const char *quoted_key) {
+    return walk->token == ':' && walk->string.count == strlen(quoted_key) &&
+           memcmp(walk->string.data, quoted_key, walk->string.count) == 0;
+}
+
+static bool is_blank(uint8_t byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool fits_cell_list(uint8_t byte) {
+    return (byte >= '0' && byte <= '9') || byte == ',' || is_blank(byte) ||
+           (byte && strchr(".eE+-", byte));
+}
+
+/* Each of these takes what starts at `at`, and gives the offset after it. */
+
+static size_t take_string(json_walk *walk, size_t at) {
+    size_t end = at + 1;
+    while (end < walk->text.count && walk->text.data[end] != '"') {
+        end += walk->text.data[end] == '\\' ? 2 : 1;
+    }
+    end = end < walk->text.count ? end + 1 : walk->text.count;
+    walk->string = (hm_bytes){walk->text.data + at, end - at};
+    emit(walk, "\"", 1);
+    if (walk->in_frames[walk->depth] && walk->token != ':') {
+        emit_serial(walk, FRAME_KEY_MARK, walk->items, ' ');
+    }
+    emit(walk, walk->string.data + 1, walk->string.count - 1);
+    return end;
+}
+
+static size_t take_punctuation(json_walk *walk, size_t at) {
+    uint8_t byte = walk->text.data[at];
+    bool opens = byte == '{' || byte == '[';
+    if (opens) {
+        walk->in_frames[++walk->depth] = byte == '{' && is_value_of(walk, "\"frames\"");
+    }
+    if (byte == '{') {
+        note(walk, &walk->survey->object_lines, &walk->place.line, sizeof walk->place.line);
+    }
+    if (opens || byte == ',') {
+        hm_check_document_size(walk->loader, walk->place, walk->depth, ++walk->items);
+    }
+    walk->depth -= (byte == '}' || byte == ']') && walk->depth > 0;
+    walk->place.line += byte == '\n';
+    emit(walk, &byte, 1);
+    return at + 1;
+}
+
+static size_t take_data_array(json_walk *walk, size_t at) {
+    const uint8_t *bytes = walk->text.data;
+    size_t end = at + 1;
+    while (end < walk->text.count && fits_cell_list(bytes[end])) {
+        end++;
+    }
+    if (end == walk->text.count) {
+        return end; /* jansson then finds the file cut off, without reading every cell */
+    }
+    if (bytes[end] != ']') {
+        return take_punctuation(walk, at);
+    }
+    hm_cell_list cells = {{bytes + at + 1, end - at - 1}, walk->place.line};
+    note(walk, &walk->survey->cell_lists, &cells, sizeof cells);
+    emit_serial(walk, '[', (size_t)walk->cell_list_count++, ']');
+    for (; at < end; at++) {
+        if (bytes[at] == '\n') {
+            take_punctuation(walk, at);
+        }
+    }
+    return end + 1;
+}
+
+static bool walk_text(json_walk *walk) {
+    for (size_t at = 0; at < walk->text.count && load_ok(walk->loader);) {
+        uint8_t byte = walk->text.data[at];
+        if (byte == '"') {
+            at = take_string(walk, at);
+        } else if (byte == '[' && is_value_of(walk, "\"data\"")) {
+            at = take_data_array(walk, at);
+        } else {
+            at = take_punctuation(walk, at);
+        }
+        walk->token = is_blank(byte) ? walk->token : byte;
+    }
+    return load_ok(walk->loader);
+}
+
+bool hm_survey_json(hm_loader *loader, hm_place place, hm_bytes text, hm_json_survey *survey) {
+    json_walk writing = {.loader = loader, .survey = survey, .text = text, .place = place};
+    json_walk measuring = writing;
+    if (!walk_text(&measuring)) {
+        return false;
+    }
+    writing.out = hm_arena_array(&loader->scratch, measuring.out_count, 1, &loader->error);
+    *survey = (hm_json_survey){.text = {writing.out, measuring.out_count}};
+    return walk_text(&writing);
+}
