@@ -75,7 +75,10 @@ static json_t *flag_owner(const command *of, const arguments *given, const char 
 
 /* Reads --name, --name=value or --name value, and steps `*at` to the last word that it used. */
 static bool read_flag(const command *of, char ***at, char **end, arguments *given, failure *why) {
-    const char *word = **at + strspn(**at, "-");
+    if (strspn(**at, "-") != 2) {
+        return fail(why, "\"%.80s\" is no flag; flags start with two dashes", **at);
+    }
+    const char *word = **at + 2;
     const char *equals = strchr(word, '=');
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
@@ -97,6 +100,16 @@ static bool read_flag(const command *of, char ***at, char **end, arguments *give
            (!is_one_of(name, NUMERIC_FLAGS) || flag_to_number(owner, name, why));
 }
 
+static bool check_picture(const arguments *given, failure *why) {
+    const char *path = option_text(given, "picture");
+    if (!path) {
+        const char *stray = has_field(given->options, "width") ? "width" : "mark";
+        return !has_field(given->options, stray) || fail(why, "--%s needs --picture", stray);
+    }
+    return (strcmp(path, "-") != 0 && !has_extension(path, "svg jpg jpeg gif bmp tga webp pdf")) ||
+           fail(why, "--picture writes a PNG file, so it cannot be \"%s\"", path);
+}
+
 bool arguments_read(const command *of, int count, char **words, arguments *given, failure *why) {
     *given = (arguments){.options = json_object(), .shape_flags = {json_object(), json_object()}};
     if (!given->options || !given->shape_flags[0] || !given->shape_flags[1]) {
@@ -113,11 +126,8 @@ bool arguments_read(const command *of, int count, char **words, arguments *given
             given->operands[given->count++] = *at;
         }
     }
-    const char *stray = has_field(given->options, "width") ? "width" : "mark";
-    if (has_field(given->options, stray) && !has_field(given->options, "picture")) {
-        return fail(why, "--%s needs --picture", stray);
-    }
-    return given->count >= of->least || fail(why, "an argument is missing; usage: %s", of->usage);
+    return check_picture(given, why) &&
+           (given->count >= of->least || fail(why, "an argument is missing; usage: %s", of->usage));
 }
 
 void arguments_free(arguments *given) {

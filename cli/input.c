@@ -43,22 +43,22 @@ static bool text_add(text *into, int byte) {
     return true;
 }
 
-void text_read_all(text *into, FILE *file) {
-    int byte = getc(file);
+void text_read_all(text *into, reader *from) {
+    int byte = reader_next(from);
     while (byte != EOF && text_add(into, byte)) {
-        byte = getc(file);
+        byte = reader_next(from);
     }
 }
 
 /* Never reads ahead, not even for the LF after a CR: a script may be waiting for its answer. */
-bool text_read_line(text *into, FILE *file) {
-    int byte = getc(file);
+bool text_read_line(text *into, reader *from) {
+    int byte = reader_next(from);
     if (byte == '\n' && into->ended_with_cr) {
-        byte = getc(file);
+        byte = reader_next(from);
     }
     *into = (text){.bytes = into->bytes, .capacity = into->capacity};
     bool any = byte != EOF;
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc(file)) {
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = reader_next(from)) {
         text_add(into, byte);
     }
     into->ended_with_cr = byte == '\r';
@@ -118,6 +118,30 @@ static bool check_structure(const text *source, failure *why) {
            fail(why, "more than the limit of %d JSON values", MAX_JSON_VALUES);
 }
 
+int text_line_of_item(const text *source, const char *key, size_t index) {
+    int line = 1;
+    int depth = 0;
+    bool in_list = false;
+    size_t marks = 0; /* the list's bracket and commas so far */
+    for (size_t i = 0; i < source->length; i++) {
+        char byte = source->bytes[i];
+        line += byte == '\n';
+        if (marks > index && !strchr(" \t\r\n", byte)) {
+            break;
+        }
+        if (byte == '"') {
+            const char *string = source->bytes + i + 1;
+            size_t length = string_end(source, i) - i - 1;
+            bool is_key = length == strlen(key) && memcmp(string, key, length) == 0;
+            in_list = depth == 1 ? is_key : in_list;
+            i += length + 1;
+        }
+        depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+        marks += in_list && depth == 2 && (byte == '[' || byte == ',');
+    }
+    return line;
+}
+
 static bool check_text(const text *source, failure *why) {
     if (source->too_long) {
         return fail(why, "longer than the limit of %d MiB", MAX_JSON_MEBIBYTES);
@@ -130,7 +154,8 @@ static bool check_text(const text *source, failure *why) {
     }
     if (starts_with(source, "\xFF\xFE") || starts_with(source, "\xFE\xFF") ||
         memchr(source->bytes, 0, source->length)) {
-        return fail(why, "this is UTF-16 or binary; save it as UTF-8 text");
+        return fail(
+            why, "this is binary, or UTF-16 that does not start with its mark; save it as UTF-8");
     }
     return check_structure(source, why);
 }
@@ -179,8 +204,9 @@ json_t *text_parse(const text *source, failure *why) {
     if (!error.text[0]) {
         fail_memory(why);
     } else if (memchr(source->bytes, '\n', source->length)) {
+        bool cut_off = json_error_code(&error) == json_error_premature_end_of_input;
         fail(why, "line %d: bad JSON at column %d: %s%s", error.line, error.column, error.text,
-             hint_for(&error));
+             cut_off ? " (it is cut off)" : hint_for(&error));
     } else {
         fail(why, "bad JSON at column %d: %s%s", error.column, error.text, hint_for(&error));
     }

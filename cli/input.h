@@ -3,6 +3,7 @@
 #define HITMASK_CLI_INPUT_H
 
 #include "failure.h"
+#include "reader.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -28,10 +29,12 @@ FILE *input_open(const char *path, failure *why);
 /* Closes the file. False if reading it went wrong. */
 bool input_close(FILE *file, const char *path, failure *why);
 
-void text_read_all(text *into, FILE *file);
+void text_read_all(text *into, reader *from);
 /* A line ends with LF, CRLF or CR. False when the input has ended. */
-bool text_read_line(text *into, FILE *file);
+bool text_read_line(text *into, reader *from);
 bool text_is_blank(const text *source);
 json_t *text_parse(const text *source, failure *why);
+/* In a text that parses, the line of an item of the list at a top-level `key`. */
+int text_line_of_item(const text *source, const char *key, size_t index);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Past either of these the shapes are forgotten, so that a long run stays small. The files stay. */
 enum {
@@ -103,6 +104,24 @@ const char *library_kind(library *files, const char *path, failure *why) {
     default:
         return NULL;
     }
+}
+
+bool library_spares(const library *files, const char *output, failure *why) {
+    struct stat target;
+    if (!output || stat(output, &target) != 0) {
+        return true;
+    }
+    for (int32_t i = 0; i < hm_assets_path_count(files->assets); i++) {
+        const char *path = hm_assets_path(files->assets, i);
+        struct stat input;
+        /* Windows gives files no numbers. */
+        if (target.st_ino ? stat(path, &input) == 0 && input.st_dev == target.st_dev &&
+                                input.st_ino == target.st_ino
+                          : strcmp(path, output) == 0) {
+            return fail(why, "%s is one of the inputs; write to another file", output);
+        }
+    }
+    return true;
 }
 
 bool mask_options_read(const json_t *object, hm_mask_options *options, failure *why) {
@@ -263,10 +282,23 @@ static void keep(library *files, const char *description, const sprite *made) {
     if (files->count == KEPT_SHAPES || files->pixels + pixels > KEPT_PIXELS) {
         forget_shapes(files);
     }
-    /* If this fails, the shape is only made again when it is next wanted. */
+    /* If this fails, as with no description, the shape is only made again when it is next wanted.
+     */
     json_object_set_new(files->index, description, json_integer((json_int_t)files->count));
     files->kept[files->count++] = (sprite){hm_shape_retain(made->shape), made->art};
     files->pixels += pixels;
+}
+
+hm_shape *library_frame(library *files, const hm_frame *frame, const json_t *object, failure *why) {
+    hm_mask_options options;
+    if (!mask_options_read(object, &options, why)) {
+        return NULL;
+    }
+    sprite made = {hm_frame_mask(frame, &options, &why->library), *frame};
+    if (made.shape) {
+        keep(files, NULL, &made);
+    }
+    return made.shape;
 }
 
 hm_shape *library_shape(library *files, const char *kind, const json_t *object, failure *why) {

@@ -51,6 +51,21 @@ static json_t *file_shape(library *files, const char *path, json_t *flags, failu
     return object_of(kind, json_string_nocheck(path), why);
 }
 
+/* A file of many shapes needs the flag that picks one. */
+static json_t *picked_shape(library *files, const char *path, json_t *flags, failure *why) {
+    json_t *shape = file_shape(files, path, flags, why);
+    bool has_frames =
+        has_field(shape, "atlas") ||
+        (has_field(shape, "image") && (has_field(flags, "grid") || has_field(flags, "cell")));
+    const char *part = has_field(shape, "map") ? "layer" : has_frames ? "frame" : NULL;
+    if (part && !has_field(flags, part)) {
+        fail(why, "%s needs --%s; hitmask show lists its %ss", path, part, part);
+        json_decref(shape);
+        return NULL;
+    }
+    return shape;
+}
+
 static json_t *written_shape(library *files, const char *word, json_t *flags, failure *why) {
     if (word[0] == '{') {
         return text_parse(&(text){.bytes = (char *)word, .length = strlen(word)}, why);
@@ -58,7 +73,7 @@ static json_t *written_shape(library *files, const char *word, json_t *flags, fa
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
     /* One letter and a colon start a path on Windows. */
     if (length < 2 || word[length] != ':' || !strchr("+-.0123456789", word[length + 1])) {
-        return file_shape(files, word, flags, why);
+        return picked_shape(files, word, flags, why);
     }
     char kind[32];
     snprintf(kind, sizeof kind, "%.*s", (int)length, word);
@@ -130,6 +145,20 @@ void frame_list_free(frame_list *list) {
     json_decref(list->source);
 }
 
+const hm_frame *frame_list_namesake(const frame_list *list, int32_t index) {
+    const hm_frame *frame = list->is_whole ? hm_atlas_frame(list->atlas, index) : NULL;
+    return frame && hm_atlas_find_frame(list->atlas, frame->name, NULL) != frame ? frame : NULL;
+}
+
+static bool read_frame(frame_list *list, int32_t index, figure *mask, failure *why) {
+    const hm_frame *namesake = frame_list_namesake(list, index);
+    if (!namesake) {
+        return figure_read(list->files, list->source, mask, why);
+    }
+    *mask = (figure){library_frame(list->files, namesake, list->source, why), hm_pose_at(0, 0)};
+    return mask->shape != NULL;
+}
+
 json_t *frame_list_get(frame_list *list, int32_t index, figure *mask, failure *why) {
     mask->shape = NULL;
     if (list->is_whole) {
@@ -139,7 +168,7 @@ json_t *frame_list_get(frame_list *list, int32_t index, figure *mask, failure *w
             return NULL;
         }
     }
-    if (!figure_read(list->files, list->source, mask, why)) {
+    if (!read_frame(list, index, mask, why)) {
         return NULL;
     }
     json_t *frame = json_object_get(list->source, "frame");

@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -110,6 +111,15 @@ void print_name(FILE *out, const char *name) {
     for (; *name; name++) {
         putc((unsigned char)*name < ' ' || *name == 0x7F ? '?' : *name, out);
     }
+}
+
+bool has_extension(const char *path, const char *choices) {
+    const char *dot = strrchr(path, '.');
+    char extension[8] = "";
+    for (size_t i = 0; dot && dot[i + 1] && i + 1 < sizeof extension; i++) {
+        extension[i] = (char)tolower((unsigned char)dot[i + 1]);
+    }
+    return is_one_of(extension, choices);
 }
 
 FILE *output_open(const char *path, failure *why) {

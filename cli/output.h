@@ -28,6 +28,8 @@ void print_json(FILE *out, json_t *value);
 /* A name from a user's file, without the control characters that a terminal would obey. */
 void print_name(FILE *out, const char *name);
 
+/* Whether a path ends with a dot and one of the space-separated `choices`, in either case. */
+bool has_extension(const char *path, const char *choices);
 /* A NULL path is standard output. */
 FILE *output_open(const char *path, failure *why);
 /* False if any write went wrong. */

@@ -66,8 +66,9 @@ static bool answer_line(library *files, const text *line, size_t number, FILE *o
 
 bool answer_queries(library *files, FILE *in, FILE *out) {
     text line = {0};
+    reader from = {.file = in};
     bool all_good = true;
-    for (size_t number = 1; !ferror(out) && text_read_line(&line, in); number++) {
+    for (size_t number = 1; !ferror(out) && text_read_line(&line, &from); number++) {
         if (!text_is_blank(&line)) {
             all_good &= answer_line(files, &line, number, out);
             fflush(out);

@@ -69,7 +69,9 @@ static bool choose_frame(const scene *script, const arguments *given, int32_t *f
 static bool play(const scene *script, const arguments *given, const library *files, failure *why) {
     player playing = {0};
     int32_t drawn_frame = -1;
-    bool ok = choose_frame(script, given, &drawn_frame, why) && player_start(&playing, script, why);
+    bool ok = choose_frame(script, given, &drawn_frame, why) &&
+              library_spares(files, option_text(given, "picture"), why) &&
+              player_start(&playing, script, why);
     for (int32_t frame = 0; ok && frame < script->frames; frame++) {
         ok = player_step(&playing, stdout, why) &&
              (frame != drawn_frame || draw_frame(&playing, given, files, why));

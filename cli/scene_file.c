@@ -104,7 +104,8 @@ static bool claim_name(json_t *names, const char *name, failure *why) {
                                   : put(names, name, json_true(), why);
 }
 
-static bool read_bodies(library *files, const json_t *list, scene *into, failure *why) {
+static bool read_bodies(library *files, const text *source, scene *into, failure *why) {
+    const json_t *list = json_object_get(into->document, "bodies");
     if (!json_is_array(list)) {
         return fail(why, "\"bodies\" must be a list, [{\"name\": ..., \"shape\": ...}, ...]");
     }
@@ -120,9 +121,10 @@ static bool read_bodies(library *files, const json_t *list, scene *into, failure
         ok = read_body(files, json_array_get(list, i), body, why) &&
              claim_name(names, body->name, why);
         if (!ok && body->name) {
-            fail_in(why, "body \"%.80s\"", body->name);
+            fail_in(why, "line %d: body \"%.80s\"", text_line_of_item(source, "bodies", i),
+                    body->name);
         } else if (!ok) {
-            fail_in(why, "bodies[%zu]", i);
+            fail_in(why, "line %d: bodies[%zu]", text_line_of_item(source, "bodies", i), i);
         }
     }
     json_decref(names);
@@ -140,16 +142,17 @@ static bool check_version(const json_t *document, failure *why) {
 
 bool scene_read(library *files, FILE *in, scene *into, failure *why) {
     text source = {0};
-    text_read_all(&source, in);
+    text_read_all(&source, &(reader){.file = in});
     json_t *document = text_parse(&source, why);
-    free(source.bytes);
     *into = (scene){.document = document};
-    return document && check_version(document, why) &&
-           check_keys(document, "version frames bodies count_touching note", why) &&
-           need_field(document, "frames", why) &&
-           field_integer(document, "frames", 1, MAX_SCENE_FRAMES, &into->frames, why) &&
-           field_bool(document, "count_touching", &into->count_touching, why) &&
-           read_bodies(files, json_object_get(document, "bodies"), into, why);
+    bool ok = document && check_version(document, why) &&
+              check_keys(document, "version frames bodies count_touching note", why) &&
+              need_field(document, "frames", why) &&
+              field_integer(document, "frames", 1, MAX_SCENE_FRAMES, &into->frames, why) &&
+              field_bool(document, "count_touching", &into->count_touching, why) &&
+              read_bodies(files, &source, into, why);
+    free(source.bytes);
+    return ok;
 }
 
 void scene_free(scene *script) {

@@ -29,7 +29,7 @@ static void print_frame(const json_t *entry) {
 static void print_counted(const char *what, const json_t *entry, const char *plural) {
     const json_t *count = json_object_get(entry, plural);
     printf("  %s ", what);
-    print_field(entry, "name");
+    print_field(entry, has_field(entry, "path") ? "path" : "name");
     printf(": %s %.0f", plural,
            json_is_array(count) ? (double)json_array_size(count) : json_number_value(count));
     end_with_bounds(entry);
@@ -44,7 +44,10 @@ static void print_slice(const json_t *entry) {
 }
 
 static void print_layer(const json_t *entry) {
-    print_counted("layer", entry, has_field(entry, "tiles") ? "tiles" : "objects");
+    print_counted("layer", entry,
+                  has_field(entry, "tiles")     ? "tiles"
+                  : has_field(entry, "objects") ? "objects"
+                                                : "images");
 }
 
 /* A tileset has hundreds of solid frames, and their warnings would bury the list. */
@@ -129,6 +132,7 @@ static int run_show(const arguments *given, library *files, failure *why) {
     frame_list list;
     json_t *report = json_object();
     bool ok = frame_list_open(files, given, &list, why) &&
+              library_spares(files, option_text(given, "picture"), why) &&
               put(report, "file", text_json(list.path), why) &&
               put(report, "kind", json_string(list.kind), why) &&
               put(report, "warnings", json_array(), why) &&

@@ -69,6 +69,17 @@ static bool check_mask(const frame_list *list, const json_t *entry, const hm_sha
     return append(warnings, text_json(note.text), why);
 }
 
+static bool check_name(const frame_list *list, int32_t index, json_t *warnings, failure *why) {
+    const hm_frame *frame = frame_list_namesake(list, index);
+    if (!frame) {
+        return true;
+    }
+    failure note = {0};
+    fail(&note, "%s, frame %s: the name is repeated, and finds only the first frame that has it",
+         list->path, frame->name);
+    return append(warnings, text_json(note.text), why);
+}
+
 static bool list_frames(frame_list *list, json_t *report, failure *why) {
     bool ok = put(report, "frames", json_array(), why);
     for (int32_t i = 0; ok && i < list->count; i++) {
@@ -76,6 +87,7 @@ static bool list_frames(frame_list *list, json_t *report, failure *why) {
         json_t *entry = frame_list_get(list, i, &mask, why);
         ok = entry && append(json_object_get(report, "frames"), entry, why) &&
              put(entry, "bounds", bounds_json(mask.shape, NULL), why) &&
+             check_name(list, i, json_object_get(report, "warnings"), why) &&
              check_mask(list, entry, mask.shape, json_object_get(report, "warnings"), why);
         hm_shape_release(mask.shape);
     }
@@ -94,7 +106,10 @@ static bool list_animations(const hm_atlas *atlas, json_t *report, failure *why)
         const hm_animation *animation = hm_atlas_animation(atlas, i);
         json_t *names =
             add_named_list(json_object_get(report, "animations"), animation->name, "frames", why);
-        ok = names != NULL;
+        hm_error problem;
+        ok =
+            names && (hm_atlas_find_animation(atlas, animation->name, &problem) ||
+                      append(json_object_get(report, "warnings"), text_json(problem.message), why));
         for (int32_t j = 0; ok && j < animation->frame_count; j++) {
             ok = append(names, text_json(animation->frames[j]->name), why);
         }

@@ -17,16 +17,33 @@ typedef struct {
 } map_survey;
 
 static bool is_wanted(const map_survey *survey, const hm_layer *layer) {
-    bool has_shapes = layer->kind == HM_LAYER_TILES || layer->kind == HM_LAYER_OBJECTS;
+    /* A backdrop would hide the map, so an image layer shows only when it is asked for. */
+    bool has_shapes =
+        layer->kind == HM_LAYER_IMAGE ? survey->only != NULL : layer->kind != HM_LAYER_GROUP;
     while (layer && layer != survey->only) {
         layer = layer->parent;
     }
     return has_shapes && layer == survey->only;
 }
 
+static int32_t count_on(const hm_layer *layer) {
+    return layer->tile_count + layer->object_count + (layer->kind == HM_LAYER_IMAGE);
+}
+
+/* A layer's name after those of its groups, as --layer takes it. */
+static json_t *path_json(const hm_layer *layer) {
+    if (!layer->parent) {
+        return text_json(layer->name);
+    }
+    json_t *group = path_json(layer->parent);
+    json_t *path = group ? json_sprintf("%s/%s", json_string_value(group), layer->name) : NULL;
+    json_decref(group);
+    return path;
+}
+
 static bool warn_empty(const map_survey *survey, const hm_layer *layer, json_t *report,
                        failure *why) {
-    const char *cause = layer->tile_count + layer->object_count == 0 ? "nothing is placed on it"
+    const char *cause = count_on(layer) == 0 ? "nothing is placed on it"
                         : survey->options.solid == HM_SOLID_SHAPES
                             ? "its tiles have no collision shapes; try --solid pixels"
                             : "nothing on it has a solid part";
@@ -43,12 +60,12 @@ static bool survey_layer(map_survey *survey, const hm_layer *layer, json_t *repo
     stage_include_figure(&survey->set, &placed);
     stage_label(&survey->set, colour_of(survey->count), layer->name);
     survey->layers[survey->count++] = placed;
-    bool has_tiles = layer->kind == HM_LAYER_TILES;
-    json_t *entry =
-        json_pack("{sosiso}", "name", text_json(layer->name), has_tiles ? "tiles" : "objects",
-                  has_tiles ? layer->tile_count : layer->object_count, "bounds",
-                  bounds_json(placed.shape, NULL));
+    const char *const counted[] = {
+        [HM_LAYER_TILES] = "tiles", [HM_LAYER_OBJECTS] = "objects", [HM_LAYER_IMAGE] = "images"};
+    json_t *entry = json_pack("{sosiso}", "name", text_json(layer->name), counted[layer->kind],
+                              count_on(layer), "bounds", bounds_json(placed.shape, NULL));
     return append(json_object_get(report, "layers"), entry, why) &&
+           (!layer->parent || put(entry, "path", path_json(layer), why)) &&
            (!json_is_null(json_object_get(entry, "bounds")) ||
             warn_empty(survey, layer, report, why));
 }

@@ -107,6 +107,7 @@ static int run_test(const arguments *given, library *files, failure *why) {
     pair two = {0};
     bool ok = put_operand(query, given, 0, files, why) &&
               put_operand(query, given, 1, files, why) && pair_read(files, query, &two, why) &&
+              library_spares(files, option_text(given, "picture"), why) &&
               pair_answer_all(&two, answers, why) && report(&two, answers, given, files, why);
     int status = !ok ? STATUS_ERROR : says(answers, "overlaps") ? STATUS_OK : STATUS_NO_OVERLAP;
     pair_free(&two);

@@ -3,6 +3,8 @@
 #include "output.h"
 #include "trace_svg.h"
 
+#include <string.h>
+
 typedef struct {
     double tolerance;
     int32_t max_corners;
@@ -134,11 +136,13 @@ static bool trace_frames(frame_list *list, const trace_plan *plan, json_t *repor
 static bool write_trace(const frame_list *list, json_t *report, const arguments *given,
                         failure *why) {
     const char *path = option_text(given, "output");
-    FILE *out = output_open(path, why);
+    path = path && strcmp(path, "-") == 0 ? NULL : path;
+    FILE *out = library_spares(list->files, path, why) ? output_open(path, why) : NULL;
     if (!out) {
         return false;
     }
-    if (has_field(given->options, "svg")) {
+    if (has_field(given->options, "svg") ||
+        (path && has_extension(path, "svg") && !has_field(given->options, "json"))) {
         print_trace_svg(out, list, json_object_get(report, "frames"));
     } else {
         print_json(out, report);
@@ -161,17 +165,18 @@ const command trace_command = {
     .name = "trace",
     .usage = "hitmask trace FILE [OPTIONS]",
     .summary = "turn an image, sheet or atlas into polygons, as JSON or SVG",
-    .help = "Writes each frame's outlines, with their holes, and its centroid.\n\n" SOURCE_HELP
-            "  --tolerance T        let the outlines stray by T pixels (default 0: exact)\n"
-            "  --hull               add the convex hull\n"
-            "  --convex N           add convex parts of at most N corners (0: any number)\n"
-            "  --pieces             add the connected pieces\n"
-            "  --diagonal           pixels that share only a corner are one piece\n"
-            "  --json, --svg        the form to write (default JSON)\n"
-            "  --output FILE        write there instead of to standard output\n\n"
-            "Examples:\n"
-            "  hitmask trace art/ship.png --tolerance 1 --convex 8\n"
-            "  hitmask trace art/bat_sheet.png --grid 6,1 --hull --svg --output bats.svg\n",
+    .help =
+        "Writes each frame's outlines, with their holes, and its centroid.\n\n" SOURCE_HELP
+        "  --tolerance T        let the outlines stray by T pixels (default 0: exact)\n"
+        "  --hull               add the convex hull\n"
+        "  --convex N           add convex parts of at most N corners (0: any number)\n"
+        "  --pieces             add the connected pieces\n"
+        "  --diagonal           pixels that share only a corner are one piece\n"
+        "  --json, --svg        the form to write (default JSON, or SVG for an output FILE.svg)\n"
+        "  --output FILE        write there instead of to standard output\n\n"
+        "Examples:\n"
+        "  hitmask trace art/ship.png --tolerance 1 --convex 8\n"
+        "  hitmask trace art/bat_sheet.png --grid 6,1 --hull --svg --output bats.svg\n",
     .least = 1,
     .most = 1,
     .options = "tolerance hull convex pieces diagonal json svg output ",

@@ -10,8 +10,12 @@ from tool import TOOL, ToolTest, png_bytes, png_of
 POINT = '{"point":[0,0]}'
 
 
-def set_caps():
+def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (512 * 10**6,) * 2)
+
+
+def set_caps():
+    cap_memory()
     resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
 
 
@@ -66,6 +70,22 @@ class Limits(ToolTest):
     def test_map(self):
         layer = {"map": self.write_map(8193, 8192), "layer": "Ground"}
         self.assert_past_limit(layer, "level.tmx.*67,?108,?864")
+
+    def test_a_text_file_is_measured_before_it_is_read(self):
+        with open(self.folder / "huge.tmx", "wb") as huge:
+            huge.write(b"<map>")
+            huge.truncate(600 << 20)
+        self.assert_past_limit({"map": "huge.tmx", "layer": "a"}, "huge.tmx.*limit of 128 MB")
+        run = self.run_tool("show", "huge.tmx", status=2, preexec_fn=CAPS)
+        self.assertIn("limit of 128 MB", run.stderr)
+
+    def test_a_json_maps_cells_take_little_memory(self):
+        layer = {"type": "tilelayer", "name": "a", "width": 4000, "height": 4000, "data": []}
+        text = json.dumps({"tilewidth": 1, "tileheight": 1, "layers": [layer]})
+        self.write("big.tmj", text.replace("[]", "[1" + ",0" * (4000 * 4000 - 1) + "]"))
+        line = query_of('{"map":"big.tmj","layer":"a"}')
+        answer = self.json_from("query", stdin=line, preexec_fn=None if SANITIZED else cap_memory)
+        self.assertEqual(answer, {"intersects": True})
 
     def test_frames(self):
         image = self.write("a.png", png_of(*["#" * 257] * 256))

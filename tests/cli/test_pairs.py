@@ -123,6 +123,11 @@ class Pictures(ToolTest):
             with self.subTest(words=words):
                 self.assertEqual(self.picture_from("test", *words, status=status).width, 200)
 
+    def test_a_file_of_many_shapes_needs_its_flag(self):
+        self.assert_refused(["test", self.write_atlas(), "point:0,0"], "atlas.json needs --frame")
+        self.assert_refused(["test", self.write_map(), "point:0,0"], "level.tmx needs --layer")
+        self.assert_refused(["test", "point:0,0", "page.png", "--grid=2,1"], "needs --frame")
+
 
 if __name__ == "__main__":
     unittest.main()

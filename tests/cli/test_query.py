@@ -131,6 +131,19 @@ class Lines(ToolTest):
         name = self.write("q.jsonl", f"\ufeff{line}\r\n\r\n \t\r\n{line}\r{line}")
         self.assertEqual(self.json_lines("query", name), [{"area": 1}] * 3)
 
+    def test_utf16_as_powershell_writes_it(self):
+        line = '{"id":"é承😀",' + GOOD[1:]
+        for encoding in ("utf-16-le", "utf-16-be"):
+            lines = f"\ufeff{line}\r\n{line}\r\n".encode(encoding)
+            self.assertEqual(
+                self.json_lines("query", stdin=lines), [{"id": "é承😀", "overlaps": True}] * 2
+            )
+
+    def test_accents_spelled_either_way(self):
+        for on_disk, written in (("a\u017e\u00c0", "az\u030cA\u0300"), ("bn\u0303", "b\u00f1")):
+            self.write(on_disk, png_of("#"))
+            self.assertEqual(self.ask({"image": written}, SQUARE, "area"), {"area": 1})
+
     def test_keys_of_test_cases_are_skipped(self):
         self.assertEqual(
             self.ask(SQUARE, SQUARE, "area", want={}, convex=True, note=""), {"area": 16}

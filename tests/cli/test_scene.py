@@ -87,6 +87,13 @@ class Scene(ToolTest):
         for scene, phrase in (
             ("", "it is empty"),
             ('{\n"frames": 2,\n}', "line 3: bad JSON"),
+            ('{"frames": 2,\n"bodies": [', "(it is cut off)"),
+            (
+                '{"note": ["bodies", [1, 2]], "frames": 2, "bodies": [\n'
+                + json.dumps(WALL)
+                + ",\n\n{}]}",
+                "line 4: bodies[1]",
+            ),
             ({"version": 2, "future": 1}, "version 2"),
             ({"bodies": []}, '"frames" is missing'),
             ({"frames": 2}, '"bodies" must be a list'),

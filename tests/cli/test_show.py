@@ -90,7 +90,47 @@ class Show(ToolTest):
         solid = [picture.pixels[x, y][2] > 0x60 for y in (45, 80) for x in (66, 100, 134)]
         self.assertEqual(solid, [False, False, True, True, True, False])
 
+    def test_frames_that_share_a_name_and_a_tag_past_the_end(self):
+        frames = [{"filename": "x", "frame": {"x": x, "y": 0, "w": 2, "h": 1}} for x in (0, 2)]
+        self.write("a.png", png_of("#..#"))
+        meta = {"frameTags": [{"name": "run", "from": 1, "to": 2}]}
+        report = self.json_from(
+            "show", self.write("a.json", {"frames": frames, "meta": meta}), "--json"
+        )
+        self.assertEqual([frame["bounds"][0] for frame in report["frames"]], [0, 1])
+        repeated, past_the_end = report["warnings"]
+        self.assertIn("frame x: the name is repeated", repeated)
+        self.assertIn('tag "run" runs from frame 1 to 2', past_the_end)
+
+    def test_layers_in_groups_and_image_layers(self):
+        self.write("sky.png", png_of("##"))
+        level = self.write(
+            "level.tmx",
+            '<map tilewidth="1" tileheight="1"><group name="back">'
+            '<imagelayer name="sky"><image source="sky.png"/></imagelayer></group></map>',
+        )
+        self.assertEqual(self.json_from("show", level, "--json")["layers"], [])
+        said = self.run_tool("show", level, "--layer=back/sky").stdout
+        self.assertIn("layer back/sky: images 1, within 2 x 1", said)
+
+    def test_no_command_writes_over_its_inputs(self):
+        atlas, level = self.write_atlas(), self.write_map()
+        body = {"name": "a", "shape": {"image": "tile.png"}}
+        scene = self.write("scene.json", {"frames": 1, "bodies": [body]})
+        before = {path: path.read_bytes() for path in self.folder.iterdir()}
+        for words in (
+            ["show", atlas, "--picture", self.folder / "page.png"],
+            ["show", level, "--picture=tile.png"],
+            ["test", "point:0,0", "tile.png", "--picture=./tile.png"],
+            ["scene", scene, "--picture=tile.png"],
+            ["trace", atlas, "--output", atlas],
+        ):
+            self.assert_refused(words, "is one of the inputs")
+        self.assertEqual({path: path.read_bytes() for path in self.folder.iterdir()}, before)
+
     def test_refusals(self):
+        self.assert_refused(["show", ART / "ship.png", "--picture=a.SVG"], "writes a PNG")
+        self.assert_refused(["show", ART / "ship.png", "-json"], "two dashes")
         self.assert_refused(["show", self.write("a.png", "not a picture")], "a.png")
         self.assert_refused(["show", ART / "ship.png", "--grid=5,1"], "ship.png")
         self.assert_refused(["show", ART / "ship.png", "--layer=x"], 'does not go with "image"')

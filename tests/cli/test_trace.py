@@ -68,6 +68,13 @@ class Trace(ToolTest):
         self.assert_refused(["trace", ship, "--svg", "--json"], "not both")
         self.assert_refused(["trace", ship, "--output=gone/a.json"], "cannot write")
 
+    def test_the_outputs_name_chooses_its_form(self):
+        image = self.write("a.png", png_of("#"))
+        for flags, start in (([], "<svg"), (["--json"], "{")):
+            self.run_tool("trace", image, "--output=a.svg", *flags)
+            self.assertTrue((self.folder / "a.svg").read_text().startswith(start))
+        self.assertEqual(self.json_from("trace", image, "--output=-")["file"], "a.png")
+
 
 if __name__ == "__main__":
     unittest.main()
