@@ -139,10 +139,21 @@ static void add_obstacle_edges(push_frontier *frontier, int32_t owner) {
 
 static bool obstacle_holds(const hm_obstacle *obstacle, hm_vec point, double depth) {
     hm_vec normal;
-    for (int32_t i = 0; !obstacle->ellipse_count && obstacle->count > 1 && i < obstacle->count;
-         i++) {
+    if (obstacle->ellipse_count) {
+        /* One direction rules out most points, and spares the search over all. */
+        normal = vec_unit(vec_sub(point, obstacle->corners[0]));
+        if (vec_dot(vec_sub(hm_obstacle_support(obstacle, normal), point), normal) <= depth) {
+            return false;
+        }
+    }
+    for (int32_t i = 0; obstacle->count > 1 && i < obstacle->count; i++) {
+        double rounding = obstacle->radius;
+        for (int32_t j = 0; j < obstacle->ellipse_count; j++) {
+            rounding += vec_dot(ellipse_support(obstacle->ellipses[j], obstacle->normals[i]),
+                                obstacle->normals[i]);
+        }
         if (vec_dot(vec_sub(point, obstacle->corners[i]), obstacle->normals[i]) >=
-            obstacle->radius - depth) {
+            rounding - depth) {
             return false;
         }
     }
@@ -205,7 +216,7 @@ static const hm_obstacle *keep_obstacle(push_frontier *frontier, const hm_obstac
 }
 
 static bool advance_frontier(push_frontier *frontier, hm_placed a, hm_placed b, hm_escape *escape) {
-    /* Only shapes beyond the range where rounding is under HM_TOUCH could use these up. */
+    /* The time grows with the square of the obstacles, so these bound it. */
     const int most_steps = 200000;
     const size_t most_obstacles = 2048;
     double grain = 1;
