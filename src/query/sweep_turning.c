@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     hm_walk walk;
+    hm_placed shapes[2];
     turning_body bodies[2];
     double tolerance;
     bool found;
@@ -37,7 +38,9 @@ typedef struct {
     double closing;   /* how fast the gap can shrink */
     double speed;     /* of the fastest point, which the tolerance is measured by */
     double least_gap; /* that counts as free */
+    double tolerance;
     int32_t halvings_left;
+    double stop; /* the time that the search found */
 } turning_pair;
 
 /* The two pieces at one time. */
@@ -186,14 +189,62 @@ static bool search_stretch(turning_pair *pair, const turning_moment *from, const
     }
     double travel = pair->speed * (to->time - from->time);
     /* Half the tolerance, as the overlap begins a little before it is deep enough to count. */
-    bool ends_inside = to->gap < pair->least_gap && travel <= pair->search->tolerance / 2;
+    bool ends_inside = to->gap < pair->least_gap && travel <= pair->tolerance / 2;
     if (ends_inside || travel <= HM_TOUCH / 10 || depth == 0 || --pair->halvings_left < 0) {
-        record_turning_hit(pair, from->time);
+        pair->stop = from->time;
         return true;
     }
     turning_moment middle = measure_moment(pair, (from->time + to->time) / 2);
     return search_stretch(pair, from, &middle, depth - 1) ||
            search_stretch(pair, &middle, to, depth - 1);
+}
+
+/* Where one body has turned to, as seen from the other's start. */
+static hm_pose turn_seen_from_other(const turning_search *search, int body, double time) {
+    hm_pose own = turn_at(&search->bodies[body], time);
+    hm_pose other = turn_at(&search->bodies[!body], time);
+    hm_pose back = {other.a, other.c, other.b, other.d, 0, 0};
+    own = pose_moved(&own, vec_negate(pose_origin(&other)));
+    return pose_compose(&back, &own);
+}
+
+/* A point or segment can get into a seam, or through a pinch, without entering any piece. So from
+ * where it comes near one, it is swept straight for as long as that stays true to its path. */
+static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const turning_moment *start,
+                                        const turning_moment *end) {
+    const double stray = HM_TOUCH / 20;
+    turning_search *search = pair.search;
+    pair.least_gap = pair.tolerance = 4 * HM_TOUCH;
+    pair.halvings_left = MOST_HALVINGS;
+    pair.stop = 0;
+    if (start->gap > pair.least_gap && !search_stretch(&pair, start, end, 64)) {
+        return;
+    }
+    const hm_piece *piece = pair.pieces[thin];
+    const hm_vec *ends = piece->convex.corners;
+    double swing = fabs(search->bodies[0].turn - search->bodies[1].turn) *
+                   vec_length(vec_sub(ends[piece->convex.count - 1], ends[0]));
+    double span = min_of(sqrt(8 * stray / (pair.seen_from[!thin].bend + 1e-200)),
+                         min_of(stray / (swing + 1e-200), 1 - pair.stop));
+    hm_pose from = turn_seen_from_other(search, thin, pair.stop);
+    hm_pose to = turn_seen_from_other(search, thin, pair.stop + span);
+    hm_vec move = vec_sub(pose_point(&to, ends[0]), pose_point(&from, ends[0]));
+    hm_shape needle;
+    hm_hit hit;
+    hm_shape_init_convex(&needle, &piece->convex, HM_KIND_SEGMENT);
+    if (!hm_sweep_apart(placed(&needle, &from), move, search->shapes[!thin], &hit)) {
+        return;
+    }
+    double time = pair.stop + hit.time * span;
+    if (!search->found || time < search->hit.time) {
+        hm_pose turn = turn_at(&search->bodies[!thin], time);
+        hit.time = search->walk.limit = time;
+        hit.point = pose_point(&turn, hit.point);
+        hit.normal = pose_vector(&turn, hit.normal);
+        hit.member_a = piece->origin.member;
+        search->hit = thin ? hit_mirrored(&hit, vec(0, 0)) : hit;
+        search->found = true;
+    }
 }
 
 static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
@@ -210,6 +261,7 @@ static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piec
                       bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
         .closing = closing_speed(bodies, arm_a, arm_b),
         .speed = fastest_speed(bodies, arm_a + extent_a.radius, arm_b + extent_b.radius),
+        .tolerance = search->tolerance,
         .halvings_left = MOST_HALVINGS};
     turning_moment start = measure_moment(&pair, 0);
     turning_moment end = measure_moment(&pair, walk->limit);
@@ -217,7 +269,15 @@ static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piec
     bool both_thin = convex_is_thin(&a->convex) && convex_is_thin(&b->convex);
     pair.least_gap = both_thin && start.gap > HM_TOUCH ? HM_TOUCH / 2
                                                        : min_of(-HM_SWEEP_DEPTH, start.gap - 1e-9);
-    search_stretch(&pair, &start, &end, 64);
+    if (search_stretch(&pair, &start, &end, 64)) {
+        record_turning_hit(&pair, pair.stop);
+    }
+    for (int i = 0; i < 2; i++) {
+        if (convex_is_thin(&pair.pieces[i]->convex) &&
+            search->shapes[!i].shape->form != FORM_CONVEX) {
+            sweep_into_seam(pair, i, &start, &end);
+        }
+    }
     if (search->found && search->hit.time == 0) {
         walk_stop(walk);
     }
@@ -256,10 +316,18 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
     hm_local_pair pair;
     hm_pair_localise(&pair, placed(a, at_a), placed(b, at_b));
     turning_search search = {.walk = {score_turning, sweep_turning_pieces, 1},
+                             .shapes = {pair.a, pair.b},
                              .tolerance = tolerance};
     for (int i = 0; i < 2; i++) {
         search.bodies[i] = (turning_body){pose_point(&pair.poses[i], motions[i].pivot),
                                           motions[i].move, motions[i].turn};
+    }
+    /* Any pivot will do for a body that does not turn, and the other's gives the tightest bounds.
+     */
+    for (int i = 0; i < 2; i++) {
+        if (motions[i].turn == 0) {
+            search.bodies[i].pivot = search.bodies[!i].pivot;
+        }
     }
     hm_walk_pair(&search.walk, pair.a, pair.b);
     *hit = search.hit;

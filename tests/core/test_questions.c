@@ -241,6 +241,45 @@ TEST(a_swing_is_early_by_at_most_its_tolerance) {
                                   NULL, 1e-3, &hit, NULL));
 }
 
+TEST(a_turning_point_is_stopped_by_seams_and_pinches) {
+    hm_shape *floor = GROUP(rect(-4, 0, 4, 4), rect(0, 0, 4, 4));
+    hm_shape *bullets[] = {circle(0, -2, 0), circle(0, -2, 0), segment(0, -3, 0, -2)};
+    const double turns[] = {3, 1e-9, 1e-12};
+    hm_hit hit;
+    for (size_t i = 0; i < COUNT(bullets); i++) {
+        hm_motion fall = {{0, 10}, turns[i], {0, -2}};
+        assert_true(hm_sweep_turning(bullets[i], NULL, &fall, floor, NULL, NULL, 0.01, &hit, NULL));
+        assert_near(hit.time, 0.2, 1e-6);
+        assert_vec(hit.normal, 0, -1);
+        assert_true(hm_sweep_turning(floor, NULL, NULL, bullets[i], NULL, &fall, 0.01, &hit, NULL));
+        assert_near(hit.time, 0.2, 1e-6);
+        assert_vec(hit.normal, 0, 1);
+        assert_true(hit.member_a != HM_NO_MEMBER && hit.member_b == HM_NO_MEMBER);
+    }
+    hm_motion skim = {{12, 0}, 3, {-6, 0}};
+    assert_false(
+        hm_sweep_turning(circle(-6, 0, 0), NULL, &skim, floor, NULL, NULL, 0.01, &hit, NULL));
+    hm_shape *inner = rect(2, 3, 1, 1);
+    hm_shape *tip = circle(5, 0, 0);
+    hm_motion swing = {.turn = 2};
+    hm_motion other_way = {.turn = -2};
+    hm_shape *pinch = GROUP(inner, rect(3, 4, 1, 1));
+    assert_false(hm_sweep_turning(tip, NULL, &swing, GROUP(inner), NULL, NULL, 0.01, &hit, NULL));
+    assert_true(hm_sweep_turning(tip, NULL, &swing, pinch, NULL, NULL, 0.01, &hit, NULL));
+    assert_vec(hit.point, 3, 4);
+    assert_true(hm_sweep_turning(tip, NULL, NULL, pinch, NULL, &other_way, 0.01, &hit, NULL));
+    assert_near(2 * hit.time, atan2(4, 3), 1e-6);
+    assert_vec(hit.point, 5, 0);
+}
+
+TEST(a_ball_goes_round_a_planet_that_it_touches) {
+    hm_shape *planet = circle(5000, 0, 5000);
+    hm_motion orbit = {{0, 0}, 6, {5000, 0}};
+    hm_hit hit;
+    assert_false(
+        hm_sweep_turning(circle(-1, 0, 1), NULL, &orbit, planet, NULL, NULL, 0.01, &hit, NULL));
+}
+
 TEST(a_drawn_slope_has_a_smooth_normal) {
     static uint8_t alpha[160][200];
     double grade = tan(PI / 6);
@@ -365,6 +404,8 @@ int main(void) {
         KEEPING(a_fan_of_seams_gives_no_normal),
         KEEPING(nothing_tunnels_at_any_speed),
         KEEPING(a_swing_is_early_by_at_most_its_tolerance),
+        KEEPING(a_turning_point_is_stopped_by_seams_and_pinches),
+        KEEPING(a_ball_goes_round_a_planet_that_it_touches),
         KEEPING(a_drawn_slope_has_a_smooth_normal),
         KEEPING(plain_values_answer_as_shapes_do),
         KEEPING(an_empty_shape_has_no_answers),
