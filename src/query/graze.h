@@ -1,9 +1,12 @@
-/* Pieces that touch a line without crossing it. Two on opposite sides make a seam or a pinch,
+/* Pieces that touch a line without crossing it there. Two on opposite sides make a seam or a pinch,
  * which a point or segment on that line cannot slip through, although it enters neither piece. */
 #ifndef HM_QUERY_GRAZE_H
 #define HM_QUERY_GRAZE_H
 
 #include "query/walk.h"
+
+/* A line that crosses a face more gently than this still runs along it for a while. */
+#define GRAZE_SLOPE 1e-3
 
 typedef struct {
     hm_vec through, direction; /* the direction has length 1 */

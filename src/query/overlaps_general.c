@@ -32,8 +32,15 @@ bool hm_lies_in_seam(const hm_convex *thin, const hm_piece *piece, hm_placed sha
         shape.shape->form == FORM_CONVEX) {
         return false;
     }
+    /* A segment this short can lie in a seam at any slope. */
+    hm_vec last = thin->corners[thin->count - 1];
+    double length = vec_length(vec_sub(last, thin->corners[0]));
+    if (length < 4 * HM_TOUCH / GRAZE_SLOPE &&
+        point_is_deep_in(shape, vec_between(thin->corners[0], last, 0.5))) {
+        return true;
+    }
     if (thin->count == 1) {
-        return point_is_deep_in(shape, thin->corners[0]);
+        return false;
     }
     hm_line line = {thin->corners[0], vec_turn_left(thin->normals[0])};
     seam_search seam = {.search.take = try_other_side_of_seam, .shape = shape};
@@ -42,7 +49,7 @@ bool hm_lies_in_seam(const hm_convex *thin, const hm_piece *piece, hm_placed sha
         return false;
     }
     side->from = max_of(side->from, 0);
-    side->to = min_of(side->to, vec_length(vec_sub(thin->corners[1], thin->corners[0])));
+    side->to = min_of(side->to, length);
     if (side->to > side->from) {
         hm_find_grazes(&seam.search, shape, line, side->from, side->to);
     }

@@ -9,6 +9,8 @@
 /* Enormous pieces that graze all the way could need more. They stop where these run out, which is
  * early but never late. */
 #define MOST_HALVINGS 65536
+/* How far a path may be from the straight one that stands in for it. */
+#define MOST_STRAY (HM_TOUCH / 20)
 
 /* A motion in local coordinates, with its pivot placed. */
 typedef struct {
@@ -210,25 +212,23 @@ static hm_pose turn_seen_from_other(const turning_search *search, int body, doub
 
 /* A point or segment can get into a seam, or through a pinch, without entering any piece. So from
  * where it comes near one, it is swept straight for as long as that stays true to its path. */
-static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const turning_moment *start,
-                                        const turning_moment *end) {
-    const double stray = HM_TOUCH / 20;
+static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_piece *piece) {
     turning_search *search = pair.search;
+    pair.pieces[thin] = piece;
     pair.least_gap = pair.tolerance = 4 * HM_TOUCH;
     pair.halvings_left = MOST_HALVINGS;
     pair.stop = 0;
-    if (start->gap > pair.least_gap && !search_stretch(&pair, start, end, 64)) {
+    turning_moment start = measure_moment(&pair, 0);
+    turning_moment end = measure_moment(&pair, search->walk.limit);
+    if (start.gap > pair.least_gap && !search_stretch(&pair, &start, &end, 64)) {
         return;
     }
-    const hm_piece *piece = pair.pieces[thin];
-    const hm_vec *ends = piece->convex.corners;
-    double swing = fabs(search->bodies[0].turn - search->bodies[1].turn) *
-                   vec_length(vec_sub(ends[piece->convex.count - 1], ends[0]));
-    double span = min_of(sqrt(8 * stray / (pair.seen_from[!thin].bend + 1e-200)),
-                         min_of(stray / (swing + 1e-200), 1 - pair.stop));
+    hm_vec corner = piece->convex.corners[0];
+    double span =
+        min_of(sqrt(8 * MOST_STRAY / (pair.seen_from[!thin].bend + 1e-200)), 1 - pair.stop);
     hm_pose from = turn_seen_from_other(search, thin, pair.stop);
     hm_pose to = turn_seen_from_other(search, thin, pair.stop + span);
-    hm_vec move = vec_sub(pose_point(&to, ends[0]), pose_point(&from, ends[0]));
+    hm_vec move = vec_sub(pose_point(&to, corner), pose_point(&from, corner));
     hm_shape needle;
     hm_hit hit;
     hm_shape_init_convex(&needle, &piece->convex, HM_KIND_SEGMENT);
@@ -244,6 +244,22 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const turni
         hit.member_a = piece->origin.member;
         search->hit = thin ? hit_mirrored(&hit, vec(0, 0)) : hit;
         search->found = true;
+    }
+}
+
+/* A segment that swings can get into a seam only with an end. */
+static void sweep_thin_into_seams(const turning_pair *pair, int thin) {
+    const turning_body *bodies = pair->search->bodies;
+    const hm_piece *piece = pair->pieces[thin];
+    const hm_vec *ends = piece->convex.corners;
+    double length = vec_length(vec_sub(ends[piece->convex.count - 1], ends[0]));
+    if (fabs(bodies[0].turn - bodies[1].turn) * length <= MOST_STRAY) {
+        sweep_into_seam(*pair, thin, piece);
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        hm_piece tip = {{.count = 1, .corners = {ends[i]}}, piece->origin};
+        sweep_into_seam(*pair, thin, &tip);
     }
 }
 
@@ -272,10 +288,10 @@ static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piec
     if (search_stretch(&pair, &start, &end, 64)) {
         record_turning_hit(&pair, pair.stop);
     }
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 2 && walk->limit > 0; i++) {
         if (convex_is_thin(&pair.pieces[i]->convex) &&
             search->shapes[!i].shape->form != FORM_CONVEX) {
-            sweep_into_seam(pair, i, &start, &end);
+            sweep_thin_into_seams(&pair, i);
         }
     }
     if (search->found && search->hit.time == 0) {

@@ -14,11 +14,15 @@ static hm_shape *keep(hm_shape *shape) {
     return kept[kept_count++] = shape;
 }
 
-static int release_kept(void **state) {
-    (void)state;
-    while (kept_count) {
+static void release_kept_since(size_t count) {
+    while (kept_count > count) {
         hm_shape_release(kept[--kept_count]);
     }
+}
+
+static int release_kept(void **state) {
+    (void)state;
+    release_kept_since(0);
     return 0;
 }
 
@@ -198,6 +202,33 @@ TEST(a_glancing_hit_on_a_seam_gives_the_floor) {
     assert_vec(hit.normal, 0, -1);
 }
 
+TEST(a_line_that_is_nearly_along_a_seam_is_in_it) {
+    const hm_vec notched[] = {{-64, 0},  {0, 0},   {60, -1e-3},    {64, -9},
+                              {64, 128}, {0, 128}, {-60, 128.001}, {-64, 137}};
+    const hm_shape *floors[] = {GROUP(rect(-64, 0, 64, 128), rect(0, 0, 64, 128)),
+                                keep(hm_polygon(notched, COUNT(notched), NULL))};
+    const double offsets[] = {0, 4e-8, -4e-8, 7e-7, -7e-7, 3e-6};
+    const double lengths[] = {1e-4, 0.01, 4, 100};
+    hm_hit hit;
+    for (size_t i = 0; i < COUNT(floors) * 6 * 6 * 4; i++) {
+        const hm_shape *floor = floors[i / 144];
+        hm_vec from = {offsets[i % 6], -1};
+        double length = lengths[i / 36 % 4];
+        hm_vec move = {offsets[i / 6 % 6] - from.x, length};
+        assert_true(
+            hm_overlaps(segment(from.x, 20, from.x + move.x, 20 + length), NULL, floor, NULL));
+        if (length > 1) {
+            assert_true(hm_ray(from, move, floor, NULL, &hit, NULL));
+            assert_near(hit.time * length, 1, 1e-4);
+            assert_near(hit.normal.y, -1, 1e-6);
+            assert_true(hm_sweep(segment(from.x, -201, from.x, -1), NULL, move, floor, NULL, still,
+                                 &hit, NULL));
+            assert_near(hit.time * length, 1, 1e-4);
+        }
+        release_kept_since(4);
+    }
+}
+
 TEST(a_fan_of_seams_gives_no_normal) {
     const hm_vec rim[] = {{4, 0}, {4, 4}, {0, 4}, {-4, 4}, {-4, 0}};
     hm_shape *slices[4];
@@ -256,6 +287,11 @@ TEST(a_turning_point_is_stopped_by_seams_and_pinches) {
         assert_vec(hit.normal, 0, 1);
         assert_true(hit.member_a != HM_NO_MEMBER && hit.member_b == HM_NO_MEMBER);
     }
+    /* Its tip goes straight down the seam at first, while the rest swings away. */
+    hm_motion chop = {{0, 0}, 1, {-100, 0}};
+    assert_true(hm_sweep_turning(segment(-100, -50, 0, 0), NULL, &chop, floor, NULL, NULL, 1e-4,
+                                 &hit, NULL));
+    assert_near(hit.time, 0, 1e-7);
     hm_motion skim = {{12, 0}, 3, {-6, 0}};
     assert_false(
         hm_sweep_turning(circle(-6, 0, 0), NULL, &skim, floor, NULL, NULL, 0.01, &hit, NULL));
@@ -401,6 +437,7 @@ int main(void) {
         KEEPING(nothing_slips_through_a_joint),
         KEEPING(a_seam_gives_no_normal),
         KEEPING(a_glancing_hit_on_a_seam_gives_the_floor),
+        KEEPING(a_line_that_is_nearly_along_a_seam_is_in_it),
         KEEPING(a_fan_of_seams_gives_no_normal),
         KEEPING(nothing_tunnels_at_any_speed),
         KEEPING(a_swing_is_early_by_at_most_its_tolerance),
