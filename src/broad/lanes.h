@@ -62,6 +62,14 @@ static inline bool fbox_meets(hm_fbox a, hm_fbox b) {
            (b.min_y <= a.max_y);
 }
 
+static inline bool fbox_holds(hm_fbox outer, hm_fbox inner) {
+    return (outer.min_x <= inner.min_x) & (outer.min_y <= inner.min_y) &
+           (outer.max_x >= inner.max_x) & (outer.max_y >= inner.max_y);
+}
+
+#define HM_FBOX_SURE_PART ((float)(4 * HM_FBOX_ROUNDING))
+#define HM_FBOX_SURE_DEPTH ((float)(10 * HM_FBOX_MARGIN))
+
 /* Whether the boxes that two were made round overlap for certain: by more than the padding and
  * rounding of their edges, and the band where touching is unsure. */
 static inline bool fbox_overlap_is_sure(hm_fbox a, hm_fbox b) {
@@ -69,8 +77,7 @@ static inline bool fbox_overlap_is_sure(hm_fbox a, hm_fbox b) {
     float bottom = lesser_float(a.max_y, b.max_y);
     float depth = lesser_float(right - greater_float(a.min_x, b.min_x),
                                bottom - greater_float(a.min_y, b.min_y));
-    return depth > (fabsf(right) + fabsf(bottom)) * (float)(4 * HM_FBOX_ROUNDING) +
-                       (float)(10 * HM_FBOX_MARGIN);
+    return depth > (fabsf(right) + fabsf(bottom)) * HM_FBOX_SURE_PART + HM_FBOX_SURE_DEPTH;
 }
 
 typedef struct {

@@ -18,11 +18,6 @@ HM_ALWAYS_INLINE bool keep_room(meeting_batch *batch, size_t wanted) {
     return batch->count + wanted <= HM_MEETING_BATCH || hand_over(batch);
 }
 
-HM_ALWAYS_INLINE hm_meeting meeting_of(uint32_t entry_a, hm_fbox a, uint32_t entry_b, hm_fbox b) {
-    uint32_t shallow = !fbox_overlap_is_sure(a, b);
-    return (hm_meeting){entry_a & ~(shallow * HM_ENTRY_SOLID), entry_b};
-}
-
 /* ---- Within one index ---- */
 
 /* Two boxes may share several strips. Only the topmost of those is home to either. */

@@ -100,8 +100,7 @@ void hm_strips_replace(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox b
     for (uint32_t level = 1; level <= strips->top_level; level++) {
         at /= HM_FBOX_LANES;
         hm_fbox bounds = lanes_get(&strips->lanes, strips->level_starts[level] + at);
-        if (bounds.min_x <= box.min_x && bounds.min_y <= box.min_y && bounds.max_x >= box.max_x &&
-            bounds.max_y >= box.max_y) {
+        if (fbox_holds(bounds, box)) {
             return;
         }
         lanes_set(&strips->lanes, strips->level_starts[level] + at, fbox_union(bounds, box));

@@ -37,6 +37,10 @@ static uint32_t most_strips(uint32_t count) {
     return count / 8 + 1;
 }
 
+static uint32_t most_entries(uint32_t count) {
+    return count + count / 2;
+}
+
 static void insert_sample(float *sorted, uint32_t count, float value) {
     for (; count > 0; count--) {
         sorted[count] = greater_float(sorted[count - 1], value);
@@ -164,9 +168,14 @@ static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
     hm_strips_sort(build->strips, build->dealt, from, to);
 }
 
-static bool make_room_for_tallies(const strip_build *build, hm_error *error) {
-    hm_strips *strips = build->strips;
-    size_t needed = (build->hands + 1) * tally_length(most_strips(build->input.count));
+static uint32_t hands_for(uint32_t count, uint32_t threads) {
+    return (uint32_t)min_int(min_int((int32_t)threads, MOST_HANDS),
+                             (int32_t)(count / BUILDING_SHARE + 1));
+}
+
+static bool make_room_for_tallies(hm_strips *strips, uint32_t count, uint32_t hands,
+                                  hm_error *error) {
+    size_t needed = (hands + 1) * tally_length(most_strips(count));
     if (needed <= strips->strip_capacity) {
         return true;
     }
@@ -187,7 +196,7 @@ static uint32_t plan_strips(strip_build *build, const hm_sharing *sharing) {
         build->strips->strip_count = (uint32_t)build->layout.last + 1;
         sharing->run(sharing->crew, count_hands, build, build->hands, 1);
         uint64_t total = allot_places(build);
-        if (total <= count + count / 2) {
+        if (total <= most_entries(count)) {
             return (uint32_t)total;
         }
         build->layout.per_unit /= 2;
@@ -201,10 +210,9 @@ bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scrat
     if (input.count == 0) {
         return true;
     }
-    strip_build build = {.strips = strips, .input = input};
-    build.hands = (uint32_t)min_int(min_int((int32_t)sharing->threads, MOST_HANDS),
-                                    (int32_t)(input.count / BUILDING_SHARE + 1));
-    if (!make_room_for_tallies(&build, error)) {
+    strip_build build = {
+        .strips = strips, .input = input, .hands = hands_for(input.count, sharing->threads)};
+    if (!make_room_for_tallies(strips, input.count, build.hands, error)) {
         return false;
     }
     uint32_t total = plan_strips(&build, sharing);
@@ -219,6 +227,11 @@ bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scrat
     sharing->run(sharing->crew, sort_some_strips, &build, total, BUILDING_SHARE);
     hm_strips_bound(strips);
     return true;
+}
+
+bool hm_strips_reserve(hm_strips *strips, uint32_t count, uint32_t threads, hm_error *error) {
+    return hm_strips_make_room(strips, most_entries(count), error) &&
+           make_room_for_tallies(strips, count, hands_for(count, threads), error);
 }
 
 uint32_t hm_strip_holding(const hm_strips *strips, uint32_t at) {

@@ -11,7 +11,7 @@
 #include "broad/room.h"
 
 /* An entry is the number of its item, and these flags. */
-#define HM_ITEM_BITS 27
+#define HM_ITEM_BITS 26
 #define HM_ENTRY_ITEM ((1U << HM_ITEM_BITS) - 1)
 #define HM_ENTRY_OWN (1U << 28)   /* this bit and the next are for the owner's use */
 #define HM_ENTRY_SOLID (1U << 30) /* the item is the whole of its box */
@@ -56,6 +56,9 @@ typedef struct {
 bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scratch,
                      const hm_sharing *sharing, hm_error *error);
 
+/* Empties the index, and makes all the room of its own that a build of `count` items can need. */
+bool hm_strips_reserve(hm_strips *strips, uint32_t count, uint32_t threads, hm_error *error);
+
 /* The steps of a build after boxes are dealt into strips. */
 typedef struct {
     hm_fbox box;
@@ -80,12 +83,21 @@ void hm_strips_append(hm_strips *strips, uint32_t entry, hm_fbox box);
 void hm_strips_replace(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox box);
 void hm_strips_erase(hm_strips *strips, uint32_t at);
 
+static inline bool strips_worn_out(const hm_strips *strips) {
+    return strips->wear > 64 + strips->count / 2;
+}
+
 /* ---- Pairs ---- */
 
 /* Two entries whose boxes meet. Both are still solid only if the items certainly overlap. */
 typedef struct {
     uint32_t a, b;
 } hm_meeting;
+
+HM_ALWAYS_INLINE hm_meeting meeting_of(uint32_t entry_a, hm_fbox a, uint32_t entry_b, hm_fbox b) {
+    uint32_t shallow = !fbox_overlap_is_sure(a, b);
+    return (hm_meeting){entry_a & ~(shallow * HM_ENTRY_SOLID), entry_b};
+}
 
 #define HM_MEETING_BATCH 256
 

@@ -190,7 +190,7 @@ static bool make_room_for_events(hm_world *world, size_t count, hm_error *error)
         (world->event_capacity <= EVENTS_ALWAYS_KEPT || count > world->event_capacity / 4)) {
         return true;
     }
-    size_t capacity = with_headroom(fits ? 2 * count : count);
+    size_t capacity = with_headroom(fits ? count + count / 4 : count);
     if (!hm_resize(&world->events, 0, capacity, sizeof *world->events, error)) {
         return false;
     }

@@ -7,16 +7,28 @@
 /* How many bodies ahead a batch fetches shapes, which lie wherever they were allocated. */
 #define MOVES_AHEAD 16
 /* The moves in one thread's job. */
-#define MOVING_SHARE 8192U
+#define MOVING_SHARE 4096U
+#define MOST_MOVES ((size_t)INT32_MAX)
+/* A thread gathers this many stale slots before it takes the lock. */
+#define STALE_BATCH 512U
 
 /* ---- The arithmetic, plainly and with vectors. A loop is inlined once for each. ---- */
 
-typedef bool (*pose_checker)(const hm_pose *pose);
-typedef void (*box_placer)(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed);
+typedef struct {
+    bool (*in_range)(const hm_pose *pose);
+    void (*place_box)(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed);
+    bool (*holds)(const hm_fbox *outer, const hm_fbox *inner);
+} move_arithmetic;
 
 static inline void place_box_plainly(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed) {
     *placed = fbox_around(pose_box(pose, *box));
 }
+
+static inline bool box_holds_plainly(const hm_fbox *outer, const hm_fbox *inner) {
+    return fbox_holds(*outer, *inner);
+}
+
+#define PLAIN_ARITHMETIC ((move_arithmetic){pose_in_range, place_box_plainly, box_holds_plainly})
 
 #if defined(HM_HAS_AVX2)
 HM_AVX2 static inline bool pose_in_range_avx2(const hm_pose *pose) {
@@ -56,6 +68,15 @@ HM_AVX2 static inline void place_box_avx2(const hm_pose *pose, const hm_aabb *bo
     __m256d widened = _mm256_add_pd(sum, _mm256_setr_pd(-margin, -margin, margin, margin));
     _mm_storeu_ps((float *)placed, _mm256_cvtpd_ps(_mm256_add_pd(widened, padding)));
 }
+
+HM_AVX2 static inline bool box_holds_avx2(const hm_fbox *outer, const hm_fbox *inner) {
+    __m128 out = _mm_loadu_ps((const float *)outer);
+    __m128 in = _mm_loadu_ps((const float *)inner);
+    return _mm_movemask_ps(_mm_cmple_ps(_mm_blend_ps(out, in, 0xC), _mm_blend_ps(in, out, 0xC))) ==
+           0xF;
+}
+
+#define AVX2_ARITHMETIC ((move_arithmetic){pose_in_range_avx2, place_box_avx2, box_holds_avx2})
 #endif
 
 /* Whether b and c are both 0 or -0. */
@@ -67,26 +88,47 @@ static inline bool pose_keeps_axes(const hm_pose *pose) {
     return (b | c) << 1 == 0;
 }
 
-/* Leaves it to the caller to mark the change. */
-HM_ALWAYS_INLINE void pose_body(hm_body_core *core, hm_body_tag *tag, hm_fbox *box,
-                                const hm_pose *pose, box_placer place_box) {
+/* Copies, or each store would make the compiler read them from the world again. */
+typedef struct {
+    hm_body_core *cores;
+    hm_body_tag *tags;
+    hm_fbox *boxes;
+    const hm_fbox *reaches;
+    uint32_t updates;
+} body_arrays;
+
+static inline body_arrays arrays_of_bodies(const hm_world *world) {
+    return (body_arrays){world->cores, world->tags, world->boxes, world->reaches, world->updates};
+}
+
+/* Returns whether the caller must list the slot as stale. A coasting body that stays within its
+ * reach leaves every index as it is. */
+HM_ALWAYS_INLINE bool pose_body(const body_arrays *arrays, uint32_t slot, const hm_pose *pose,
+                                move_arithmetic with) {
+    hm_body_core *core = &arrays->cores[slot];
+    hm_body_tag *tag = &arrays->tags[slot];
     const hm_shape *shape = core->shape;
     uint32_t flags = tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE);
+    bool within_reach = false;
     if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
         flags |= ((shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose)) ? TAG_SOLID : 0;
-        place_box(pose, &shape->box, box);
+        with.place_box(pose, &shape->box, &arrays->boxes[slot]);
+        within_reach = flags & TAG_KEPT && with.holds(&arrays->reaches[slot], &arrays->boxes[slot]);
     } else {
         flags |= TAG_NOWHERE;
-        *box = fbox_none();
+        arrays->boxes[slot] = fbox_none();
     }
     core->pose = *pose;
-    tag->flags = (uint16_t)flags;
+    tag->changed_at = (uint8_t)arrays->updates;
+    tag->flags = (uint16_t)(within_reach ? flags : flags | TAG_STALE);
+    return !within_reach && !(flags & TAG_STALE);
 }
 
 void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose) {
-    pose_body(&world->cores[slot], &world->tags[slot], &world->boxes[slot], pose,
-              place_box_plainly);
-    mark_changed(world, slot);
+    body_arrays arrays = arrays_of_bodies(world);
+    if (pose_body(&arrays, slot, pose, PLAIN_ARITHMETIC)) {
+        world->stale[world->stale_count++] = slot;
+    }
 }
 
 /* ---- Batches ---- */
@@ -107,66 +149,88 @@ typedef struct {
     hm_world *world;
     const hm_id *ids;
     const hm_pose *poses;
+    /* Guarded by the crew's lock. */
+    size_t first_bad;
+    bool out_of_order;
 } move_batch;
 
-/* Returns the first bad entry, or `count`. */
-HM_ALWAYS_INLINE size_t check_moves(move_batch batch, size_t count, pose_checker in_range) {
-    size_t i = 0;
-    while (i < count && id_is_live(batch.world, batch.ids[i]) &&
-           (!batch.poses || in_range(&batch.poses[i]))) {
-        i++;
+HM_ALWAYS_INLINE void check_moves(move_batch *batch, uint32_t from, uint32_t to,
+                                  move_arithmetic with) {
+    const move_batch given = {.world = batch->world, .ids = batch->ids, .poses = batch->poses};
+    hm_id last = from > 0 ? given.ids[from - 1] : 0;
+    bool out_of_order = false;
+    size_t i = from;
+    for (; i < to && id_is_live(given.world, given.ids[i]) &&
+           (!given.poses || with.in_range(&given.poses[i]));
+         i++) {
+        out_of_order |= given.ids[i] <= last;
+        last = given.ids[i];
     }
-    return i;
+    hm_crew_lock(given.world->crew);
+    batch->first_bad = i < to && i < batch->first_bad ? i : batch->first_bad;
+    batch->out_of_order |= out_of_order;
+    hm_crew_unlock(given.world->crew);
 }
 
-HM_ALWAYS_INLINE void pose_bodies(move_batch batch, size_t from, size_t to, box_placer place_box) {
-    /* Copies, or each store would make the compiler read them from the world again. */
-    hm_body_core *cores = batch.world->cores;
-    hm_body_tag *tags = batch.world->tags;
-    hm_fbox *boxes = batch.world->boxes;
-    for (size_t i = from; i < to; i++) {
-        if (i + MOVES_AHEAD < to) {
-            const hm_shape *coming = cores[slot_of_id(batch.ids[i + MOVES_AHEAD])].shape;
-            HM_PREFETCH(coming);
-            HM_PREFETCH(&coming->box.max.y);
+HM_ALWAYS_INLINE void pose_bodies(const move_batch *batch, uint32_t from, uint32_t to,
+                                  move_arithmetic with) {
+    hm_world *world = batch->world;
+    const hm_id *ids = batch->ids;
+    const hm_pose *poses = batch->poses;
+    const body_arrays arrays = arrays_of_bodies(world);
+    for (size_t i = from; i < to;) {
+        uint32_t stale[STALE_BATCH];
+        uint32_t count = 0;
+        for (; i < to && count < STALE_BATCH; i++) {
+            if (i + MOVES_AHEAD < to) {
+                const hm_shape *coming = arrays.cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
+                HM_PREFETCH(coming);
+                HM_PREFETCH(&coming->box.max.y);
+            }
+            uint32_t slot = slot_of_id(ids[i]);
+            if (pose_body(&arrays, slot, poses ? &poses[i] : &identity_pose, with)) {
+                stale[count++] = slot;
+            }
         }
-        uint32_t slot = slot_of_id(batch.ids[i]);
-        pose_body(&cores[slot], &tags[slot], &boxes[slot],
-                  batch.poses ? &batch.poses[i] : &identity_pose, place_box);
+        hm_crew_lock(world->crew);
+        memcpy(world->stale + world->stale_count, stale, count * sizeof *stale);
+        world->stale_count += count;
+        hm_crew_unlock(world->crew);
     }
 }
 
-#if defined(HM_HAS_AVX2)
-HM_AVX2 static size_t check_moves_avx2(move_batch batch, size_t count) {
-    return check_moves(batch, count, pose_in_range_avx2);
+static void check_moves_plainly(void *batch, uint32_t from, uint32_t to) {
+    check_moves(batch, from, to, PLAIN_ARITHMETIC);
 }
 
-HM_AVX2 static void pose_bodies_avx2(move_batch batch, size_t from, size_t to) {
-    pose_bodies(batch, from, to, place_box_avx2);
+static void pose_bodies_plainly(void *batch, uint32_t from, uint32_t to) {
+    pose_bodies(batch, from, to, PLAIN_ARITHMETIC);
 }
+
+#if defined(HM_HAS_AVX2)
+HM_AVX2 static void check_moves_by_vector(void *batch, uint32_t from, uint32_t to) {
+    check_moves(batch, from, to, AVX2_ARITHMETIC);
+}
+
+HM_AVX2 static void pose_bodies_by_vector(void *batch, uint32_t from, uint32_t to) {
+    pose_bodies(batch, from, to, AVX2_ARITHMETIC);
+}
+#else
+#define check_moves_by_vector check_moves_plainly
+#define pose_bodies_by_vector pose_bodies_plainly
 #endif
 
-static size_t first_bad_move(move_batch batch, size_t count) {
-#if defined(HM_HAS_AVX2)
-    if (simd_on()) {
-        return check_moves_avx2(batch, count);
+/* Threads can share the moves only if no body is named twice. Marking them all finds that out. */
+static bool moves_can_be_shared(const move_batch *batch, size_t count) {
+    hm_world *world = batch->world;
+    if (!batch->out_of_order || !world->crew || count <= MOVING_SHARE) {
+        return true;
     }
-#endif
-    return check_moves(batch, count, pose_in_range);
-}
-
-static void apply_moves(move_batch batch, size_t from, size_t to) {
-#if defined(HM_HAS_AVX2)
-    if (simd_on()) {
-        pose_bodies_avx2(batch, from, to);
-        return;
+    uint32_t stale_before = world->stale_count;
+    for (size_t i = 0; i < count; i++) {
+        mark_changed(world, slot_of_id(batch->ids[i]));
     }
-#endif
-    pose_bodies(batch, from, to, place_box_plainly);
-}
-
-static void apply_some_moves(void *batch, uint32_t from, uint32_t to) {
-    apply_moves(*(const move_batch *)batch, from, to);
+    return world->stale_count - stale_before == count;
 }
 
 bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,
@@ -175,26 +239,25 @@ bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size
         (count > 0 && !hm_check_given(ids, "ids", error))) {
         return false;
     }
+    if (count > MOST_MOVES) {
+        return hm_fail(error, HM_ERROR_LIMIT, "count is %zu, and the limit is %zu moves", count,
+                       MOST_MOVES);
+    }
     if (count == 1 && ids[0] >> HM_GENERATION_BITS < world->slot_count) {
         /* A lone move is often followed by a query, and both would wait for these in turn. */
         HM_PREFETCH(&world->cores[slot_of_id(ids[0])].shape);
         HM_PREFETCH(&world->places[slot_of_id(ids[0])]);
+        HM_PREFETCH(&world->reaches[slot_of_id(ids[0])]);
     }
-    move_batch batch = {world, ids, poses};
-    size_t bad = first_bad_move(batch, count);
-    if (bad < count) {
-        return report_bad_entry(world, ids, poses, bad, error);
+    move_batch batch = {world, ids, poses, count, false};
+    hm_crew_run(world->crew, simd_on() ? check_moves_by_vector : check_moves_plainly, &batch,
+                (uint32_t)count, MOVING_SHARE);
+    if (batch.first_bad < count) {
+        return report_bad_entry(world, ids, poses, batch.first_bad, error);
     }
-    uint32_t stale_before = world->stale_count;
-    for (size_t i = 0; i < count; i++) {
-        mark_changed(world, slot_of_id(ids[i]));
-    }
-    /* If every body has only now become stale then none is named twice, and threads can share. */
-    if (world->stale_count - stale_before == count) {
-        hm_crew_run(world->crew, apply_some_moves, &batch, (uint32_t)count, MOVING_SHARE);
-    } else {
-        apply_moves(batch, 0, count);
-    }
+    hm_crew_run(world->crew, simd_on() ? pose_bodies_by_vector : pose_bodies_plainly, &batch,
+                (uint32_t)count,
+                moves_can_be_shared(&batch, count) ? MOVING_SHARE : (uint32_t)count);
     return true;
 }
 

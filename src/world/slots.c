@@ -19,6 +19,7 @@ static bool grow_slots(hm_world *world, hm_error *error) {
     if (!hm_resize(&world->cores, used, slots, sizeof *world->cores, error) ||
         !hm_resize(&world->tags, used, slots, sizeof *world->tags, error) ||
         !hm_resize(&world->boxes, used, slots, sizeof *world->boxes, error) ||
+        !hm_resize(&world->reaches, used, slots, sizeof *world->reaches, error) ||
         !hm_resize(&world->places, used, slots, sizeof *world->places, error) ||
         !hm_resize(&world->links, used, slots, sizeof *world->links, error) ||
         !hm_resize(&world->stale, world->stale_count, slots, sizeof *world->stale, error) ||
@@ -40,10 +41,6 @@ bool hm_reserve_slot(hm_world *world, hm_error *error) {
                        (size_t)HM_MOST_BODIES);
     }
     return grow_slots(world, error);
-}
-
-static uint64_t slot_bit(uint32_t slot) {
-    return (uint64_t)1 << slot % 64;
 }
 
 uint32_t hm_take_slot(hm_world *world) {
@@ -70,7 +67,7 @@ static void push_slot(hm_world *world, uint32_t *first, uint32_t slot) {
 }
 
 void hm_give_up_slot(hm_world *world, uint32_t slot) {
-    world->tags[slot].flags &= TAG_STALE | TAG_IN_SETTLED;
+    world->tags[slot].flags &= TAG_STALE | TAG_KEPT;
     world->body_count--;
     /* A slot that has run out of generations is never used again, so that no id comes back. */
     if (world->tags[slot].generation < HM_LAST_GENERATION) {

@@ -97,6 +97,7 @@ void hm_stretch_fast_boxes(hm_world *world) {
             hm_fbox stretched = fbox_around(box_over_path(world->cores[slot].shape, &path));
             world->boxes[slot] = fbox_union(world->boxes[slot], stretched);
             world->tags[slot].flags &= (uint16_t)~TAG_SOLID;
+            mark_changed(world, slot);
         }
     }
 }

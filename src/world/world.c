@@ -30,6 +30,7 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     world->max_pairs = max_pairs < HIGHEST_MAX_PAIRS ? max_pairs : HIGHEST_MAX_PAIRS;
     world->count_touching = chosen.count_touching;
     world->first_free = world->first_retiring = HM_NO_SLOT;
+    world->herd_count = HERD_FIRST_ALOOF;
     return world;
 }
 
@@ -43,17 +44,41 @@ void hm_world_free(hm_world *world) {
     }
     for (uint32_t herd = 0; herd < HERD_COUNT; herd++) {
         hm_strips_free(&world->herds[herd].index);
+        hm_strips_free(&world->herds[herd].loose);
     }
     hm_strips_free(&world->strays);
-    void *arrays[] = {world->cores,         world->tags,          world->boxes,
-                      world->places,        world->links,         world->bits,
-                      world->trails,        world->stale,         world->contacts.pairs,
-                      world->contact_users, world->insides.pairs, world->events,
-                      world->scratch.bytes};
+    void *arrays[] = {world->cores,
+                      world->tags,
+                      world->boxes,
+                      world->places,
+                      world->links,
+                      world->bits,
+                      world->trails,
+                      world->stale,
+                      world->contacts.pairs,
+                      world->contact_users,
+                      world->insides.pairs,
+                      world->events,
+                      world->scratch.bytes,
+                      world->reaches,
+                      world->forecast.neighbours,
+                      world->forecast.verdicts};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         hm_free(arrays[i]);
     }
     hm_free(world);
+}
+
+static bool index_bodies(hm_world *world, hm_error *error) {
+    if (!hm_settle_herds(world, error) || !hm_consider_forecast(world, error) ||
+        !hm_build_herds(world, error)) {
+        return false;
+    }
+    if (world->forecast.is_new && !hm_find_neighbours(world)) {
+        hm_end_forecast(world);
+        return hm_build_herds(world, error);
+    }
+    return true;
 }
 
 bool hm_world_update(hm_world *world, hm_error *error) {
@@ -62,10 +87,12 @@ bool hm_world_update(hm_world *world, hm_error *error) {
     }
     hm_findings findings;
     hm_stretch_fast_boxes(world);
-    if (!hm_rebuild_herds(world, error) || !hm_find_contacts(world, &findings, error) ||
+    if (!index_bodies(world, error) || !hm_find_contacts(world, &findings, error) ||
+        !hm_reserve_neighbours(world, findings.count, error) ||
         !hm_publish_findings(world, &findings, error)) {
         return false;
     }
+    hm_age_forecast(world);
     hm_restart_trails(world);
     hm_recycle_slots(world);
     world->updates++;

@@ -2,7 +2,8 @@
  *
  * A body lives in a slot. Its data is split over arrays by who reads it, so that each step of a
  * frame draws as little as it can through the cache. Bodies are divided into herds, each with an
- * index of its boxes: see herds.c. */
+ * index of its boxes: see herds.c. While bodies move steadily, a forecast lets those indexes last
+ * several frames: see forecast.c. */
 #ifndef HM_WORLD_WORLD_H
 #define HM_WORLD_WORLD_H
 
@@ -30,8 +31,8 @@ typedef struct {
 enum {
     TAG_PUBLIC = 0xFF,
     TAG_LIVE = 1 << 8,
-    TAG_STALE = 1 << 9,       /* is listed in `stale` */
-    TAG_IN_SETTLED = 1 << 10, /* the settled herd's index may have an entry for this slot */
+    TAG_STALE = 1 << 9, /* is listed in `stale` */
+    TAG_KEPT = 1 << 10, /* an index that outlasts the frame may have an entry for this slot */
     TAG_HAS_TRAIL = 1 << 11,
     TAG_IGNORES = 1 << 12, /* ignores some layer */
     TAG_SOLID = 1 << 13,   /* is the whole of its box */
@@ -73,17 +74,20 @@ enum {
 
 typedef struct {
     hm_strips index;
+    hm_strips loose; /* under a forecast, the members that it does not cover */
+    bool coasting;   /* `index` holds the forecast's reaches, and is kept */
     uint32_t population;
-    uint32_t layers;     /* no member is on any other */
-    uint32_t all_ignore; /* every member ignores these */
-    uint32_t any_ignore; /* no member ignores any other */
-    bool places_known;   /* `places` is filled in for this index */
+    uint32_t layers;                       /* no member is on any other */
+    uint32_t all_ignore;                   /* every member ignores these */
+    uint32_t any_ignore;                   /* no member ignores any other */
+    bool places_known, loose_places_known; /* `places` is filled in for that index */
 } hm_herd;
 
 /* One bit for each of 64 slots. */
 typedef struct {
     uint64_t in_herd[HERD_COUNT];
-    uint64_t newborn; /* added since the last update, so in none of its results */
+    uint64_t coasting; /* has an entry in a coasting herd's index */
+    uint64_t newborn;  /* added since the last update, so in none of its results */
 } hm_slot_bits;
 
 /* Sorted by a and then b. */
@@ -92,6 +96,19 @@ typedef struct {
     size_t count, capacity;
 } hm_pair_list;
 
+typedef struct {
+    bool in_force;
+    bool is_new;              /* its indexes and neighbours are still to be made */
+    bool knows_last_boxes;    /* `reaches` holds the moving bodies' boxes at the last update */
+    uint32_t frames, age;     /* how many updates it is made for, and has served */
+    uint32_t wait, next_wait; /* updates until the next try, now and after another failure */
+    /* The kept bodies whose reaches meet, sorted, and a bit for each pair that is in contact. */
+    uint64_t *neighbours; /* the lower slot in the upper half */
+    uint64_t *verdicts;
+    size_t count, capacity;
+    size_t room; /* how many this forecast could have found and sorted */
+} hm_forecast;
+
 #define HM_EVENT_KINDS 4
 
 struct hm_world {
@@ -99,6 +116,7 @@ struct hm_world {
     hm_body_core *cores;
     hm_body_tag *tags;
     hm_fbox *boxes;
+    hm_fbox *reaches; /* where a coasting body is expected to stay; fbox_none for a still one */
     uint32_t *places; /* where its home entry was last seen */
     uint32_t *links;  /* its trail's number, or else its teleports; for a free slot, the next */
     hm_slot_bits *bits;
@@ -111,11 +129,13 @@ struct hm_world {
     size_t trail_count, trail_capacity;
 
     hm_herd herds[HERD_COUNT];
+    uint32_t herd_count; /* none past these has ever had a member */
     hm_strips strays; /* bodies that are new, or far from their entries, since herds were built */
     uint32_t *stale;  /* the slots that changed since the indexes last caught up */
     uint32_t stale_count;
     bool must_rebuild;
     uint64_t settling_cost; /* spent on the settling herd since the settled one was built */
+    hm_forecast forecast;
 
     /* The last update's results. */
     hm_pair_list contacts;
@@ -137,6 +157,11 @@ static inline uint32_t slot_of_id(hm_id id) {
     return (uint32_t)(id >> HM_GENERATION_BITS);
 }
 
+/* The slot's bit in its hm_slot_bits. */
+static inline uint64_t slot_bit(uint32_t slot) {
+    return (uint64_t)1 << slot % 64;
+}
+
 static inline hm_id id_in_slot(const hm_world *world, uint32_t slot) {
     return (hm_id)slot << HM_GENERATION_BITS | world->tags[slot].generation;
 }
@@ -151,6 +176,18 @@ static inline bool id_is_live(const hm_world *world, hm_id id) {
 
 static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
     return a->layers & ~b->ignores && b->layers & ~a->ignores;
+}
+
+static inline uint32_t entry_for_slot(const hm_world *world, uint32_t slot) {
+    uint32_t flags = world->tags[slot].flags;
+    return slot | (flags & TAG_SOLID ? HM_ENTRY_SOLID : 0) |
+           (flags & TAG_IGNORES ? HM_ENTRY_IGNORES : 0) |
+           (flags & HM_BODY_REPORT_INSIDE ? HM_ENTRY_REPORTS : 0);
+}
+
+/* How many members of a coasting herd may be loose before the forecast is given up. */
+static inline uint32_t most_loose(const hm_herd *herd) {
+    return 8 + herd->population / 12;
 }
 
 /* Notes that a slot's entry in the indexes, and its pairs, may be out of date. */
@@ -209,17 +246,39 @@ bool hm_met_on_the_way(const hm_world *world, uint32_t a, uint32_t b, hm_hit *hi
 
 /* Puts a slot in the herd that suits its flags and layers. */
 void hm_choose_herd(hm_world *world, uint32_t slot);
-/* Room for the strays of a world with so many slots. */
-bool hm_reserve_strays(hm_world *world, uint32_t slots, hm_error *error);
-/* Builds the indexes that an update needs. */
-bool hm_rebuild_herds(hm_world *world, hm_error *error);
-/* Brings the indexes up to date for searching. Writes nothing if no body has changed since the
- * last update or call, and can fail only when they have to be rebuilt larger. */
-bool hm_world_catch_up(const hm_world *world, hm_error *error);
+void hm_join_herd(hm_world *world, uint32_t slot, uint8_t herd);
+/* The two steps of building the indexes that an update needs. The first brings the kept ones up to
+ * date, and the second builds the rest. */
+bool hm_settle_herds(hm_world *world, hm_error *error);
+bool hm_build_herds(hm_world *world, hm_error *error);
 /* Visits, once each, the slots of the enabled bodies on any of `layers` whose boxes the probe
  * finds. The world must have caught up, and the visitor must not change it. */
 void hm_world_search(const hm_world *world, const hm_probe *probe, uint32_t layers,
                      hm_item_visitor visit, void *context);
+
+/* ---- mending.c ---- */
+
+/* Room for the strays of a world with so many slots. */
+bool hm_reserve_strays(hm_world *world, uint32_t slots, hm_error *error);
+/* Empties the list of stale slots, mending only the entries in kept indexes. */
+void hm_mend_kept_entries(hm_world *world);
+/* Brings the indexes up to date for searching. Writes nothing if no body has changed since the
+ * last update or call, and can fail only when they have to be rebuilt larger. */
+bool hm_world_catch_up(const hm_world *world, hm_error *error);
+
+/* ---- forecast.c and neighbours.c ---- */
+
+/* The room for a forecast is made whether or not one follows, so that when one starts has no
+ * bearing on which frames allocate. */
+bool hm_reserve_neighbours(hm_world *world, size_t pairs, hm_error *error);
+/* Between the two steps of building: starts a forecast if one is due. */
+bool hm_consider_forecast(hm_world *world, hm_error *error);
+/* Completes a new forecast whose indexes are built. False if there are too many neighbours. */
+bool hm_find_neighbours(hm_world *world);
+/* The indexes can still be searched, but must be built again before an update uses them. */
+void hm_end_forecast(hm_world *world);
+/* After an update. */
+void hm_age_forecast(hm_world *world);
 
 /* ---- contacts.c and events.c ---- */
 
@@ -240,6 +299,10 @@ typedef struct {
 static inline uint64_t finding_key(hm_finding_kind kind, uint32_t a, uint32_t b,
                                    uint32_t slot_bits) {
     return ((uint64_t)kind << slot_bits | a) << slot_bits | b;
+}
+
+static inline uint32_t bits_for_slots(const hm_world *world) {
+    return (uint32_t)highest_bit(world->slot_count | 1) + 1;
 }
 
 /* The findings live in the world's scratch. */

@@ -87,7 +87,6 @@ static bool boxes_overlap(const hm_pose *a, const hm_pose *b) {
 }
 
 static void check_against_all_pairs(const crowd *c) {
-    assert_true(hm_world_update(c->world, NULL));
     size_t count;
     const hm_user_pair *users = hm_world_pair_users(c->world, &count);
     size_t next = 0;
@@ -107,6 +106,7 @@ TEST(every_layout_gives_the_pairs_of_trying_all) {
         for (int plain = 0; plain < 2; plain++) {
             assert_true(hm_set_simd(plain ? "plain" : "auto", NULL));
             crowd c = crowd_new(kind, plain ? 700 : 2500, plain ? 1 : 3);
+            assert_true(hm_world_update(c.world, NULL));
             check_against_all_pairs(&c);
             crowd_free(&c);
         }
@@ -131,16 +131,50 @@ static void play_frame(crowd *c, int frame) {
     assert_true(hm_world_update(c->world, NULL));
 }
 
+/* They turn round every fifth frame, and a few sooner, which is more than any forecast expects. */
+TEST(every_layout_gives_them_while_it_moves) {
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        assert_true(hm_set_simd(kind % 3 ? "auto" : "plain", NULL));
+        crowd c = crowd_new(kind, 600, 1 + (int32_t)kind % 2);
+        for (size_t frame = 0; frame < 14; frame++) {
+            c.poses[frame * 37].y += 9;
+            play_frame(&c, (int)frame);
+            check_against_all_pairs(&c);
+        }
+        crowd_free(&c);
+    }
+    assert_true(hm_set_simd("auto", NULL));
+}
+
 TEST(threads_give_the_same_pairs_in_the_same_order) {
     crowd alone = crowd_new(EVEN, 30000, 1);
     crowd shared = crowd_new(EVEN, 30000, 4);
-    for (int frame = 0; frame < 3; frame++) {
+    for (int frame = 0; frame < 7; frame++) {
         play_frame(&alone, frame);
         play_frame(&shared, frame);
         assert_same_results(&alone, &shared);
     }
     crowd_free(&alone);
     crowd_free(&shared);
+}
+
+TEST(threads_move_bodies_in_any_order_and_the_last_move_wins) {
+    crowd c = crowd_new(EVEN, 20000, 3);
+    hm_id first = c.ids[0];
+    for (int repeated = 0; repeated < 2; repeated++) {
+        assert_true(hm_world_update(c.world, NULL));
+        c.ids[0] = c.ids[c.count - 1];
+        c.ids[c.count - 1] = repeated ? c.ids[0] : first;
+        assert_true(hm_world_move(c.world, c.ids, c.poses, c.count, NULL));
+        hm_body body;
+        assert_true(hm_world_body(c.world, first, &body, NULL));
+        assert_memory_equal(&body.pose, &c.poses[c.count - 1], sizeof body.pose);
+    }
+    hm_error error;
+    c.poses[19000].x = c.poses[9000].x = NAN;
+    assert_false(hm_world_move(c.world, c.ids, c.poses, c.count, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "poses[9000]");
+    crowd_free(&c);
 }
 
 typedef struct {
@@ -236,6 +270,8 @@ TEST(an_update_over_the_limit_keeps_the_last_results_and_can_be_tried_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_gives_the_pairs_of_trying_all),
+        cmocka_unit_test(every_layout_gives_them_while_it_moves),
+        cmocka_unit_test(threads_move_bodies_in_any_order_and_the_last_move_wins),
         cmocka_unit_test(threads_give_the_same_pairs_in_the_same_order),
         cmocka_unit_test(queries_may_run_on_many_threads_after_an_update),
         cmocka_unit_test(a_steady_frame_allocates_nothing),

@@ -1,5 +1,6 @@
 /* Long random sequences of every call on a world, against trying every body and every pair. */
 #include "support/world_model.h"
+#include "world/world.h"
 
 enum {
     EDITABLE_SHAPE,
@@ -46,6 +47,7 @@ typedef struct {
     double update_chance;
     double still_chance;
     bool count_touching;
+    bool drifting; /* bodies keep their pace, so that the world makes forecasts */
 } script;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
     world_model *model;
     dice dice;
     double side;
+    int forecast_updates, loose_updates;
 } play;
 
 static const hm_shape *any_shape(play *p) {
@@ -188,16 +191,40 @@ static void ask_anything(play *p) {
     model_ask(p->model, shape, &pose, move, &filter, capacity);
 }
 
+static void drift_bodies(play *p) {
+    for (model_body *body = p->model->bodies; body < p->model->bodies + p->model->count; body++) {
+        dice own = {body->id};
+        if (!body->removed && !(body->body.flags & HM_BODY_STILL)) {
+            body->body.pose.x += roll_int(&own, -8, 8) / 4.0;
+            body->body.pose.y += roll_int(&own, -8, 8) / 4.0;
+            SUCCEED(hm_world_move(p->model->world, &body->id, &body->body.pose, 1, &error));
+        }
+    }
+}
+
+static void play_frame(play *p) {
+    if (p->script.drifting) {
+        drift_bodies(p);
+    }
+    if (p->script.drifting && roll_chance(&p->dice, 0.3)) {
+        ask_anything(p);
+    }
+    model_update(p->model);
+    const hm_world *world = p->model->world;
+    p->forecast_updates += world->forecast.in_force && world->forecast.age > 1;
+    p->loose_updates += world->forecast.in_force && world->herds[HERD_MOVING].loose.count > 0;
+}
+
 static void take_step(play *p) {
     model_body *body = any_body(p);
     int32_t choice = roll_int(&p->dice, 0, 99);
     if (roll_chance(&p->dice, p->script.update_chance)) {
-        model_update(p->model);
+        play_frame(p);
     } else if (choice < 45 && !body->removed) {
         change_body(p, body);
         check_body(p->model->world, body);
     } else if (choice < 85) {
-        move_bodies(p, choice < 83 ? (size_t)choice % 8 : p->script.bodies);
+        move_bodies(p, choice < 83 + p->script.drifting ? (size_t)choice % 8 : p->script.bodies);
     } else if (choice < 87) {
         SUCCEED(hm_mask_invert(shapes[EDITABLE_SHAPE], NULL, &error));
     } else {
@@ -206,7 +233,7 @@ static void take_step(play *p) {
 }
 
 static world_model *play_script(script s, int32_t threads, bool trusting) {
-    play p = {s, model_new(threads, s.count_touching), {s.seed}, 30 * sqrt((double)s.bodies)};
+    play p = {s, model_new(threads, s.count_touching), {s.seed}, 30 * sqrt((double)s.bodies), 0, 0};
     p.model->trusting = trusting;
     assert_true(hm_mask_fill(shapes[EDITABLE_SHAPE], false, NULL, NULL));
     while (p.model->count < s.bodies) {
@@ -216,6 +243,7 @@ static world_model *play_script(script s, int32_t threads, bool trusting) {
         take_step(&p);
     }
     model_update(p.model);
+    assert_true(!s.drifting || (p.forecast_updates > 0 && p.loose_updates > 0));
     return p.model;
 }
 
@@ -239,27 +267,32 @@ static void check_script(script s) {
 }
 
 TEST(a_small_world_over_many_frames) {
-    check_script((script){1, 24, 12000, 0.15, 0.3, false});
+    check_script((script){1, 24, 12000, 0.15, 0.3, false, false});
 }
 
 TEST(touching_counts_when_asked) {
-    check_script((script){2, 60, 2500, 0.1, 0.3, true});
+    check_script((script){2, 60, 2500, 0.1, 0.3, true, false});
 }
 
 TEST(mostly_still_bodies) {
-    check_script((script){3, 200, 1200, 0.06, 0.9, false});
+    check_script((script){3, 200, 1200, 0.06, 0.9, false, false});
 }
 
 TEST(many_changes_and_queries_between_updates) {
-    check_script((script){4, 250, 2500, 0.002, 0.5, false});
+    check_script((script){4, 250, 2500, 0.002, 0.5, false, false});
 }
 
 TEST(enough_bodies_to_share_between_threads) {
-    check_script((script){5, 1100, 120, 0.03, 0.1, false});
+    check_script((script){5, 1100, 120, 0.03, 0.1, false, false});
 }
 
-TEST(every_allocation_may_fail_and_be_tried_again) {
-    const script s = {6, 150, 120, 0.08, 0.4, false};
+TEST(forecasts_change_no_answer) {
+    check_script((script){7, 40, 4000, 0.4, 0.3, false, true});
+    check_script((script){8, 150, 700, 0.3, 0.6, true, true});
+    check_script((script){9, 400, 150, 0.25, 0.1, false, true});
+}
+
+static void refuse_each_allocation(script s) {
     heap_watch watch = {0};
     watch_heap(&watch);
     uint64_t digest = digest_of(play_script(s, 2, true));
@@ -274,6 +307,11 @@ TEST(every_allocation_may_fail_and_be_tried_again) {
     watch_heap(NULL);
 }
 
+TEST(every_allocation_may_fail_and_be_tried_again) {
+    refuse_each_allocation((script){6, 150, 120, 0.08, 0.4, false, false});
+    refuse_each_allocation((script){10, 100, 60, 0.4, 0.4, false, true});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_world_over_many_frames),
@@ -281,6 +319,7 @@ int main(void) {
         cmocka_unit_test(mostly_still_bodies),
         cmocka_unit_test(many_changes_and_queries_between_updates),
         cmocka_unit_test(enough_bodies_to_share_between_threads),
+        cmocka_unit_test(forecasts_change_no_answer),
         cmocka_unit_test(every_allocation_may_fail_and_be_tried_again),
     };
     return cmocka_run_group_tests(tests, make_shapes, release_shapes);
