@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
 from ._core import HitmaskError
@@ -37,8 +38,8 @@ class Pixels:
 def key_number(key: Any) -> int:
     """Return a colour as 0xRRGGBB."""
     try:
-        if isinstance(key, int):
-            channels = key.to_bytes(3)
+        if isinstance(key, Integral):
+            channels = int(key).to_bytes(3)
         elif isinstance(key, str):
             channels = bytes.fromhex(key.removeprefix("#"))
         else:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from . import _core
-from ._core import HitmaskError
+from ._core import MAX_MOVE, HitmaskError, RangeError
 from ._files import Json
 from ._query_shapes import as_list, as_numbers, check_keys, read_placed
 from ._questions import distance, overlapping_members, push, shared, sweep
@@ -30,6 +30,8 @@ class _Pair:
         self.a = read_placed(request["a"], "a")
         self.b = read_placed(request["b"], "b")
         self.move = as_numbers(request["move"], "move") if "move" in request else None
+        if not all(abs(length) <= MAX_MOVE for length in self.move or ()):
+            raise RangeError(f'"move" is out of range; the limit is {MAX_MOVE:g}')
 
     @cached_property
     def shared(self) -> Shared | None:

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias, get_args
 
 from . import _core
 from ._masks import index_of
@@ -69,12 +69,15 @@ class World:
     def __len__(self) -> int:
         return _core.world_body_count(self._world)
 
-    def __contains__(self, id: int) -> bool:
+    def __contains__(self, id: Any) -> bool:
         try:
             _core.world_body(self._world, id)
-        except _core.HitmaskError:
+        except (_core.HitmaskError, TypeError):
             return False
         return True
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a world cannot be copied or pickled")
 
     def __repr__(self) -> str:
         return f"<hitmask World: {len(self)}>"

@@ -131,6 +131,7 @@ typedef struct {
     PyObject ob_base;
     hm_world *world;
     gate gate;
+    long threads_process; /* the process that its threads run in; 0 without any */
 } world_object;
 
 bool add_shape_type(PyObject *module);

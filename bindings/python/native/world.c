@@ -13,9 +13,20 @@ hm_world *enter_world(world_object *self) {
     return self->world;
 }
 
+static long this_process(void) {
+#ifdef _WIN32
+    return 1; /* it never forks */
+#else
+    return (long)getpid();
+#endif
+}
+
 static void free_world(PyObject *object) {
     world_object *self = (world_object *)object;
-    hm_world_free(self->world);
+    /* A forked child has none of the world's threads, and would wait for them for ever. */
+    if (!self->threads_process || self->threads_process == this_process()) {
+        hm_world_free(self->world);
+    }
     gate_free(&self->gate);
     free_object(object);
 }
@@ -33,6 +44,7 @@ static PyObject *new_world(PyTypeObject *type, PyObject *args, PyObject *Py_UNUS
     options.count_touching = count_touching;
     world_object *self = (world_object *)PyType_GenericAlloc(type, 0);
     if (self && gate_init(&self->gate)) {
+        self->threads_process = options.threads > 1 ? this_process() : 0;
         self->world = hm_world_new(&options, &error);
         if (self->world) {
             return (PyObject *)self;

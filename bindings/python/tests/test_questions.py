@@ -149,6 +149,7 @@ def test_query_answers_in_the_tools_form():
         ({"ask": ["overlap"]}, 'unknown question "overlap"'),
         ({"ask": "area"}, "must be a list"),
         ({"ask": ["time"]}, '"move"'),
+        ({"move": [1e16, 0]}, '"move" is out of range'),
         ({"a": {}}, "a: no shape"),
         ({"a": {"image": "ship.png"}}, "names a file"),
         ({"a": {"circle": [0, 0]}}, "3 numbers"),

@@ -1,8 +1,10 @@
 """Nothing that a caller does may crash the interpreter."""
 
 import contextlib
+import copy
 import math
 import random
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -113,6 +115,25 @@ def test_long_calls_let_other_threads_run():
         may_run.set()
         assert any(call() is NotImplemented or ran for _ in range(2000))
         thread.join()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no fork")
+def test_a_forked_child_may_drop_a_world_with_threads():
+    code = """import os, signal, hitmask as hm
+world = hm.World(threads=2)
+world.add_many(hm.circle(0, 0, 1), [(i, 0) for i in range(30_000)])
+world.update()
+if os.fork() == 0:
+    signal.alarm(60)
+    del world
+else:
+    print(os.wait()[1])"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"
+
+
+def test_a_world_is_not_shared_by_a_copy():
+    with pytest.raises(TypeError, match="copied"):
+        copy.copy(hm.World())
 
 
 def test_an_argument_may_call_back_in():

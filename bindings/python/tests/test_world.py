@@ -124,6 +124,7 @@ def test_sliding():
     world.add(hm.rect(30, 18, 100, 2), still=True)
     hero = world.add(BOX)
     assert world.slide(hero, (0, 1)).floor is None
+    assert None not in world
     slide = world.slide(hero, (10, 30))
     assert (slide.on_floor, slide.on_wall, slide.floor) == (True, False, floor)
     assert (slide.pose.y, slide.floor_normal) == (approx(10, abs=1e-3), approx((0, -1)))
