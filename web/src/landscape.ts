@@ -25,8 +25,11 @@ function shapeGround(mask: hm.Mask): void {
   const hills = hm.polygon([...skyline, [WIDTH, HEIGHT], [0, HEIGHT]]);
   const islands = [hm.ellipse(300, 128, 42, 11), hm.capsule(384, 88, 432, 84, 10)];
   sculpt([hills, ...islands, hm.ellipse(120, 140, 36, 10)], (shape) => mask.paint(shape));
-  const caves = [hm.capsule(250, 268, 350, 280, 21), hm.circle(376, 268, 25)];
-  sculpt(caves, (shape) => mask.erase(shape));
+  const cave = Array.from({ length: 14 }, (_, i) => {
+    const roominess = Math.sin((Math.PI * (i + 0.7)) / 14.4) * (1 + 0.22 * Math.sin(2.1 * i));
+    return hm.circle(268 + 12 * i, 273 + 9 * Math.sin(i / 1.9), 7 + 15 * roominess);
+  });
+  sculpt(cave, (shape) => mask.erase(shape));
 }
 
 function soilColour(x: number, y: number, depth: number, underSky: boolean): string {
