@@ -14,6 +14,7 @@ playground: js
 
 test-js: js
 	@test -n "$$CHROMIUM" || command -v chromium >/dev/null || scripts/need chromium
+	@command -v cc >/dev/null || scripts/need gcc libc6-dev
 	npm run --silent lint
 	SHARED=$(abspath $(SHARED)) npm test
 	npm run --silent test:browser

@@ -40,14 +40,15 @@ async function generate() {
     ...readFiles('bindings/js/native', /\.[ch]$/),
   };
   const exported = calledFunctions();
-  const inputs = JSON.stringify([files, exported, readFiles('bindings/js/build', /\.js$/)]);
+  const packer = readFileSync(join(HERE, 'packer/packer.c'), 'utf8');
+  const scripts = readFiles('bindings/js/build', /\.js$/);
+  const inputs = JSON.stringify([files, exported, packer, scripts]);
   const stamp = join(GENERATED, createHash('sha256').update(inputs).digest('hex'));
   if (existsSync(stamp)) return;
 
   const extra = files['bindings/js/native/frame.h'].replace(/^#include.*/m, '');
   const declared = await declarations(files['include/hitmask/hitmask.h'] + extra);
-  const { shrink } = await import('./shrink.js'); // slow to load
-  const embedded = embed(shrink(await compileCore(files, exported)));
+  const embedded = await embed(await compileCore(files, exported), packer);
   rmSync(GENERATED, { recursive: true, force: true });
   mkdirSync(GENERATED);
   writeFileSync(join(GENERATED, 'c.ts'), declared);

@@ -32,6 +32,7 @@ const LINK = [
   '-mexec-model=reactor',
   '-Wl,--fatal-warnings,-mllvm,-enable-merge-functions',
   '-Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576',
+  '-Wl,--export=__stack_pointer',
   // Addresses reach JavaScript as signed numbers, so they have to stay under 2 GiB.
   '-Wl,--max-memory=2147483648',
 ];

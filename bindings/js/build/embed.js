@@ -1,16 +1,31 @@
-// Packs the compiled core into a module. LZMA leaves it a sixth smaller than a server's gzip would.
-import { compress } from 'lzma1';
+// Packs the compiled core into a module, beside the small program that unpacks it.
+import assert from 'node:assert/strict';
+import { clang } from './clang.js';
 
-const HEADER_BYTES = 13;
+const FLAGS = ['-Os', '-nostdlib', '-Wl,--no-entry,--strip-all'];
 
-/** The bare LZMA stream that src/lzma.ts reads, in base64. */
-export const pack = (bytes) =>
-  Buffer.from(compress(bytes, 9)).subarray(HEADER_BYTES).toString('base64');
+const base64 = (bytes) => Buffer.from(bytes).toString('base64');
 
-/** A TypeScript module that holds `bytes`. */
-export function embed(bytes) {
+/** Runs one of the packer's two calls on `bytes`, and gives the buffer that it filled. */
+function run(packer, call, bytes, count) {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(packer));
+  const [plain, packed] = [exports.plainAddress(), exports.packedAddress()];
+  const [from, to] = call === 'pack' ? [plain, packed] : [packed, plain];
+  const memory = new Uint8Array(exports.memory.buffer);
+  memory.set(bytes, from);
+  return memory.subarray(to, to + (exports[call](count) ?? count));
+}
+
+/** A TypeScript module that holds `bytes`. `source` is the text of packer.c. */
+export async function embed(bytes, source) {
+  const { made } = await clang([...FLAGS, 'packer.c', '-o', 'packer.wasm'], { 'packer.c': source });
+  const packer = made['packer.wasm'];
+  const packed = run(packer, 'pack', bytes, bytes.length);
+  const unpacked = run(packer, 'unpack', packed, bytes.length);
+  assert.ok(Buffer.compare(unpacked, bytes) === 0, 'the packed core does not unpack to itself');
   return `// Made from the compiled core by build/embed.js.
-export const WASM_LZMA_BASE64: string = '${pack(bytes)}';
-export const WASM_SIZE = ${bytes.length};
+export const PACKED_CORE: string = '${base64(packed)}';
+export const PACKER: string = '${base64(packer)}';
+export const CORE_BYTES = ${bytes.length};
 `;
 }

@@ -87,6 +87,7 @@ export function zeroedScratch(size: number): number {
   return at;
 }
 
+const stackBase = core.__stack_pointer.value;
 let depth = 0;
 const postponed: (() => void)[] = [];
 
@@ -96,6 +97,10 @@ export function withScratch<T>(work: () => T): T {
   depth++;
   try {
     return work();
+  } catch (error) {
+    // If the engine's stack ran out inside the core, the core's own was left where it had got to.
+    core.__stack_pointer.value = stackBase;
+    throw error;
   } finally {
     top = topBefore;
     depth--;

@@ -98,8 +98,15 @@ function kindOf(json: QueryShape): keyof QueryShape {
   return kinds[0];
 }
 
+function readRing(corners: readonly Numbers[]): number[][] {
+  return Array.from(list(corners, 'a ring'), (corner) => numbers(corner, 'corner', 2, Infinity));
+}
+
 function makeShape(json: QueryShape, kind: keyof QueryShape, keep: Keep, depth: number): Shape {
-  if (kind === 'polygon') return polygon(json[kind] as Numbers[], json.holes);
+  if (kind === 'polygon') {
+    const { holes = [] } = json;
+    return polygon(readRing(json[kind] as Numbers[]), Array.from(list(holes, '"holes"'), readRing));
+  }
   if (kind === 'pixels') return maskFromRows(json[kind] as string[]);
   if (kind === 'group') {
     if (depth >= HM_MAX_NESTING) fail(`groups are nested past the limit of ${HM_MAX_NESTING}`);
@@ -116,5 +123,7 @@ function makeShape(json: QueryShape, kind: keyof QueryShape, keep: Keep, depth: 
 export function readFigure(json: QueryShape, keep: Keep, depth = 0): Figure {
   const kind = kindOf(json);
   const pose = readPose(json);
-  return { shape: keep(inContext(kind, () => makeShape(json, kind, keep, depth))), pose };
+  const shape = keep(inContext(kind, () => makeShape(json, kind, keep, depth)));
+  shape.bounds(pose); // refuses a bad pose, whatever is asked
+  return { shape, pose };
 }

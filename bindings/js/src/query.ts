@@ -109,7 +109,8 @@ function answer(json: Query, keep: Keep): Answer {
   const a = inContext('a', () => readFigure(json.a, keep));
   const b = inContext('b', () => readFigure(json.b, keep));
   const answers = answerers(a, b, move);
-  const entries = Array.from(list(json.ask ?? USUAL, '"ask"'), (name) => {
+  const { ask: asked = USUAL } = json;
+  const entries = Array.from(list(asked, '"ask"'), (name) => {
     choice(name, 'each entry of "ask"', Object.keys(answers));
     return [name, inContext<unknown>(`"${name}"`, answers[name])];
   });

@@ -204,8 +204,8 @@ export class World<User = unknown> extends Owner {
   pairUsers(): User[] {
     const { at, count } = borrowed((length) => core.hm_world_pair_users(this.#self, length));
     const halves = new Int32Array(core.memory.buffer, at, count * 4);
-    const users = new Array<User>(count * 2);
-    for (let i = 0; i < users.length; i++) users[i] = this.#user(halves[2 * i]);
+    const [users, bySlot] = [new Array<User>(count * 2), this.#slots.users];
+    for (let i = 0; i < count * 2; i++) users[i] = bySlot[halves[2 * i]] as User;
     return users;
   }
 

@@ -47,6 +47,20 @@ test("an argument's getter may change the arrays of a batch", () => {
   assert.deepEqual([...hm.overlapsBatch(shapes, [emptying, [9, 9]], shapes)], [1, 0]);
 });
 
+test("the core survives the engine's stack running out inside it", () => {
+  const [cup, dot] = [hm.maskFromRows(['#.#', '###']), hm.circle(0, 0, 1)];
+  const push = () => hm.push(cup, { angle: 1 }, dot, null);
+  function dive() {
+    try {
+      return dive();
+    } catch {
+      return push();
+    }
+  }
+  const wanted = push();
+  for (let i = 0; i < 30; i++) assert.deepEqual(dive(), wanted);
+});
+
 test('wrong arguments are only ever refused', () => {
   const random = seeded(1);
   const [world, mask, dot] = [new hm.World(), hm.maskNew(4, 4), hm.circle(0, 0, 1)];
