@@ -87,9 +87,14 @@ static bool cell_is_covered(void *context, const hm_cell *whole) {
     if (round_holds_target(&cover, &search)) {
         return true;
     }
+    /* Then that test was exact, and there is nothing else to cover the rest. */
+    if (search.shape.shape->form == FORM_CONVEX && cover.radius > 0 && !search.target->stretched) {
+        return false;
+    }
     hm_vec size = aabb_size(hm_cell_bounds(&cell));
+    bool arcs_may_coincide = search.padding == 0 && convex_is_round(search.target);
     double margin = search.margin + 2 * rounding_noise(hm_convex_bounds(&cover)) +
-                    (search.padding > 0 ? 0 : arc_slack(&cover));
+                    (arcs_may_coincide ? arc_slack(&cover) : 0);
     hm_splitter splitter = {.outside = cell_is_covered,
                             .context = &search,
                             .margin = margin,

@@ -81,6 +81,17 @@ TEST(round_members_cover_together) {
     assert_near(area, 60 + 9 * PI, 0.02);
 }
 
+TEST(a_huge_circle_keeps_the_narrow_band) {
+    hm_shape *planet = circle(0, 0, 3e5);
+    for (int out = 0; out < 2; out++) {
+        double edge = 3e5 + (out ? 1.1e-5 : 9e-8);
+        hm_shape *spoke = segment(0, 9, 0.6 * edge, 0.8 * edge);
+        assert_int_equal(hm_contains(planet, NULL, spoke, NULL), !out);
+        assert_int_equal(hm_contains(GROUP(planet), NULL, spoke, NULL), !out);
+        assert_int_equal(hm_contains(planet, NULL, circle(edge - 1e5, 0, 1e5), NULL), !out);
+    }
+}
+
 TEST(round_areas_are_exact) {
     hm_shared_result shared;
     assert_true(hm_shared(circle(0, 0, 2), NULL, circle(2, 0, 2), NULL, &shared, NULL));
@@ -429,6 +440,7 @@ int main(void) {
         KEEPING(flush_members_have_no_seam),
         KEEPING(the_tip_of_a_sharp_notch_is_on_the_edge),
         KEEPING(round_members_cover_together),
+        KEEPING(a_huge_circle_keeps_the_narrow_band),
         KEEPING(round_areas_are_exact),
         KEEPING(piled_round_members_count_once),
         KEEPING(a_thin_lens_of_two_ellipses_has_its_area),
