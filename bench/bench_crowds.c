@@ -18,26 +18,29 @@ typedef struct {
     size_t frames;
 } frame_round;
 
-static size_t play_round(void *context) {
-    const frame_round *round = context;
-    size_t pairs = 0;
+static void play_round(const frame_round *round) {
     for (size_t i = 0; i < round->frames; i++) {
-        pairs += round->frame(round->player);
+        round->frame(round->player);
     }
-    return pairs;
 }
 
-/* Nanoseconds a body a frame, for two players. A round is eight frames or 5 ms, whichever
- * is more, since Chipmunk's work comes in waves as its padded boxes run out. */
+/* Mean nanoseconds a body a frame, for two players who take turns. The work of both comes in
+ * waves, as their padded boxes run out, so the best turn would flatter them. */
 static void race_frames(frame_round rounds[2], const size_t bodies[2], double times[2]) {
-    bench_job jobs[2];
+    const int turns = 6;
     for (size_t i = 0; i < 2; i++) {
         double start = bench_nanoseconds();
         rounds[i].frame(rounds[i].player);
-        rounds[i].frames = (size_t)fmax(8, 5e6 / (bench_nanoseconds() - start + 1));
-        jobs[i] = (bench_job){play_round, &rounds[i], rounds[i].frames * bodies[i]};
+        rounds[i].frames = (size_t)fmax(8, 2e7 / (bench_nanoseconds() - start + 1));
+        times[i] = 0;
     }
-    bench_race(jobs, 2, times);
+    for (int turn = 0; turn < 2 * turns; turn++) {
+        frame_round *round = &rounds[turn % 2];
+        double start = bench_nanoseconds();
+        play_round(round);
+        times[turn % 2] +=
+            (bench_nanoseconds() - start) / turns / (double)(round->frames * bodies[turn % 2]);
+    }
 }
 
 static our_player *warmed_up(crowd_kind kind, size_t count, int32_t threads) {
@@ -113,6 +116,29 @@ static void race_even_crowd(crowd_kind kind, size_t count, size_t even_count, do
     our_player_free(even);
 }
 
+static int by_size(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void time_slow_frames(size_t count) {
+    bench_name name = bench_name_of("97th percentile frame to the mean, %zu boxes", count);
+    if (!bench_wanted(name.text)) {
+        return;
+    }
+    our_player *ours = warmed_up(EVEN, count, 1);
+    double times[1000];
+    double mean = 0;
+    for (size_t i = 0; i < 1000; i++) {
+        double start = bench_nanoseconds();
+        our_frame(ours);
+        times[i] = (bench_nanoseconds() - start) / (double)count;
+        mean += times[i] / 1000;
+    }
+    qsort(times, 1000, sizeof *times, by_size);
+    bench_report_cost(name.text, times[970], mean, "ns", 0);
+    our_player_free(ours);
+}
+
 static void weigh_world(size_t count) {
     bench_name name = bench_name_of("memory a body, %zu boxes, to 256 B", count);
     if (!bench_wanted(name.text)) {
@@ -143,10 +169,12 @@ static void race_threads(size_t count) {
     }
     our_player *players[] = {warmed_up(TURNING, count, 2), warmed_up(TURNING, count, 1)};
     double best[] = {INFINITY, INFINITY};
-    for (int round = 0; round < 2 * 40; round++) {
+    const size_t frames = 48;
+    for (int round = 0; round < 2 * 5; round++) {
         double start = wall_nanoseconds();
-        our_frame(players[round % 2]);
-        best[round % 2] = fmin(best[round % 2], (wall_nanoseconds() - start) / (double)count);
+        play_round(&(frame_round){our_frame, players[round % 2], frames});
+        best[round % 2] =
+            fmin(best[round % 2], (wall_nanoseconds() - start) / (double)(frames * count));
     }
     if (players[0]->checksum != players[1]->checksum) {
         bench_fail("%s: the results differ", name.text);
@@ -273,7 +301,7 @@ int main(int argc, char **argv) {
     race_chipmunk(EVEN, 100000, 6);
     for (crowd_kind kind = CLUSTERS; kind < CROWD_KIND_COUNT; kind++) {
         /* Chipmunk is quadratic in a swarm, and takes seconds a frame for 10,000 bullets. */
-        size_t most = kind == BULLETS || kind == BULLETS_AFAR ? 1000 : 100000;
+        size_t most = crowd_is_of_bullets(kind) ? 1000 : 100000;
         for (size_t count = 1000; count <= most; count *= 10) {
             race_chipmunk(kind, count,
                           kind < SPRITES                      ? 1
@@ -282,10 +310,12 @@ int main(int argc, char **argv) {
         }
     }
     race_even_crowd(BULLETS, 10000, 10000, 1);
+    race_even_crowd(BULLETS_WIDE, 10000, 10000, 1);
     race_even_crowd(BULLETS_AFAR, 10000, 10000, 1);
     race_even_crowd(MOSTLY_STILL, 100000, 100000, 0.1);
     race_even_crowd(EVEN, 1000000, 100000, 2);
     weigh_world(1000000);
+    time_slow_frames(10000);
     for (int far = 0; far < 2; far++) {
         race_queries("a point", 0, far);
         race_queries("a short ray", 200, far);

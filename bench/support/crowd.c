@@ -5,18 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const crowd_names[CROWD_KIND_COUNT] = {"boxes",
-                                                   "tight clusters",
-                                                   "power-law sizes",
-                                                   "long thin boxes",
-                                                   "one column",
-                                                   "one at 1e8",
-                                                   "one covering all",
-                                                   "1% moving",
-                                                   "bullets on targets",
-                                                   "bullets, targets spread",
-                                                   "upright sprites",
-                                                   "turning sprites"};
+const char *const crowd_names[CROWD_KIND_COUNT] = {
+    "boxes",           "tight clusters",     "power-law sizes",         "long thin boxes",
+    "one column",      "one at 1e8",         "one covering all",        "1% moving",
+    "erratic boxes",   "bullets on targets", "bullets, 0.9 pairs each", "bullets, targets spread",
+    "upright sprites", "turning sprites"};
 
 static hm_vec draw_vec(bench_random *random, double low, double high) {
     double x = bench_uniform(random, low, high);
@@ -70,11 +63,15 @@ static void lay_out_pens(crowd *self, bench_random *random) {
     self->pens[0] = self->field = (hm_box){0, 0, side, side};
     if (kind == COLUMN) {
         self->pens[0] = (hm_box){0, 0, 64, 36 * (double)self->count};
-    } else if (kind == CLUSTERS || kind == BULLETS || kind == BULLETS_AFAR) {
+    } else if (kind == CLUSTERS || crowd_is_of_bullets(kind)) {
+        double across =
+            kind == BULLETS_WIDE
+                ? side_for_sizes(self) * sqrt(2 * (double)self->targets / (double)self->count)
+                : side / sqrt(200);
         self->pen_count = kind == CLUSTERS ? 20 : 1;
         for (size_t i = 0; i < self->pen_count; i++) {
             hm_vec corner = draw_vec(random, 0, side);
-            self->pens[i] = (hm_box){corner.x, corner.y, side / sqrt(200), side / sqrt(200)};
+            self->pens[i] = (hm_box){corner.x, corner.y, across, across};
         }
     }
 }
@@ -103,7 +100,7 @@ crowd crowd_new(crowd_kind kind, size_t count) {
     crowd self = {.kind = kind,
                   .count = count,
                   .moving = kind == MOSTLY_STILL ? count / 100 : count,
-                  .targets = kind == BULLETS || kind == BULLETS_AFAR ? 50 : count,
+                  .targets = crowd_is_of_bullets(kind) ? 50 : count,
                   .bodies = bench_alloc(count, sizeof(crowd_body)),
                   .shapes = bench_alloc(count, sizeof(hm_shape *))};
     if (kind == TURNING) {
@@ -154,7 +151,18 @@ static void step_bodies(crowd_body *bodies, size_t from, size_t to, size_t strid
     }
 }
 
+static void pass_velocities_along(crowd *self) {
+    hm_vec first = self->bodies[0].velocity;
+    for (size_t i = 1; i < self->count; i++) {
+        self->bodies[i - 1].velocity = self->bodies[i].velocity;
+    }
+    self->bodies[self->count - 1].velocity = first;
+}
+
 void crowd_step(crowd *self) {
+    if (self->kind == ERRATIC) {
+        pass_velocities_along(self);
+    }
     step_bodies(self->bodies, 0, roaming(self), 1, self->field);
     for (size_t pen = 0; pen < self->pen_count; pen++) {
         step_bodies(self->bodies, roaming(self) + pen, self->moving, self->pen_count,

@@ -13,12 +13,18 @@ typedef enum {
     OUTLIER,      /* one body at 1e8 */
     COVERED,      /* one body over all the others */
     MOSTLY_STILL, /* 1% move */
+    ERRATIC,      /* each takes a new velocity every frame */
     BULLETS,      /* one cluster, 200 times as dense, that ignores itself; 50 targets inside it */
-    BULLETS_AFAR, /* the same, with the targets spread over the whole square */
+    BULLETS_WIDE, /* the same, widened to the even crowd's 0.9 pairs a body */
+    BULLETS_AFAR, /* as dense as the first, with the targets spread over the whole square */
     SPRITES,      /* medium ones, upright */
     TURNING,      /* medium sprites, each turning about its middle */
     CROWD_KIND_COUNT
 } crowd_kind;
+
+static inline bool crowd_is_of_bullets(crowd_kind kind) {
+    return kind >= BULLETS && kind <= BULLETS_AFAR;
+}
 
 extern const char *const crowd_names[CROWD_KIND_COUNT];
 
