@@ -254,8 +254,10 @@ bool hm_character_plumb(const hm_character *character, hm_vec ledge, hm_vec ahea
     hm_character plumb = *character;
     plumb.shape = &dot;
     plumb.passes_steps = true;
-    hm_pose start = pose_moved(&identity_pose, vec_along(ledge, vec_unit(ahead), -FLOOR_REACH / 2));
-    hm_vec drop = vec_scale(character->options.up, -character->options.step_height - FLOOR_REACH);
+    hm_vec up = character->options.up;
+    hm_vec before = vec_along(ledge, vec_unit(ahead), -FLOOR_REACH / 2);
+    hm_pose start = pose_moved(&identity_pose, vec_along(before, up, FLOOR_REACH));
+    hm_vec drop = vec_scale(up, -character->options.step_height - 2 * FLOOR_REACH);
     return hm_character_probe(&plumb, &start, drop, ground) &&
            character_stands_on(character, ground->hit.normal);
 }

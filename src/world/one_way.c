@@ -32,8 +32,7 @@ static bool meets_top_beside(const hm_character *character, hm_placed self, hm_v
 static bool meets_a_step(const hm_character *character, hm_placed self, hm_placed platform,
                          const hm_hit *hit) {
     double height = character->options.step_height;
-    if (height == 0 || character->passes_steps ||
-        character_rise(character, hit->normal) < -FLOOR_REACH) {
+    if (character->passes_steps || character_rise(character, hit->normal) < -FLOOR_REACH) {
         return false;
     }
     hm_vec ahead = vec_unit(vec_negate(character_level(character, hit->normal)));

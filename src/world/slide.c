@@ -72,6 +72,29 @@ static bool steps_over(slide_state *slide, hm_vec normal, hm_vec *wish) {
     return true;
 }
 
+/* Shifts it past a corner that it only clips by a hair: the joint of two surfaces that are nearly
+ * in line, or whose places were rounded to floats. Ground that already bears it is never left. */
+static bool slips_past(slide_state *slide, hm_vec direction, hm_vec normal) {
+    const hm_character *character = &slide->character;
+    const double hair = FLOOR_REACH / 2;
+    double closing = -vec_dot(direction, normal);
+    if (closing < 0.1 || (slide->may_step && character_stands_on(character, normal))) {
+        return false;
+    }
+    double run = 3 * hair / closing; /* a real face would be met again well within this */
+    for (int side = -1; side <= 1; side += 2) {
+        hm_vec aside = vec_scale(vec_turn_left(direction), side * hair);
+        hm_pose shifted = pose_moved(&slide->result.pose, aside);
+        hm_body_hit stop;
+        if (!hm_character_probe(character, &shifted, vec_scale(direction, run), &stop) &&
+            !hm_character_sweep(character, &slide->result.pose, aside, &stop)) {
+            slide->result.pose = shifted;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A one-way step that it cannot take is no wall. True if that is all that stops the move. */
 static bool gives_up_step(slide_state *slide, const hm_body_hit *stop, hm_vec wish) {
     hm_character passing = slide->character;
@@ -134,6 +157,10 @@ static void slide_along(slide_state *slide, hm_vec move) {
             last_normal = vec(0, 0);
             continue;
         }
+        if (slips_past(slide, vec_unit(rest), normal)) {
+            rest = vec_scale(rest, 1 - got);
+            continue;
+        }
         bool falls = character_rise(character, wish) < -LEAST_SLIDE;
         bool borne = falls ? hm_character_is_borne(character, pose, &stop)
                            : character_stands_on(character, normal);
@@ -166,6 +193,13 @@ static void slide_along(slide_state *slide, hm_vec move) {
     }
 }
 
+/* Whether a fall has ended just as it reached a floor. */
+static bool lands_at_last(slide_state *slide, hm_body_hit *floor) {
+    const hm_character *character = &slide->character;
+    return hm_character_settle(character, &slide->result.pose, FLOOR_REACH, floor) &&
+           !slips_past(slide, vec_negate(character->options.up), floor->hit.normal);
+}
+
 static void walk_character(slide_state *slide, hm_vec move, bool was_on_floor) {
     const hm_character *character = &slide->character;
     hm_slide_result *result = &slide->result;
@@ -184,7 +218,7 @@ static void walk_character(slide_state *slide, hm_vec move, bool was_on_floor) {
     }
     bool snaps = (was_on_floor || result->on_floor) && !character->options.drop_through;
     if (snaps ? hm_character_follow_ground(character, &start, &result->pose, &floor)
-              : hm_character_settle(character, &result->pose, FLOOR_REACH, &floor)) {
+              : lands_at_last(slide, &floor)) {
         note_contact(slide, &floor, true);
     } else if (!hm_character_sweep(character, &result->pose,
                                    vec_scale(character->options.up, -FLOOR_REACH), &floor)) {

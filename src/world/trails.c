@@ -39,6 +39,7 @@ static bool same_turn_and_scale(const hm_pose *a, const hm_pose *b) {
     return a->a == b->a && a->b == b->b && a->c == b->c && a->d == b->d;
 }
 
+/* Loose enough for poses that were worked out in floats. */
 static bool differ_by_a_turn(const hm_pose *from, const hm_pose *to) {
     hm_pose undo;
     if (!hm_pose_invert(from, &undo)) {
@@ -46,7 +47,7 @@ static bool differ_by_a_turn(const hm_pose *from, const hm_pose *to) {
     }
     hm_pose change = pose_compose(to, &undo);
     double stretch = pose_determinant(&change) - 1;
-    return fabs(change.a - change.d) + fabs(change.b + change.c) + fabs(stretch) < 1e-9;
+    return fabs(change.a - change.d) + fabs(change.b + change.c) + fabs(stretch) < 1e-5;
 }
 
 /* The middle of the shape travels in a straight line while the shape turns about it. A body that

@@ -87,6 +87,28 @@ TEST(it_crosses_seams_and_stops_in_a_corner) {
     }
 }
 
+TEST(it_slips_past_joints_that_are_a_hair_out_of_line) {
+    for (int i = 0; i < 24; i++) {
+        bool bent = i % 2;
+        bool pressed = i / 2 % 2;
+        int way = i / 4 % 3; /* along a floor, along a wall from above, or down a wall */
+        level l = level_with_hero(0, way ? -4 : 0, 0);
+        l.options.top_down = way == 1;
+        double out = 0;
+        for (int part = -1; part < 6; part++) {
+            double further = part < 1 ? 0 : part * (i < 12 ? 1e-5 : bent ? 0.02 : 6e-5);
+            double from = bent ? out : out - further;
+            out -= further;
+            add_to(&l,
+                   way ? hm_segment(from, 0, out, 16, NULL) : hm_segment(0, from, 16, out, NULL),
+                   way ? 0 : 16 * part, way ? 16 * part : 0, 0);
+        }
+        walk(&l, way ? 0.5 * pressed : 3, way ? 3 : 0.5 * pressed, 25);
+        assert_near(way ? l.last.pose.y : l.last.pose.x, 75, 0.2);
+        hm_world_free(l.world);
+    }
+}
+
 TEST(it_lands_diagonally_on_a_seam_without_snagging) {
     level l = level_with_hero(0, 9, -3);
     add_box(&l, 16, 0, 16, 16, 0);
@@ -309,8 +331,14 @@ enum {
 /* Hills from x = 0 to 160 in ten bodies: segments, polygons or masks. */
 static void add_hills(level *l, dice *d, int form, hm_vec origin, uint32_t flags) {
     double left = 100;
+    double rise = 0;
+    bool smooth = roll_chance(d, 0.5); /* bends by as little as can be told from a line */
     for (int i = 0; i < 10; i++) {
-        double rise = i < 2 ? 0 : roll_chance(d, 0.5) ? 8 * roll_int(d, -1, 1) : roll(d, -11, 11);
+        if (i > 2 && smooth) {
+            rise += ldexp(1, -roll_int(d, 2, 24));
+        } else if (i >= 2) {
+            rise = roll_chance(d, 0.5) ? 8 * roll_int(d, -1, 1) : roll(d, -10, 10);
+        }
         hm_vec corners[] = {{0, left}, {16, left - rise}, {16, 200}, {0, 200}};
         hm_shape *part = form == 0 ? hm_segment(0, left, 16, left - rise, NULL)
                                    : hm_polygon(corners, COUNT(corners), NULL);
@@ -328,13 +356,15 @@ static void add_hills(level *l, dice *d, int form, hm_vec origin, uint32_t flags
 
 TEST(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way) {
     dice d = {7};
-    for (int run = 0; run < AWKWARD_HEROES * 24; run++) {
+    for (int run = 0; run < AWKWARD_HEROES * 60; run++) {
         int variant = run / AWKWARD_HEROES;
         hm_vec origin = variant / 6 % 2 ? (hm_vec){1e7, -1e7} : (hm_vec){0, 0};
-        level l = {.world = hm_world_new(NULL, NULL), .options.step_height = 3};
+        level l = {.world = hm_world_new(NULL, NULL)};
+        bool has_pixels = run % AWKWARD_HEROES > 4 || variant % 3 == 2;
+        l.options.step_height = has_pixels || variant % 2 ? 3 : 0;
         l.hero = add_to(&l, awkward_hero(run % AWKWARD_HEROES), origin.x + 16, origin.y + 70, 0);
         add_hills(&l, &d, variant % 3, origin, variant / 3 % 2 ? HM_BODY_ONE_WAY : 0);
-        double pace = variant < 12 ? 2 : roll(&d, 1, 7);
+        double pace = variant < 36 ? 2 : roll(&d, 1, 7);
         int frames = (int)(120 / pace);
         walk(&l, 0, 50, 1);
         for (int frame = 0; frame < 2 * frames; frame++) {
@@ -652,6 +682,7 @@ TEST(no_random_step_ends_overlapping) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_crosses_seams_and_stops_in_a_corner),
+        cmocka_unit_test(it_slips_past_joints_that_are_a_hair_out_of_line),
         cmocka_unit_test(it_lands_diagonally_on_a_seam_without_snagging),
         cmocka_unit_test(it_climbs_gentle_hills_only_and_keeps_to_them_downhill),
         cmocka_unit_test(every_foot_walks_a_pixel_slope_at_its_pace_and_rests_on_it),

@@ -224,6 +224,15 @@ TEST(a_fast_body_is_swept_through_its_turn) {
     assert_near(hm_radians(90 * began->time), hm_radians(45) - asin(2 / sqrt(1800)), 1e-3);
 }
 
+TEST(a_turn_worked_out_in_floats_is_swept_too) {
+    hm_shape *blade = hm_rect(-50, -1, 100, 2, NULL);
+    hm_id spinner = add(blade, 0, 0, HM_BODY_FAST, 0);
+    hm_shape_release(blade);
+    add(bullet, 30, 30, 0, 0);
+    move_to(spinner, (hm_pose){cosf(1.5F), sinf(1.5F), -sinf(1.5F), cosf(1.5F), 0, 0});
+    update_and_expect(0, 1, 1);
+}
+
 TEST(a_fast_body_that_changes_scale_is_swept_at_its_new_size) {
     add(tile, 100, 2, 0, 0);
     hm_id shot = add(bullet, 0, 0, HM_BODY_FAST, 0);
@@ -299,6 +308,7 @@ int main(void) {
         WORLD_TEST(bad_queries_are_named),
         WORLD_TEST(a_bullet_meets_what_it_crosses_earliest_first),
         WORLD_TEST(a_fast_body_is_swept_through_its_turn),
+        WORLD_TEST(a_turn_worked_out_in_floats_is_swept_too),
         WORLD_TEST(a_fast_body_that_changes_scale_is_swept_at_its_new_size),
         WORLD_TEST(a_point_between_flush_bodies_picks_one),
         WORLD_TEST(a_point_picks_a_segment_that_it_is_on),
