@@ -193,6 +193,7 @@ test('swarm: the slider reaches 20,000, which move and collide', async (t) => {
 test('on a phone, every demo fits, and fingers drag and steer', async (t) => {
   const sprites = await Demo.open(t, 'sprites', PHONE);
   await sprites.shows('pixels', 'miss');
+  assert.equal(await sprites.root.getByText('next piece').isHidden(), true);
   await sprites.drag(SHIP, [100, 90]);
   await sprites.shows('pixels', 'hit');
 

@@ -1,4 +1,4 @@
-// The core goes first: gzip does best with its text at one end of the bundle.
+/** @internal The core goes first: gzip does best with its text at one end of the bundle. */
 import './core.js';
 
 export type { Animation } from './animation.js';
