@@ -18,11 +18,13 @@ static size_t split_box_entries(box_entry *entries, size_t count) {
     double middle = vec_dot(aabb_centre(spread), axis);
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
-        if (vec_dot(entries[i].centre, axis) < middle) {
-            box_entry kept = entries[below];
-            entries[below++] = entries[i];
-            entries[i] = kept;
-        }
+        /* The side is a toss-up, so instead of branching, an entry above swaps with itself. */
+        box_entry entry = entries[i];
+        size_t is_below = vec_dot(entry.centre, axis) < middle;
+        size_t to = i - (i - below) * is_below;
+        entries[i] = entries[to];
+        entries[to] = entry;
+        below += is_below;
     }
     return below;
 }

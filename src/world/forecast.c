@@ -95,6 +95,7 @@ static bool start_coasting(hm_world *world, uint32_t number) {
             uint32_t slot = word * 64 + (uint32_t)lowest_bit(bits);
             if (guess_reach(&world->reaches[slot], world->boxes[slot], frames)) {
                 world->tags[slot].flags |= TAG_KEPT;
+                note_plainness(world, slot);
                 kept |= slot_bit(slot);
                 coasting++;
             } else {

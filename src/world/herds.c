@@ -116,6 +116,7 @@ static bool settle_when_due(hm_world *world, hm_error *error) {
             uint32_t slot = word * 64 + (uint32_t)lowest_bit(bits);
             hm_join_herd(world, slot, HERD_SETTLED);
             world->tags[slot].flags |= TAG_KEPT;
+            note_plainness(world, slot);
         }
     }
     bool built = build_index(world, HERD_SETTLED, error);

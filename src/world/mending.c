@@ -64,6 +64,7 @@ static bool entry_can_follow(const hm_world *world, uint32_t slot, uint32_t numb
 /* Mends the slot's entry where it is, or else erases it and returns false. */
 static bool mend_entry(hm_world *world, uint32_t slot) {
     hm_body_tag *tag = &world->tags[slot];
+    note_plainness(world, slot);
     if (tag->flags & TAG_KEPT && is_within_reach(world, slot)) {
         return true;
     }
@@ -85,6 +86,7 @@ static bool mend_entry(hm_world *world, uint32_t slot) {
         hm_strips_erase(index, at);
     }
     tag->flags &= (uint16_t)~TAG_KEPT;
+    note_plainness(world, slot);
     world->bits[slot / 64].coasting &= ~slot_bit(slot);
     if (tag->herd == HERD_SETTLED) {
         hm_join_herd(world, slot, HERD_SETTLING);
@@ -110,7 +112,7 @@ void hm_mend_kept_entries(hm_world *world) {
     for (uint32_t i = 0, count = world->stale_count; i < count; i++) {
         uint32_t slot = world->stale[i];
         tags[slot].flags &= (uint16_t)~TAG_STALE;
-        if (tags[slot].flags & TAG_KEPT && HM_UNLIKELY(!is_within_reach(world, slot))) {
+        if (tags[slot].flags & TAG_KEPT) {
             mend_kept_entry(world, slot);
         }
     }

@@ -102,7 +102,7 @@ static inline body_arrays arrays_of_bodies(const hm_world *world) {
 }
 
 /* Returns whether the caller must list the slot as stale. A coasting body that stays within its
- * reach leaves every index as it is. */
+ * reach, and as solid as it was, leaves nothing to mend. */
 HM_ALWAYS_INLINE bool pose_body(const body_arrays *arrays, uint32_t slot, const hm_pose *pose,
                                 move_arithmetic with) {
     hm_body_core *core = &arrays->cores[slot];
@@ -113,7 +113,8 @@ HM_ALWAYS_INLINE bool pose_body(const body_arrays *arrays, uint32_t slot, const 
     if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
         flags |= ((shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose)) ? TAG_SOLID : 0;
         with.place_box(pose, &shape->box, &arrays->boxes[slot]);
-        within_reach = flags & TAG_KEPT && with.holds(&arrays->reaches[slot], &arrays->boxes[slot]);
+        within_reach = flags & TAG_KEPT && !(tag->flags & ~flags & TAG_SOLID) &&
+                       with.holds(&arrays->reaches[slot], &arrays->boxes[slot]);
     } else {
         flags |= TAG_NOWHERE;
         arrays->boxes[slot] = fbox_none();

@@ -132,6 +132,18 @@ static box_verdicts test_boxes(const hm_fbox *boxes, const uint64_t *pairs, uint
 
 /* ---- Judging them ---- */
 
+/* A pair with a loose body is left to the indexes. */
+static bool judge_pair(const hm_contact_search *search, uint64_t pair, bool overlap_surely,
+                       hm_finding_batch *batch) {
+    const hm_world *world = search->world;
+    uint32_t a = first_neighbour(pair);
+    uint32_t b = second_neighbour(pair);
+    hm_meeting meeting = {entry_for_slot(world, a) & ~(overlap_surely ? 0 : HM_ENTRY_SOLID),
+                          entry_for_slot(world, b)};
+    return world->tags[a].flags & world->tags[b].flags & TAG_KEPT &&
+           hm_judge_meeting(search, meeting, batch);
+}
+
 /* Gives the exact test to the pairs in `unsure`, and returns those that are in contact. */
 static uint64_t judge_unsure(hm_contact_search *search, const uint64_t *pairs, uint64_t unsure,
                              uint64_t overlap_surely) {
@@ -148,10 +160,8 @@ static uint64_t judge_unsure(hm_contact_search *search, const uint64_t *pairs, u
         }
         if (step >= HM_MEETINGS_AHEAD) {
             int bit = lowest_bit(unsure);
-            hm_meeting meeting = {entry_for_slot(world, first_neighbour(pairs[bit])),
-                                  entry_for_slot(world, second_neighbour(pairs[bit]))};
-            meeting.a &= overlap_surely >> bit & 1 ? UINT32_MAX : ~HM_ENTRY_SOLID;
-            contacts |= (uint64_t)hm_judge_meeting(search, meeting, &batch) << bit;
+            contacts |= (uint64_t)judge_pair(search, pairs[bit], overlap_surely >> bit & 1, &batch)
+                        << bit;
             unsure &= unsure - 1;
         }
     }
@@ -161,24 +171,18 @@ static uint64_t judge_unsure(hm_contact_search *search, const uint64_t *pairs, u
     return contacts;
 }
 
-/* A pair with a loose body is left to the indexes. */
 static uint64_t judge_word(hm_contact_search *search, const uint64_t *pairs, uint32_t count) {
-    const hm_body_tag *tags = search->world->tags;
-    const uint32_t plain = TAG_KEPT | TAG_SOLID;
+    const uint64_t *plain = search->world->plain;
     box_verdicts boxes = test_boxes(search->world->boxes, pairs, count);
     uint64_t contacts = boxes.meet & boxes.overlap_surely;
-    uint64_t unsure = boxes.meet & ~boxes.overlap_surely;
-    for (uint64_t bits = boxes.meet; bits; bits &= bits - 1) {
-        uint64_t pair = pairs[lowest_bit(bits)];
-        uint32_t odd = ((tags[first_neighbour(pair)].flags ^ plain) |
-                        (tags[second_neighbour(pair)].flags ^ plain)) &
-                       (plain | HM_BODY_REPORT_INSIDE);
-        if (odd) {
-            uint64_t bit = bits & (0 - bits);
-            contacts &= ~bit;
-            unsure = odd & TAG_KEPT ? unsure & ~bit : unsure | bit;
+    for (uint64_t bits = contacts; bits; bits &= bits - 1) {
+        uint32_t a = first_neighbour(pairs[lowest_bit(bits)]);
+        uint32_t b = second_neighbour(pairs[lowest_bit(bits)]);
+        if (!(plain[a / 64] >> a % 64 & plain[b / 64] >> b % 64 & 1)) {
+            contacts &= ~(bits & (0 - bits));
         }
     }
+    uint64_t unsure = boxes.meet & ~contacts;
     return unsure ? contacts | judge_unsure(search, pairs, unsure, boxes.overlap_surely) : contacts;
 }
 

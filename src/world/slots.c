@@ -24,10 +24,12 @@ static bool grow_slots(hm_world *world, hm_error *error) {
         !hm_resize(&world->links, used, slots, sizeof *world->links, error) ||
         !hm_resize(&world->stale, world->stale_count, slots, sizeof *world->stale, error) ||
         !hm_resize(&world->bits, used / 64, words, sizeof *world->bits, error) ||
+        !hm_resize(&world->plain, used / 64, words, sizeof *world->plain, error) ||
         !hm_reserve_strays(world, (uint32_t)slots, error)) {
         return false;
     }
     memset(world->bits + used / 64, 0, (words - used / 64) * sizeof *world->bits);
+    memset(world->plain + used / 64, 0, (words - used / 64) * sizeof *world->plain);
     world->slot_capacity = (uint32_t)slots;
     return true;
 }

@@ -61,6 +61,7 @@ void hm_world_free(hm_world *world) {
                       world->events,
                       world->scratch.bytes,
                       world->reaches,
+                      world->plain,
                       world->forecast.neighbours,
                       world->forecast.verdicts};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {

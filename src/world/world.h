@@ -120,6 +120,7 @@ struct hm_world {
     uint32_t *places; /* where its home entry was last seen */
     uint32_t *links;  /* its trail's number, or else its teleports; for a free slot, the next */
     hm_slot_bits *bits;
+    uint64_t *plain; /* see note_plainness; apart from `bits`, so that it stays in the cache */
     uint32_t slot_count, slot_capacity, body_count;
     uint32_t first_free;
     uint32_t first_retiring; /* slots that the last results may name, free after the next update */
@@ -183,6 +184,14 @@ static inline uint32_t entry_for_slot(const hm_world *world, uint32_t slot) {
     return slot | (flags & TAG_SOLID ? HM_ENTRY_SOLID : 0) |
            (flags & TAG_IGNORES ? HM_ENTRY_IGNORES : 0) |
            (flags & HM_BODY_REPORT_INSIDE ? HM_ENTRY_REPORTS : 0);
+}
+
+/* Notes whether a body is kept and its box alone settles its contacts. It must be called when a
+ * body becomes kept, and before the next update when it stops being plain. */
+static inline void note_plainness(hm_world *world, uint32_t slot) {
+    uint32_t flags = world->tags[slot].flags & (TAG_KEPT | TAG_SOLID | HM_BODY_REPORT_INSIDE);
+    uint64_t others = world->plain[slot / 64] & ~slot_bit(slot);
+    world->plain[slot / 64] = flags == (TAG_KEPT | TAG_SOLID) ? others | slot_bit(slot) : others;
 }
 
 /* How many members of a coasting herd may be loose before the forecast is given up. */
