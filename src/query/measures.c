@@ -63,10 +63,10 @@ bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_resul
     return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
 }
 
-bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result) {
+bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error) {
     fast_answer fast =
         both_masks(a, b) ? hm_masks_push(placed_mask(a), placed_mask(b), result) : FAST_DECLINED;
-    return fast == FAST_DECLINED ? hm_general_push(a, b, result) : fast == FAST_YES;
+    return fast == FAST_DECLINED ? hm_general_push(a, b, result, error) : fast == FAST_YES;
 }
 
 bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
@@ -119,9 +119,15 @@ HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, con
     if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
         return false;
     }
-    clear_error(error);
-    *result = (hm_push_result){0};
-    return hm_quick_push(placed(a, at_a), placed(b, at_b), result);
+    hm_error own;
+    hm_error *outcome = error ? error : &own;
+    hm_push_result push = {0};
+    clear_error(outcome);
+    bool found = hm_quick_push(placed(a, at_a), placed(b, at_b), &push, outcome);
+    if (outcome->code == HM_OK) {
+        *result = push;
+    }
+    return found;
 }
 
 HM_ALWAYS_INLINE bool finish_fast_push(fast_answer fast, hm_push_result *result, hm_error *error) {

@@ -1,4 +1,6 @@
 /* The move that ends an overlap, and where the shapes touch after it. */
+#include "base/error.h"
+#include "base/trig.h"
 #include "convex/facing.h"
 #include "convex/support_gap.h"
 #include "query/push_search.h"
@@ -82,9 +84,26 @@ static void try_marching(hm_placed a, hm_placed b, hm_vec direction, double dist
     }
 }
 
-static hm_vec shortest_move_found(hm_placed a, hm_placed b) {
-    hm_escape escape;
-    bool found = hm_search_push(a, b, &escape);
+/* For detail too fine for the search: tries moves about 4% apart, shortest first. */
+static void try_rings_of_moves(hm_placed a, hm_placed b, double from, double to, hm_vec *best) {
+    const int ring_size = 160;
+    hm_vec turn = hm_direction(hm_radians(360.0 / ring_size));
+    hm_vec move = vec(max_of(from, 0.005), 0);
+    while (vec_length(move) < min_of(1.1 * to, vec_length(*best))) {
+        for (int i = 0; i < ring_size; i++) {
+            hm_pose pose;
+            hm_witness witness;
+            if (!hm_find_overlap(placed_moved(a, move, &pose), b, HM_TOUCH / 2, &witness)) {
+                *best = move;
+                return;
+            }
+            move = vec(move.x * turn.x - move.y * turn.y, move.x * turn.y + move.y * turn.x);
+        }
+        move = vec_scale(move, 1.04);
+    }
+}
+
+static hm_vec shortest_move_found(hm_placed a, hm_placed b, bool found, hm_escape escape) {
     if (found && escape.exact) {
         return escape.move;
     }
@@ -99,13 +118,17 @@ static hm_vec shortest_move_found(hm_placed a, hm_placed b) {
         try_marching(a, b, directions[i % 2], least, &best);
         directions[i % 2] = vec_turn_left(directions[i % 2]);
     }
+    if (least < escape.promised) {
+        try_rings_of_moves(a, b, least, escape.promised, &best);
+    }
     return best;
 }
 
-static hm_push_result push_many_pieces(const hm_local_pair *pair, const hm_witness *overlap) {
+static hm_push_result push_many_pieces(const hm_local_pair *pair, const hm_witness *overlap,
+                                       hm_vec move) {
     /* Sweeping back takes up the slack of the search, and finds the contact. */
     const double slack = 0.01;
-    hm_vec move = shortest_move_found(pair->a, pair->b);
+
     hm_vec normal = vec_equal(move, vec(0, 0)) ? overlap->normal : vec_unit(move);
     hm_push_result result = push_along(normal, vec_length(move));
     result.push = move;
@@ -130,15 +153,24 @@ static hm_push_result push_many_pieces(const hm_local_pair *pair, const hm_witne
     return result;
 }
 
-bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result) {
+bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error) {
     hm_local_pair pair;
     hm_witness overlap;
     hm_pair_order(&pair, a, b);
     if (!hm_find_overlap(pair.a, pair.b, HM_TOUCH, &overlap)) {
         return false;
     }
-    *result = a.shape->is_convex && b.shape->is_convex ? push_convex(&pair, &overlap)
-                                                       : push_many_pieces(&pair, &overlap);
+    if (a.shape->is_convex && b.shape->is_convex) {
+        *result = push_convex(&pair, &overlap);
+    } else {
+        hm_escape escape;
+        bool found = hm_search_push(pair.a, pair.b, &escape);
+        if (escape.out_of_memory) {
+            return hm_fail(error, HM_ERROR_MEMORY, "out of memory for a push among many pieces");
+        }
+        *result =
+            push_many_pieces(&pair, &overlap, shortest_move_found(pair.a, pair.b, found, escape));
+    }
     if (pair.swapped) {
         result->push = vec_negate(result->push);
         result->normal = vec_negate(result->normal);

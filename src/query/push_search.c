@@ -205,6 +205,7 @@ static const hm_obstacle *keep_obstacle(push_frontier *frontier, const hm_obstac
         hm_obstacle *larger = outgrow(frontier->obstacles, frontier->usual_obstacles,
                                       &frontier->obstacle_capacity, sizeof *obstacle);
         if (!larger) {
+            frontier->out_of_memory = true;
             return NULL;
         }
         frontier->obstacles = larger;
@@ -232,7 +233,7 @@ static bool advance_frontier(push_frontier *frontier, hm_placed a, hm_placed b, 
         const hm_obstacle *blocker = known_obstacle_at(frontier, point, edge.owner);
         if (!blocker) {
             hm_obstacle met;
-            *escape = (hm_escape){point, edge.exact};
+            *escape = (hm_escape){point, edge.exact, PUSH_EXACT_REACH * grain, false};
             if (!hm_obstacle_at(a, b, point, &met, &grain)) {
                 return true;
             }
@@ -255,8 +256,9 @@ bool hm_search_push(hm_placed a, hm_placed b, hm_escape *escape) {
     frontier.edge_capacity = PUSH_USUAL_EDGES;
     frontier.obstacle_count = frontier.edge_count = 0;
     frontier.out_of_memory = false;
-    *escape = (hm_escape){{0, 0}, true};
+    *escape = (hm_escape){.exact = true};
     bool found = advance_frontier(&frontier, a, b, escape);
+    escape->out_of_memory = frontier.out_of_memory;
     hm_free(frontier.obstacles == frontier.usual_obstacles ? NULL : frontier.obstacles);
     hm_free(frontier.edges == frontier.usual_edges ? NULL : frontier.edges);
     return found;

@@ -7,7 +7,9 @@
 
 typedef struct {
     hm_vec move;
-    bool exact; /* it lies on an obstacle's edge, not a little outside */
+    bool exact;      /* it lies on an obstacle's edge, not a little outside */
+    double promised; /* up to this length, a push must be close to the shortest */
+    bool out_of_memory;
 } hm_escape;
 
 /* Whether a overlaps b after a move, with the obstacle that is to blame. */

@@ -48,7 +48,8 @@ bool hm_quick_overlaps(hm_placed a, hm_placed b);
 bool hm_quick_intersects(hm_placed a, hm_placed b);
 /* The same for the measures, which take and give what their general routines do. */
 bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
-bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result);
+/* A push may need memory. It writes `error` only when that is refused. */
+bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error);
 bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit);
 
 /* The general routines, which answer for every pair. Each fast path is held equal to its one. */
@@ -59,7 +60,7 @@ bool hm_general_encloses(hm_placed a, hm_placed b);
 /* These write their result only when they find one. */
 bool hm_general_shared(hm_placed a, hm_placed b, hm_shared_result *result);
 bool hm_general_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
-bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
+bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error);
 /* b stays put. */
 bool hm_general_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit);
 

@@ -19,6 +19,7 @@ typedef struct {
     bool leaves_overlaps;    /* it passes through what it starts inside */
     bool passes_steps;       /* no side of anything one-way stops it, however low */
     bool is_free;            /* it starts inside nothing, so a sweep need not look */
+    hm_error *refusal;       /* where a push says that it was refused memory */
 } hm_character;
 
 bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,

@@ -238,7 +238,7 @@ static bool foothold_remains(const hm_world *world, const hm_foothold *foothold)
  * can be, since it later comes straight down: or else a rocking floor would walk it along. */
 static hm_pose out_of_floor(const hm_character *character, const hm_pose *pose, hm_placed floor) {
     hm_push_result push;
-    if (!hm_quick_push(placed(character->shape, pose), floor, &push)) {
+    if (!hm_quick_push(placed(character->shape, pose), floor, &push, character->refusal)) {
         return *pose;
     }
     if (character_stands_on(character, push.normal)) {
@@ -378,7 +378,12 @@ bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_optio
     }
     uint32_t slot = slide.character.slot;
     slide.result.pose = world->cores[slot].pose;
+    hm_error refusal = {0};
+    slide.character.refusal = &refusal;
     ride_and_walk(&slide, move);
+    if (refusal.code != HM_OK) {
+        return hm_fail(error, refusal.code, "%s", refusal.message);
+    }
     if (!hm_check_pose(&slide.result.pose, "the new pose", error)) {
         return false;
     }

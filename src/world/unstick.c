@@ -23,9 +23,13 @@ bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options
         if (!surroundings) {
             return false;
         }
+        hm_error refusal = {0};
         hm_general_push(placed(body->shape, &body->pose),
-                        (hm_placed){surroundings, &identity_pose, true}, &push);
+                        (hm_placed){surroundings, &identity_pose, true}, &push, &refusal);
         hm_shape_release(surroundings);
+        if (refusal.code != HM_OK) {
+            return hm_fail(error, refusal.code, "%s", refusal.message);
+        }
         freed = pose_moved(&body->pose, push.push);
     }
     if (!hm_check_pose(&freed, "the freed pose", error)) {

@@ -227,6 +227,46 @@ TEST(a_refused_world_call_changes_nothing_and_can_be_tried_again) {
     hm_shape_release(box);
 }
 
+/* More beads lie between the origin and the hollow than a push will weigh. */
+static hm_shape *beads_round_a_hollow(hm_vec hollow) {
+    enum {
+        SIDE = 160
+    };
+    static const hm_shape *members[SIDE * SIDE];
+    static hm_pose poses[SIDE * SIDE];
+    hm_shape *bead = hm_rect(-0.05, -0.05, 0.1, 0.1, NULL);
+    size_t count = 0;
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            poses[count] = hm_pose_at(0.09 * column - 7, 0.09 * row - 7);
+            members[count] = bead;
+            count += hypot(poses[count].x - hollow.x, poses[count].y - hollow.y) > 0.3;
+        }
+    }
+    hm_shape *beads = hm_group(members, poses, count, NULL);
+    hm_shape_release(bead);
+    return beads;
+}
+
+TEST(a_push_among_countless_pieces) {
+    const hm_vec hollow = {3, 1.2};
+    hm_shape *beads = beads_round_a_hollow(hollow);
+    hm_shape *dot = hm_rect(-0.001, -0.001, 0.002, 0.002, NULL);
+    long blocks = watch.live_blocks;
+    hm_push_result push = {.depth = -1};
+    long call = 0;
+    for (bool refused = true; refused;) {
+        assert_true(push.depth == -1);
+        hm_error error = {0};
+        refuse_in(++call);
+        refused = was_refused(hm_push(dot, NULL, beads, NULL, &push, &error), &error);
+        assert_int_equal(watch.live_blocks, blocks);
+    }
+    assert_true(call > 1 && hypot(push.push.x - hollow.x, push.push.y - hollow.y) < 0.4);
+    hm_shape_release(beads);
+    hm_shape_release(dot);
+}
+
 #define WATCHED(test) cmocka_unit_test_setup_teardown(test, start_watching, finish_watching)
 
 int main(void) {
@@ -236,6 +276,7 @@ int main(void) {
         WATCHED(copies_and_grids_of_shapes),
         WATCHED(a_refused_edit_changes_no_pixel),
         WATCHED(memory_for_the_caller),
+        WATCHED(a_push_among_countless_pieces),
         WATCHED(a_refused_world_call_changes_nothing_and_can_be_tried_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

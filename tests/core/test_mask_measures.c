@@ -48,7 +48,7 @@ static void check_push(dice *d, const mask_pair *pair, tally *answers) {
     if (!answered(answers, answer)) {
         return;
     }
-    assert_int_equal(answer, hm_general_push(placed(pair->a, &pair->at_a), b, &want));
+    assert_int_equal(answer, hm_general_push(placed(pair->a, &pair->at_a), b, &want, NULL));
     if (answer == FAST_YES) {
         hm_pose pushed = pose_moved(&pair->at_a, got.push);
         assert_false(hm_general_overlaps(placed(pair->a, &pushed), b));
