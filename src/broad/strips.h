@@ -101,8 +101,8 @@ HM_ALWAYS_INLINE hm_meeting meeting_of(uint32_t entry_a, hm_fbox a, uint32_t ent
 
 #define HM_MEETING_BATCH 256
 
-/* Takes up to HM_MEETING_BATCH meetings, and returns false to stop the search. */
-typedef bool (*hm_meetings_taker)(void *context, const hm_meeting *meetings, size_t count);
+/* Takes up to HM_MEETING_BATCH meetings, which it may overwrite. False stops the search. */
+typedef bool (*hm_meetings_taker)(void *context, hm_meeting *meetings, size_t count);
 
 /* Finds the meetings of some entries with the items of `other`, which may be the same index.
  * Between them, calls that cover every entry give each meeting of two items once. */

@@ -24,7 +24,7 @@ static hm_region span_of_cells(uint64_t cells) {
 }
 
 static uint64_t cells_in_span(hm_region span) {
-    uint64_t row = (uint64_t)(0xFFU >> (8 - span.width) << span.x);
+    uint64_t row = (uint64_t)0xFF >> (8 - span.width) << span.x;
     return (row * EVERY_ROW) >> (64 - 8 * span.height) << (8 * span.y);
 }
 

@@ -3,10 +3,10 @@
 #include "broad/key_sort.h"
 #include "world/meetings.h"
 
-static bool take_meetings(void *context, const hm_meeting *meetings, size_t count) {
+static bool take_meetings(void *context, hm_meeting *meetings, size_t count) {
     hm_contact_search *search = context;
     hm_finding_batch batch;
-    hm_meeting unsure[HM_MEETING_BATCH];
+    hm_meeting *unsure = meetings; /* gathered in place */
     size_t sure_count = 0;
     const uint32_t slot_bits = search->slot_bits;
     const uint32_t doubts = search->doubts | HM_ENTRY_SOLID;
@@ -34,18 +34,17 @@ static bool take_meetings(void *context, const hm_meeting *meetings, size_t coun
 }
 
 /* A coasting body's entry has neither its present box nor its present flags. */
-static bool take_meetings_of_reaches(void *context, const hm_meeting *meetings, size_t count) {
+static bool take_meetings_of_reaches(void *context, hm_meeting *meetings, size_t count) {
     const hm_world *world = ((const hm_contact_search *)context)->world;
-    hm_meeting real[HM_MEETING_BATCH];
     size_t real_count = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t a = meetings[i].a & HM_ENTRY_ITEM;
         uint32_t b = meetings[i].b & HM_ENTRY_ITEM;
-        real[real_count] = meeting_of(entry_for_slot(world, a), world->boxes[a],
-                                      entry_for_slot(world, b), world->boxes[b]);
+        meetings[real_count] = meeting_of(entry_for_slot(world, a), world->boxes[a],
+                                          entry_for_slot(world, b), world->boxes[b]);
         real_count += fbox_meets(world->boxes[a], world->boxes[b]);
     }
-    return take_meetings(context, real, real_count);
+    return take_meetings(context, meetings, real_count);
 }
 
 bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error) {

@@ -10,7 +10,7 @@
 
 /* ---- Finding them ---- */
 
-static bool take_neighbours(void *context, const hm_meeting *meetings, size_t count) {
+static bool take_neighbours(void *context, hm_meeting *meetings, size_t count) {
     hm_contact_search *search = context;
     const hm_body_core *cores = search->world->cores;
     const uint32_t doubts = search->doubts & HM_ENTRY_IGNORES;
@@ -116,7 +116,7 @@ HM_AVX2 static box_verdicts test_boxes_avx2(const hm_fbox *boxes, const uint64_t
         found.overlap_surely |=
             (uint64_t)_mm256_movemask_ps(_mm256_cmp_ps(depth, doubt, _CMP_GT_OQ)) << i;
     }
-    found.meet &= UINT64_MAX >> (64 - count);
+    found.meet &= count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
     return found;
 }
 #endif
