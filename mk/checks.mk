@@ -35,8 +35,9 @@ coverage:
 
 soak:
 	@scripts/need $(PACKAGES) libcmocka-dev
-	$(call cmake_build,.,-DHITMASK_TESTS=ON)
-	HITMASK_SOAK=$(SOAK_ROUNDS) $(BUILD)/tests/test_laws
+	$(call cmake_build,.,-DHITMASK_TESTS=ON) --target test_laws
+	sed -n 's/^TEST(\(.*\)) {/\1/p' tests/core/test_laws.c | \
+		HITMASK_SOAK=$(SOAK_ROUNDS) xargs -P $(JOBS) -n 1 $(BUILD)/tests/test_laws
 
 # Fails when an exported function or a public struct differs from abi/. Additions pass.
 abi-check:

@@ -278,7 +278,9 @@ TEST(a_turning_sweep_is_never_late) {
     hold_law(turning_law, 300, 600000000);
 }
 
-int main(void) {
+/* An argument is a pattern that picks tests, so that a soak can run them side by side. */
+int main(int argc, char **argv) {
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(relations_match_the_reference_and_mirror),
         cmocka_unit_test(distance_matches_the_reference),
