@@ -8,6 +8,7 @@ import { startBrowser } from '../../bindings/js/test/browser/chromium.js';
 import { serveSite } from '../site.js';
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const REST_MS = 250;
 const DESK = { viewport: { width: 1280, height: 900 } };
 
 const folder = mkdtempSync(join(tmpdir(), 'hitmask-'));
@@ -76,6 +77,8 @@ export class Demo {
       screen.send('Input.dispatchTouchEvent', { type, touchPoints });
     for (const [i, point] of points.entries()) await send(i ? 'touchMove' : 'touchStart', [point]);
     await held();
+    // A finger that leaves at speed is a fling, and the browser spends the next tap on stopping it.
+    await this.page.waitForTimeout(REST_MS);
     await send('touchEnd', []);
   }
 
