@@ -10,8 +10,9 @@ import { seeded } from '../test/support.js';
 const COUNT = 10_000;
 const SIDE = 56 * Math.sqrt(COUNT);
 const WARM_UP_FRAMES = 15;
-const ROUNDS = 12;
-const FRAMES_A_ROUND = 5;
+const ROUNDS = 8;
+/** A search for pairs serves up to 16 frames, and the best round must not dodge it. */
+const FRAMES_A_ROUND = 32;
 
 /** The same crowd each time. `at` and `sizes` hold two numbers a box. */
 function newCrowd() {

@@ -8,7 +8,8 @@ import { clang } from './clang.js';
 const TIERS = [
   {
     name: 'frame',
-    paths: /broad\/strip|mask\/turned|world\/(contacts|events|herds|moves)|native/,
+    paths:
+      /broad\/strip|mask\/turned|world\/(contacts|events|forecast|herds|meetings|moves|neighbours)|native/,
     flags: ['-Os'],
   },
   { name: 'kernel', paths: /mask\/upright/, flags: ['-Oz'] },

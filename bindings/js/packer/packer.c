@@ -1,6 +1,6 @@
 /* A small WebAssembly module that packs the compiled core at build time, and unpacks it on import.
  * It predicts each bit from the instructions and bytes before it, mixes those predictions, and
- * codes the bit arithmetically. That leaves code about 30% smaller than gzip does.
+ * codes the bit arithmetically. That leaves code about a quarter smaller than gzip does.
  * An instance serves one call. */
 #include <stdbool.h>
 #include <stdint.h>
@@ -8,11 +8,12 @@
 #define EXPORT(name) __attribute__((export_name(#name))) name
 
 #define BUFFER_BYTES (1 << 20)
-#define CONTEXTS 4
-#define BUCKET_BITS 17
+#define CONTEXTS 5
+#define BUCKET_BITS 18
 #define ONE 4096         /* probabilities have 12 bits */
 #define EVEN_ODDS 0x8000 /* a counter is a probability, then 4 bits of how often it was used */
 #define MOST_USES 15
+#define FIRST_WEIGHT 0x4C00 /* in 65,536ths */
 #define LEARNING_RATE 3
 
 static uint8_t plain[BUFFER_BYTES], packed[BUFFER_BYTES];
@@ -103,7 +104,7 @@ __attribute__((noinline)) static uint32_t code_nibble(uint32_t nibble, const uin
         for (int k = 0; k < CONTEXTS; k++) {
             weight[k] = &weights[weight_set][k][counters[k][node] & MOST_USES];
             input[k] = log_odds_of[counters[k][node] >> 4];
-            sum += input[k] * (*weight[k] + 0x6000) >> 8;
+            sum += input[k] * (*weight[k] + FIRST_WEIGHT) >> 8;
         }
         sum = (sum >> 8) + ONE / 2;
         int chance = chance_of[sum < 0 ? 0 : sum < ONE ? sum : ONE - 1];
@@ -144,11 +145,14 @@ static uint32_t operand_count(uint32_t opcode) {
 
 static void code_bytes(uint32_t count) {
     uint32_t opcodes = 0, bytes = 0, operands = 0;
+    static uint8_t last_operand[256]; /* by opcode */
     start_model();
     for (uint32_t i = 0; i < count; i++) {
-        bool is_float = is_float_constant(opcodes & 0xFF);
+        uint32_t opcode = opcodes & 0xFF;
+        bool is_float = is_float_constant(opcode);
         uint32_t state = operands + (operands && bytes & 0x80 && !is_float ? 8 : 0);
-        uint32_t contexts[CONTEXTS] = {state << 8 | (opcodes & 0xFF), state | opcodes << 8,
+        uint32_t habit = operands ? last_operand[opcode] << 16 | state << 8 | opcode : opcodes;
+        uint32_t contexts[CONTEXTS] = {state << 8 | opcode, opcodes << 8 | state, habit,
                                        bytes & 0xFFFF, bytes};
         uint32_t weight_set = 2 * (operands < 2 ? operands : 2);
         uint32_t upper = code_nibble(plain[i] >> 4, contexts, 16, weight_set);
@@ -156,6 +160,7 @@ static void code_bytes(uint32_t count) {
         plain[i] = (uint8_t)byte;
         bytes = bytes << 8 | byte;
         if (operands) {
+            last_operand[opcode] = (uint8_t)byte;
             operands -= is_float || byte < 0x80;
         } else {
             opcodes = opcodes << 8 | byte;
