@@ -38,6 +38,19 @@ void hm_octagon_init(pixel_octagon *octagon, const hm_pose *a, const hm_pose *b)
     }
 }
 
+/* Across a tiny gap, rounding alone can tilt a normal off an edge's, and so pick the wrong end. */
+static hm_vec octagon_normal_along(const pixel_octagon *octagon, hm_vec gap) {
+    const octagon_edge *closest = octagon->edges;
+    for (const octagon_edge *edge = closest + 1; edge < octagon->edges + 4; edge++) {
+        closest = fabs(vec_cross(edge->normal, gap)) < fabs(vec_cross(closest->normal, gap))
+                      ? edge
+                      : closest;
+    }
+    return fabs(vec_cross(closest->normal, gap)) <= 1e-13 * closest->height
+               ? octagon_edge_facing(closest, gap)
+               : vec_unit(gap);
+}
+
 pixel_gap hm_octagon_distance(const pixel_octagon *octagon, hm_vec offset) {
     double least = HM_FAR;
     hm_vec nearest = {0, 0};
@@ -52,7 +65,7 @@ pixel_gap hm_octagon_distance(const pixel_octagon *octagon, hm_vec offset) {
             nearest = vec_along(vec_scale(normal, out), vec_turn_left(normal), past);
         }
     }
-    return (pixel_gap){sqrt(least), vec_unit(nearest)};
+    return (pixel_gap){sqrt(least), octagon_normal_along(octagon, nearest)};
 }
 
 /* From the centre of b's pixel. */

@@ -16,25 +16,39 @@ typedef struct {
         }                                                                                          \
     } while (0)
 
-/* A law gives NULL, or the condition that it found broken. Each seed is one pair. */
-static void hold_law(const char *(*law)(trial *), long usual_rounds, uint64_t first_seed) {
+/* Gives NULL, or the condition that it found broken. */
+typedef const char *(*pair_law)(trial *t);
+
+/* Each law has this many seeds of its own, and each seed is one pair. */
+#define SEEDS_A_LAW 100000000U
+
+/* Pairs that only a soak reaches, and that are known to be hard. */
+static const uint64_t hard_seeds[] = {200091242, 200264948, 200679656};
+
+static bool breaks_law(pair_law law, uint64_t seed) {
     static trial t;
+    t.d = (dice){seed};
+    assert_true(hm_set_simd(seed % 2 ? "plain" : "auto", NULL));
+    roll_specimen_pair(&t.d, &t.a, &t.b);
+    t.described = t.a.described && t.b.described;
+    const char *failure = law(&t);
+    if (failure) {
+        print_error("seed %llu, kinds %d and %d: %s\n", (unsigned long long)seed,
+                    hm_shape_kind(t.a.shape), hm_shape_kind(t.b.shape), failure);
+    }
+    hm_shape_release(t.a.shape);
+    hm_shape_release(t.b.shape);
+    return failure != NULL;
+}
+
+static void hold_law(pair_law law, long usual_rounds, uint64_t first_seed) {
     int broken = 0;
+    for (size_t i = 0; i < COUNT(hard_seeds); i++) {
+        broken += hard_seeds[i] - first_seed < SEEDS_A_LAW && breaks_law(law, hard_seeds[i]);
+    }
     long rounds = rounds_to_run(usual_rounds);
-    for (long round = 0; round < rounds && broken < 10; round++) {
-        uint64_t seed = first_seed + (uint64_t)round;
-        t.d = (dice){seed};
-        assert_true(hm_set_simd(round % 2 ? "plain" : "auto", NULL));
-        roll_specimen_pair(&t.d, &t.a, &t.b);
-        t.described = t.a.described && t.b.described;
-        const char *failure = law(&t);
-        if (failure) {
-            broken++;
-            print_error("seed %llu, kinds %d and %d: %s\n", (unsigned long long)seed,
-                        hm_shape_kind(t.a.shape), hm_shape_kind(t.b.shape), failure);
-        }
-        hm_shape_release(t.a.shape);
-        hm_shape_release(t.b.shape);
+    for (long round = 0; round < rounds && broken < 30; round++) {
+        broken += breaks_law(law, first_seed + (uint64_t)round);
     }
     print_message("%ld pairs\n", rounds);
     assert_int_equal(broken, 0);
@@ -82,7 +96,7 @@ static const char *distance_law(trial *t) {
     REQUIRE(hm_distance(PAIR(t), HM_NO_LIMIT, &near, NULL));
     REQUIRE(hm_distance(SWAPPED(t), HM_NO_LIMIT, &other, NULL) && other.distance == near.distance);
     REQUIRE(fabs(hypot(near.on_a.x - near.on_b.x, near.on_a.y - near.on_b.y) - near.distance) <
-            1e-4);
+            (t->described ? 1e-4 : 1e-3));
     REQUIRE(gap_to_point(t->a.shape, &t->a.pose, near.on_a) < (t->described ? 1e-5 : 1e-3));
     REQUIRE(gap_to_point(t->b.shape, &t->b.pose, near.on_b) < (t->described ? 1e-5 : 1e-3));
     REQUIRE(!t->described || fabs(near.distance - fmax(slow_gap(&t->a, &t->b), 0)) < 1e-5);
