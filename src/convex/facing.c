@@ -20,7 +20,8 @@ static int32_t end_of_flat(const hm_convex *convex, int32_t face, bool last) {
     return last ? ring_next(end, convex->count) : end;
 }
 
-static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent) {
+static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent,
+                               const hm_convex *faced) {
     int32_t best = 0;
     for (int32_t i = 1; i < convex->count; i++) {
         best =
@@ -32,8 +33,10 @@ static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec
     hm_vec off_after = vec_sub(convex->normals[best], direction);
     int32_t face = vec_dot(off_before, off_before) < vec_dot(off_after, off_after) ? before : best;
     int32_t other = best;
-    /* A steep edge faces nothing, and would magnify any error in the direction. */
-    if (vec_dot(convex->normals[face], direction) >= 0.5) {
+    /* A steep edge faces nothing, and would magnify any error in the direction. That error is
+     * largest for an ellipse, which has no face to lie against a slanted edge. */
+    bool faces_ellipse = faced->stretched && faced->count == 1;
+    if (vec_dot(convex->normals[face], direction) >= (faces_ellipse ? 0.9999 : 0.5)) {
         best = end_of_flat(convex, face, false);
         other = end_of_flat(convex, face, true);
     }
@@ -57,8 +60,8 @@ static hm_vec edge_point_at(const facing_edge *edge, double along) {
 
 hm_facing hm_convex_facing(const hm_convex *a, const hm_convex *b, hm_vec normal) {
     hm_vec tangent = vec_turn_left(normal);
-    facing_edge of_a = edge_toward(a, vec_negate(normal), tangent);
-    facing_edge of_b = edge_toward(b, normal, tangent);
+    facing_edge of_a = edge_toward(a, vec_negate(normal), tangent, b);
+    facing_edge of_b = edge_toward(b, normal, tangent, a);
     const double stretch[2] = {max_of(of_a.along[0], of_b.along[0]),
                                min_of(of_a.along[1], of_b.along[1])};
     hm_facing ends;

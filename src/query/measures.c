@@ -69,14 +69,21 @@ bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *e
     return fast == FAST_DECLINED ? hm_general_push(a, b, result, error) : fast == FAST_YES;
 }
 
+static inline fast_answer point_sweep(hm_placed point, hm_vec move, hm_placed target, hm_hit *hit) {
+    hm_vec from = pose_point(point.pose, point.shape->as.convex.corners[0]);
+    return target.shape->form == FORM_MASK ? hm_mask_ray(from, move, placed_mask(target), hit)
+                                           : hm_polygon_ray(from, move, target, hit);
+}
+
 bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     fast_answer fast = FAST_DECLINED;
     if (both_masks(a, b)) {
         fast = ordered_masks_sweep(a, move, b, hit);
     } else if (placed_is_point(a)) {
-        hm_vec from = pose_point(a.pose, a.shape->as.convex.corners[0]);
-        fast = b.shape->form == FORM_MASK ? hm_mask_ray(from, move, placed_mask(b), hit)
-                                          : hm_polygon_ray(from, move, b, hit);
+        fast = point_sweep(a, move, b, hit);
+    } else if (placed_is_point(b) &&
+               (fast = point_sweep(b, vec_negate(move), a, hit)) == FAST_YES) {
+        *hit = hit_mirrored(hit, move);
     }
     return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
 }

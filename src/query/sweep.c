@@ -13,7 +13,8 @@ typedef struct {
     bool found;
     double rank; /* the hit's time, below 0 for pieces that start a little inside each other */
     hm_hit hit;
-    bool at_corners; /* the hit is a pinch, or corner to corner */
+    bool at_corners;       /* the hit is a pinch, or corner to corner */
+    bool thin_piece_moves; /* the piece of a that hits is a point or segment */
 } sweep_search;
 
 /* When the extents could first meet. */
@@ -111,6 +112,7 @@ static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_
         hit->member_a = needle_is_a ? needle->origin.member : pinching.pinch.member;
         hit->member_b = needle_is_a ? pinching.pinch.member : needle->origin.member;
         search->at_corners = true;
+        search->thin_piece_moves = needle_is_a;
     }
 }
 
@@ -140,6 +142,7 @@ static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
         search->hit.normal = normal;
         search->hit.member_a = a->origin.member;
         search->hit.member_b = b->origin.member;
+        search->thin_piece_moves = convex_is_thin(&a->convex);
         search->at_corners =
             is_obstacle_corner(&obstacle, vec_scale(search->move, search->hit.time));
     }
@@ -151,15 +154,26 @@ static bool overlaps_once_moved(const sweep_search *search, hm_vec move) {
     return hm_find_overlap(placed_moved(search->a, move, &pose), search->b, HM_TOUCH, &witness);
 }
 
-/* Where two members close in on each other, their seam begins before they meet. */
+/* Where two members close in on each other, their seam begins before they meet. A path nearly along
+ * a seam may also graze one piece, and be inside the shape by the time that it enters the next. */
+static bool stops_in_seam(const sweep_search *search) {
+    bool may = (search->a.shape->has_thin && search->b.shape->form != FORM_CONVEX) ||
+               (search->b.shape->has_thin && search->a.shape->form != FORM_CONVEX);
+    return may && search->hit.time > 0 &&
+           overlaps_once_moved(search, vec_scale(search->move, search->hit.time));
+}
+
+/* The point of impact stays on the point or segment. */
 static void back_out_of_seam(sweep_search *search) {
-    bool may_be_in_seam = (search->a.shape->has_thin && search->b.shape->nesting) ||
-                          (search->b.shape->has_thin && search->a.shape->nesting);
-    double *time = &search->hit.time;
-    for (double back = 4 * HM_TOUCH;
-         may_be_in_seam && *time > 0 && overlaps_once_moved(search, vec_scale(search->move, *time));
-         back *= 1.25) {
-        *time = max_of(*time - back / search->length, 0);
+    hm_hit *hit = &search->hit;
+    double late = hit->time;
+    double back = 4 * HM_TOUCH;
+    do {
+        hit->time = max_of(hit->time - back / search->length, 0);
+        back *= 1.25;
+    } while (stops_in_seam(search));
+    if (search->thin_piece_moves) {
+        hit->point = vec_along(hit->point, search->move, hit->time - late);
     }
 }
 
@@ -194,11 +208,15 @@ bool hm_sweep_apart(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
     if (!search.found) {
         return false;
     }
-    if (search.at_corners && (a.shape->form != FORM_CONVEX || b.shape->form != FORM_CONVEX)) {
+    bool in_seam = stops_in_seam(&search);
+    if ((search.at_corners || in_seam) &&
+        (a.shape->form != FORM_CONVEX || b.shape->form != FORM_CONVEX)) {
         search.hit.normal =
             hm_exposed_normal(sweep_near_impact, &search, search.direction, search.hit.normal);
     }
-    back_out_of_seam(&search);
+    if (in_seam) {
+        back_out_of_seam(&search);
+    }
     *hit = search.hit;
     return true;
 }

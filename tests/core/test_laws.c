@@ -23,7 +23,9 @@ typedef const char *(*pair_law)(trial *t);
 #define SEEDS_A_LAW 100000000U
 
 /* Pairs that only a soak reaches, and that are known to be hard. */
-static const uint64_t hard_seeds[] = {200091242, 200264948, 200679656};
+static const uint64_t hard_seeds[] = {200091242, 200264948, 200508643, 200679656, 400099498,
+                                      400501865, 400883869, 401083526, 401396915, 401430644,
+                                      401788532, 500064747, 500316225};
 
 static bool breaks_law(pair_law law, uint64_t seed) {
     static trial t;
@@ -96,7 +98,7 @@ static const char *distance_law(trial *t) {
     REQUIRE(hm_distance(PAIR(t), HM_NO_LIMIT, &near, NULL));
     REQUIRE(hm_distance(SWAPPED(t), HM_NO_LIMIT, &other, NULL) && other.distance == near.distance);
     REQUIRE(fabs(hypot(near.on_a.x - near.on_b.x, near.on_a.y - near.on_b.y) - near.distance) <
-            (t->described ? 1e-4 : 1e-3));
+            1e-4);
     REQUIRE(gap_to_point(t->a.shape, &t->a.pose, near.on_a) < (t->described ? 1e-5 : 1e-3));
     REQUIRE(gap_to_point(t->b.shape, &t->b.pose, near.on_b) < (t->described ? 1e-5 : 1e-3));
     REQUIRE(!t->described || fabs(near.distance - fmax(slow_gap(&t->a, &t->b), 0)) < 1e-5);
