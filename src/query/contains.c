@@ -54,13 +54,21 @@ static bool find_cover(const cover_search *search, hm_vec point, hm_convex *cove
 /* Spares the cuts along two arcs that coincide. */
 static bool round_holds_target(const hm_convex *round, const cover_search *search) {
     const hm_convex *target = search->target;
-    if (!convex_is_round(round) || target->stretched) {
+    if (!convex_is_round(round) || (target->stretched && !round->stretched)) {
         return false;
+    }
+    /* Rounded by the same ellipse, they compare as they would without it. */
+    hm_convex holder = *round;
+    double excess = target->radius + search->padding;
+    if (target->stretched) {
+        holder.stretched = false;
+        excess += vec_length(vec_sub(target->axes[0], round->axes[0])) +
+                  vec_length(vec_sub(target->axes[1], round->axes[1]));
     }
     for (int32_t i = 0; i < target->count; i++) {
         hm_vec normal;
-        double gap = hm_convex_point_gap(round, target->corners[i], &normal);
-        if (gap + target->radius + search->padding > search->margin) {
+        double gap = hm_convex_point_gap(&holder, target->corners[i], &normal);
+        if (gap + excess > search->margin) {
             return false;
         }
     }

@@ -203,6 +203,14 @@ static hm_vec roll_move(trial *t) {
     return move;
 }
 
+/* Whether a nudge to one side, far smaller than the touching band, ends the overlap. */
+static bool slides_at_touching_depth(const trial *t, hm_vec move, double time) {
+    double nudge = 1e-9 / hypot(move.x, move.y);
+    hm_vec left = {move.x * time - move.y * nudge, move.y * time + move.x * nudge};
+    hm_vec right = {move.x * time + move.y * nudge, move.y * time - move.x * nudge};
+    return !overlaps_after(t, left, 1) || !overlaps_after(t, right, 1);
+}
+
 static const char *sweep_law(trial *t) {
     const hm_vec still = {0, 0};
     hm_vec move = roll_move(t);
@@ -219,7 +227,9 @@ static const char *sweep_law(trial *t) {
     /* Rounding in a sum near 1e8 can tip a slide at exactly the touching depth either way. */
     bool clear_cut = !t->described || fabs(slow_gap(&t->a, &t->b) + 1e-6) > 1e-7;
     for (int step = 1; step <= 16 && clear_cut && (t->described || t->b.pose.x < 1e6); step++) {
-        REQUIRE(!overlaps_after(t, move, (found ? hit.time : 1) * step / 16));
+        double time = (found ? hit.time : 1) * step / 16;
+        REQUIRE(!overlaps_after(t, move, time) ||
+                (!t->described && time != hit.time && slides_at_touching_depth(t, move, time)));
     }
     if (found) {
         hm_vec before = {hit.point.x - move.x * hit.time, hit.point.y - move.y * hit.time};
