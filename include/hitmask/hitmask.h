@@ -8,6 +8,7 @@
  *   `error->code` to HM_OK, which tells "none" from a failure.
  * - A call that lists things writes at most `capacity` of them and returns how many there are.
  * - Option structs start with `size`: set it to the struct's sizeof. Fields left 0 are defaults.
+ *   A `size` of 0 stands for the struct as it was first released.
  * - Angles are radians, and a positive one turns +x toward +y. */
 #ifndef HITMASK_HITMASK_H
 #define HITMASK_HITMASK_H

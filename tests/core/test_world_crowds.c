@@ -267,7 +267,9 @@ TEST(an_update_over_the_limit_keeps_the_last_results_and_can_be_tried_again) {
     hm_shape_release(box);
 }
 
-int main(void) {
+/* An argument is a pattern of tests to skip. */
+int main(int argc, char **argv) {
+    cmocka_set_skip_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_gives_the_pairs_of_trying_all),
         cmocka_unit_test(every_layout_gives_them_while_it_moves),

@@ -312,7 +312,9 @@ TEST(every_allocation_may_fail_and_be_tried_again) {
     refuse_each_allocation((script){10, 100, 60, 0.4, 0.4, false, true});
 }
 
-int main(void) {
+/* An argument is a pattern of tests to skip. */
+int main(int argc, char **argv) {
+    cmocka_set_skip_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_world_over_many_frames),
         cmocka_unit_test(touching_counts_when_asked),
