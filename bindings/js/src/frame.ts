@@ -1,7 +1,9 @@
 // One frame of TexturePacker or Aseprite JSON.
-import { type Solidity, cutMask, maskNew } from './masks.js';
+import { HitmaskError } from './error.js';
+import { type Solidity, cutMask, maskNew, maskShared } from './masks.js';
 import { withTemporaries } from './owner.js';
 import type { Mask } from './shape.js';
+import { group, polygon } from './shapes.js';
 import type { Box, Vec } from './types.js';
 
 export interface Frame {
@@ -29,6 +31,8 @@ export interface JsonFrame {
   pivot?: Vec;
   anchor?: Vec;
   duration?: number;
+  verticesUV?: number[][];
+  triangles?: number[][];
 }
 
 const USUAL_DURATION_MS = 100;
@@ -44,6 +48,28 @@ function withoutPadding(packed: Box, trim: Box): Box {
   const padding = (packed.width - trim.width) / 2;
   const padded = padding > 0 && padding % 1 === 0 && packed.height - 2 * padding === trim.height;
   return padded && trim.width ? { ...trim, x: packed.x + padding, y: packed.y + padding } : packed;
+}
+
+/** With polygon packing, what lies outside a frame's triangles is its neighbours'. Frees `mask`. */
+function withinMesh(mask: Mask, json: JsonFrame, sprite: Box, trim: Box): Mask {
+  const { verticesUV, triangles, rotated } = json;
+  if (!verticesUV?.length || !triangles?.length) return mask;
+  function corner(index: number): Vec {
+    const onPage = verticesUV?.[index];
+    if (onPage?.length !== 2 || !onPage.every(Number.isFinite)) {
+      throw new HitmaskError('format', `"verticesUV" has no place at index ${index}`);
+    }
+    const [across, down] = [onPage[0] - sprite.x, onPage[1] - sprite.y];
+    const [x, y] = rotated ? [down, sprite.height - across] : [across, down];
+    return { x: x + trim.x, y: y + trim.y };
+  }
+  if (triangles.some((indexes) => indexes.length !== 3)) {
+    throw new HitmaskError('format', 'each of "triangles" must be 3 indexes');
+  }
+  return withTemporaries((keep) => {
+    const parts = triangles.map((indexes) => keep(polygon(indexes.map(corner))));
+    return maskShared(keep(mask), null, keep(group(parts)));
+  });
 }
 
 /** @internal Cuts a frame from the `hm_pixels` of its page. */
@@ -63,13 +89,14 @@ export function readFrame(json: JsonFrame, page: number, solidity: Solidity) {
     stored: rotated ? 'clockwise' : 'upright',
     ...(onCanvas && { offset: trim, width, height }),
   });
-  const mask = onCanvas
+  const placed = onCanvas
     ? cut
     : withTemporaries((keep) => {
         const clipped = keep(maskNew(width, height));
         clipped.paint(keep(cut), trim);
         return clipped.copy({ editable: false });
       });
+  const mask = withinMesh(placed, json, sprite, trim);
   const share = json.anchor ?? json.pivot ?? { x: 0, y: 0 };
   const pivot = { x: share.x * canvas.width, y: share.y * canvas.height };
   return { mask, pivot, durationMs: duration > 0 ? duration : USUAL_DURATION_MS };

@@ -29,6 +29,29 @@ test('a trimmed, rotated frame comes out upright and in place', () => {
   refused(() => new hm.Atlas({ frames: { arm: frame } }, imageOf(['#'])), /^frame "arm"/);
 });
 
+test('a frame packed as a polygon leaves out its neighbours', () => {
+  const mesh = (...verticesUV) => ({
+    verticesUV,
+    triangles: [
+      [0, 1, 2],
+      [0, 2, 3],
+    ],
+  });
+  const upright = { frame: { x: 1, y: 1, w: 3, h: 2 }, ...mesh([1, 1], [2, 1], [2, 3], [1, 3]) };
+  const turned = {
+    frame: { x: 1, y: 1, w: 2, h: 3 },
+    rotated: true,
+    spriteSourceSize: { x: 1, y: 0 },
+    ...mesh([1, 2], [3, 2], [3, 3], [1, 3]),
+  };
+  const full = imageOf(['####', '####', '####']);
+  const rows = (frame) => rowsOf(new hm.Atlas({ frames: [frame] }, full).mask(0));
+  assert.deepEqual(rows(upright), ['#..', '#..']);
+  assert.deepEqual(rows(turned), ['...', '..#', '..#']);
+  refused(() => rows({ ...upright, triangles: [[0, 1, 4]] }), /no place at index 4/, 'format');
+  refused(() => rows({ ...upright, triangles: [[0, 1]] }), /3 indexes/, 'format');
+});
+
 test('Aseprite tags and slices', () => {
   const tag = (name, direction, repeat) => ({ name, from: 0, to: 2, direction, repeat });
   const keys = [1, 2].map((frame) => ({ frame, bounds: { x: 1, y: 0, w: 2 - frame, h: 3 } }));

@@ -3,10 +3,11 @@
 import math
 from typing import NamedTuple
 
-from ._files import Json
-from ._masks import mask_from_image, mask_new
+from ._files import FormatError, Json
+from ._masks import mask_from_image, mask_new, mask_shared
 from ._pixels import Key, Pixels
-from ._shape import Mask
+from ._shape import Mask, Shape
+from ._shapes import group, polygon
 from ._values import Region, Vec
 
 _USUAL_DURATION_MS = 100.0
@@ -38,10 +39,23 @@ def _without_padding(packed: Region, trim: Region) -> Region:
     return Region(packed.x + padding, packed.y + padding, trim.width, trim.height)
 
 
+def _read_mesh(entry: Json, sprite: Region, trim: Region) -> Shape:
+    """With polygon packing, what lies outside a frame's triangles is its neighbours'."""
+    places = [(u - sprite.x, v - sprite.y) for u, v in entry["verticesUV"]]
+    if entry.get("rotated"):
+        places = [(down, sprite.height - across) for across, down in places]
+    corners = {index: (x + trim.x, y + trim.y) for index, (x, y) in enumerate(places)}
+    triangles = entry["triangles"]
+    if not all(len(each) == 3 and corners.keys() >= set(each) for each in triangles):
+        raise FormatError(f"each of 'triangles' must be 3 indexes below {len(corners)}")
+    return group([polygon([corners[index] for index in each]) for each in triangles])
+
+
 def read_frame(name: str, index: int, entry: Json, page: Pixels, threshold: int, key: Key) -> Frame:
     """Cut a frame from its page."""
     trim, packed = read_region(entry.get("spriteSourceSize", {})), read_region(entry["frame"])
-    x, y, width, height = _without_padding(packed, trim) if "duration" in entry else packed
+    sprite = _without_padding(packed, trim) if "duration" in entry else packed
+    x, y, width, height = sprite
     stated = read_region(entry.get("sourceSize", {}))[2:]
     canvas = stated if any(stated) else (width, height)
     turned = entry.get("rotated", False)
@@ -63,6 +77,8 @@ def read_frame(name: str, index: int, entry: Json, page: Pixels, threshold: int,
         clipped = mask_new(*size)
         clipped.paint(mask, (trim.x, trim.y))
         mask = clipped.copy(editable=False)
+    if entry.get("verticesUV") and entry.get("triangles"):
+        mask = mask_shared(mask, None, _read_mesh(entry, sprite, trim))
     share = entry.get("anchor") or entry.get("pivot") or {"x": 0, "y": 0}
     pivot = (float(share["x"]) * canvas[0], float(share["y"]) * canvas[1])
     duration = float(entry.get("duration", 0))

@@ -36,6 +36,21 @@ def test_frames_that_do_not_fit_their_canvas(more, size, bounds):
     assert (mask.size, mask.bounds(), mask.editable) == (size, bounds, False)
 
 
+def test_a_frame_packed_as_a_polygon_leaves_out_its_neighbours():
+    def mask(frame, triangles=((0, 1, 2), (0, 2, 3))):
+        frames = {"a": frame | {"triangles": triangles}}
+        return hm.Atlas({"frames": frames}, np.ones((2, 4), bool)).mask(0)
+
+    upright = entry(1, 3, 2, verticesUV=[[1, 0], [2, 0], [2, 2], [1, 2]])
+    turned = entry(1, 2, 3, verticesUV=[[1, 1], [3, 1], [3, 2], [1, 2]], rotated=True)
+    turned["spriteSourceSize"] = {"x": 1, "y": 0}
+    assert mask(upright).read() == hm.mask_from_rows(["#..", "#.."]).read()
+    assert mask(turned).read() == hm.mask_from_rows(["...", "..#", "..#"]).read()
+    for bad in ([0, 1, 4], [0, 1, -1], [0, 1]):
+        with pytest.raises(hm.FormatError, match="3 indexes below 4"):
+            mask(upright, [bad])
+
+
 def test_aseprites_inner_padding_comes_off():
     trim = {"spriteSourceSize": {"x": 0, "y": 0, "w": 1, "h": 1}, "sourceSize": {"w": 1, "h": 1}}
     atlas = hm.Atlas({"frames": {"a": entry(0, 3, 3, duration=0, **trim)}}, np.eye(3, dtype=bool))
