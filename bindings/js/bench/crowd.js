@@ -1,5 +1,6 @@
 // A crowd of 10,000 moving boxes: hitmask beside check2d, box-intersect and flatbush.
-// A frame moves every body, finds the pairs and reads them all.
+// A frame moves every body, finds the pairs and reads them all. The figure is the mean frame, since
+// one search for pairs serves up to 16 frames. Contenders take turns, to share the machine's noise.
 import assert from 'node:assert/strict';
 import boxIntersect from 'box-intersect';
 import { System } from 'check2d';
@@ -11,7 +12,6 @@ const COUNT = 10_000;
 const SIDE = 56 * Math.sqrt(COUNT);
 const WARM_UP_FRAMES = 15;
 const ROUNDS = 8;
-/** A search for pairs serves up to 16 frames, and the best round must not dodge it. */
 const FRAMES_A_ROUND = 32;
 
 /** The same crowd each time. `at` and `sizes` hold two numbers a box. */
@@ -110,14 +110,14 @@ function contender([name, start]) {
     return ((performance.now() - before) * 1e6) / frames / COUNT;
   }
   run(WARM_UP_FRAMES);
-  return { name, run, tally, best: Infinity };
+  return { name, run, tally, mean: 0 };
 }
 
 const starts = { hitmask, check2d, 'box-intersect': boxIntersectFrame, flatbush };
 const all = Object.entries(starts).map(contender);
 const [ours] = all;
 for (let round = 0; round < ROUNDS; round++) {
-  for (const each of all) each.best = Math.min(each.best, each.run(FRAMES_A_ROUND));
+  for (const each of all) each.mean += each.run(FRAMES_A_ROUND) / ROUNDS;
   for (const each of all)
     assert.deepEqual(each.tally, ours.tally, `${each.name} found other pairs`);
 }
@@ -125,7 +125,7 @@ for (let round = 0; round < ROUNDS; round++) {
 const pairsABody = ours.tally.pairs / COUNT / (WARM_UP_FRAMES + ROUNDS * FRAMES_A_ROUND);
 console.log(`${COUNT} boxes, ${pairsABody.toFixed(2)} pairs a body, Node ${process.version}`);
 console.log('                ns a body a frame   hitmask is');
-for (const { name, best } of all) {
-  const ratio = name === ours.name ? '' : `${(best / ours.best).toFixed(1)} times as fast`;
-  console.log(`${name.padEnd(16)}${best.toFixed(0).padStart(17)}   ${ratio}`);
+for (const { name, mean } of all) {
+  const ratio = name === ours.name ? '' : `${(mean / ours.mean).toFixed(1)} times as fast`;
+  console.log(`${name.padEnd(16)}${mean.toFixed(0).padStart(17)}   ${ratio}`);
 }
