@@ -44,8 +44,7 @@ static bool has_a_box(const hm_body_tag *tag) {
 }
 
 static bool is_within_reach(const hm_world *world, uint32_t slot) {
-    return fbox_holds(world->reaches[slot], world->boxes[slot]) &
-           !(world->tags[slot].flags & TAG_NOWHERE);
+    return has_a_box(&world->tags[slot]) && fbox_holds(world->reaches[slot], world->boxes[slot]);
 }
 
 /* Whether an entry with the box `old` can take the slot's present one. */

@@ -296,8 +296,23 @@ TEST(still_terrain_that_is_edited_changes_its_contacts) {
 
 #define WORLD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+TEST(a_body_that_shrank_to_nothing_and_was_removed_is_gone) {
+    hm_shape *box = hm_rect(0, 0, 10, 10, NULL);
+    for (uint32_t flags = 0; flags <= HM_BODY_STILL; flags++) {
+        hm_world *world = hm_world_new(NULL, NULL);
+        hm_id id = hm_world_add(world, box, NULL, &(hm_body_options){.flags = flags}, NULL);
+        assert_true(hm_world_update(world, NULL) && hm_world_update(world, NULL));
+        assert_true(hm_world_move(world, &id, &(hm_pose){0}, 1, NULL));
+        assert_true(hm_world_remove(world, id, NULL));
+        assert_int_equal(hm_world_at_point(world, (hm_vec){5, 5}, NULL, NULL, 0, NULL), 0);
+        hm_world_free(world);
+    }
+    hm_shape_release(box);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_body_that_shrank_to_nothing_and_was_removed_is_gone),
         WORLD_TEST(an_empty_world_has_no_answers),
         WORLD_TEST(rectangles_pair_only_past_touching),
         WORLD_TEST(a_removed_body_ends_its_contacts_with_its_user_value),
