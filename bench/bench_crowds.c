@@ -300,8 +300,9 @@ int main(int argc, char **argv) {
     race_chipmunk(EVEN, 10000, 3);
     race_chipmunk(EVEN, 100000, 6);
     for (crowd_kind kind = CLUSTERS; kind < CROWD_KIND_COUNT; kind++) {
-        /* Chipmunk is quadratic in a swarm, and takes seconds a frame for 10,000 bullets. */
-        size_t most = crowd_is_of_bullets(kind) ? 1000 : 100000;
+        /* Chipmunk is quadratic in a swarm and under a cover: seconds a frame for 10,000 bullets,
+         * and minutes for 100,000 covered boxes. */
+        size_t most = crowd_is_of_bullets(kind) ? 1000 : kind == COVERED ? 10000 : 100000;
         for (size_t count = 1000; count <= most; count *= 10) {
             race_chipmunk(kind, count,
                           kind < SPRITES                      ? 1
