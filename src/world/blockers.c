@@ -262,9 +262,9 @@ bool hm_character_plumb(const hm_character *character, hm_vec ledge, hm_vec ahea
            character_stands_on(character, ground->hit.normal);
 }
 
+/* An index may hold a larger box than the body's, and an extra member would change the push. */
 static bool gather_blocker(blocker_search *search, hm_placed body, bool one_way) {
-    (void)body;
-    if (one_way) {
+    if (one_way || !aabb_meets(search->probe.box, pose_box(body.pose, body.shape->box))) {
         return true;
     }
     search->found = hm_reserve(&search->near, &search->near_capacity, search->near_count + 1,

@@ -67,8 +67,7 @@ static bool mend_entry(hm_world *world, uint32_t slot) {
     if (tag->flags & TAG_KEPT && is_within_reach(world, slot)) {
         return true;
     }
-    /* A forecast turns each still body that moves out of the settled herd, which suits only a few.
-     */
+    /* Under a forecast, each still body that moves leaves the settled herd: too many end it. */
     if (tag->herd == HERD_SETTLED &&
         world->herds[HERD_SETTLING].population >= most_loose(&world->herds[HERD_SETTLED]) / 2) {
         hm_end_forecast(world);

@@ -261,7 +261,8 @@ void hm_join_herd(hm_world *world, uint32_t slot, uint8_t herd);
 bool hm_settle_herds(hm_world *world, hm_error *error);
 bool hm_build_herds(hm_world *world, hm_error *error);
 /* Visits, once each, the slots of the enabled bodies on any of `layers` whose boxes the probe
- * finds. The world must have caught up, and the visitor must not change it. */
+ * finds. It may visit others near them, and in any order, so no answer may depend on either. The
+ * world must have caught up, and the visitor must not change it. */
 void hm_world_search(const hm_world *world, const hm_probe *probe, uint32_t layers,
                      hm_item_visitor visit, void *context);
 

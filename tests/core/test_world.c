@@ -294,25 +294,58 @@ TEST(still_terrain_that_is_edited_changes_its_contacts) {
     hm_shape_release(ground);
 }
 
-#define WORLD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 TEST(a_body_that_shrank_to_nothing_and_was_removed_is_gone) {
-    hm_shape *box = hm_rect(0, 0, 10, 10, NULL);
     for (uint32_t flags = 0; flags <= HM_BODY_STILL; flags++) {
-        hm_world *world = hm_world_new(NULL, NULL);
-        hm_id id = hm_world_add(world, box, NULL, &(hm_body_options){.flags = flags}, NULL);
+        hm_world_free(world);
+        world = hm_world_new(NULL, NULL);
+        hm_id id = add(tile, 0, 0, flags, 0);
         assert_true(hm_world_update(world, NULL) && hm_world_update(world, NULL));
-        assert_true(hm_world_move(world, &id, &(hm_pose){0}, 1, NULL));
+        move_to(id, (hm_pose){0});
         assert_true(hm_world_remove(world, id, NULL));
         assert_int_equal(hm_world_at_point(world, (hm_vec){5, 5}, NULL, NULL, 0, NULL), 0);
-        hm_world_free(world);
     }
-    hm_shape_release(box);
 }
+
+enum {
+    DRIFTERS = 30
+};
+
+/* Unsticks each of a crowd that has drifted into place over so many frames. */
+static void unstick_drifters(uint64_t seed, int frames, hm_vec *moved) {
+    hm_world_free(world);
+    world = hm_world_new(NULL, NULL);
+    hm_id ids[DRIFTERS];
+    for (int left = frames; left >= 0; left--) {
+        dice d = {seed};
+        for (size_t i = 0; i < DRIFTERS; i++) {
+            double x = roll(&d, 0, 120) + left * (i % 2 ? 1 : -1);
+            double y = roll(&d, 0, 120) + left * (i % 3 ? 1 : -1);
+            ids[i] = left == frames ? add(tile, x, y, 0, 0) : ids[i];
+            move_to(ids[i], hm_pose_make(x, y, (double)i, 1, 1, 0, 0));
+        }
+        assert_true(hm_world_update(world, NULL));
+    }
+    assert_int_equal(world->forecast.in_force, frames > 0);
+    for (size_t i = 0; i < DRIFTERS; i++) {
+        assert_true(hm_world_unstick(world, ids[i], NULL, &moved[i], NULL));
+    }
+}
+
+TEST(unsticking_does_not_depend_on_how_bodies_came_there) {
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        hm_vec fresh[DRIFTERS];
+        hm_vec drifted[DRIFTERS];
+        unstick_drifters(seed, 0, fresh);
+        unstick_drifters(seed, 2, drifted);
+        assert_memory_equal(fresh, drifted, sizeof fresh);
+    }
+}
+
+#define WORLD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_body_that_shrank_to_nothing_and_was_removed_is_gone),
+        WORLD_TEST(a_body_that_shrank_to_nothing_and_was_removed_is_gone),
         WORLD_TEST(an_empty_world_has_no_answers),
         WORLD_TEST(rectangles_pair_only_past_touching),
         WORLD_TEST(a_removed_body_ends_its_contacts_with_its_user_value),
@@ -329,6 +362,7 @@ int main(void) {
         WORLD_TEST(a_point_picks_a_segment_that_it_is_on),
         WORLD_TEST(the_longest_ray_finds_a_far_body),
         WORLD_TEST(still_terrain_that_is_edited_changes_its_contacts),
+        WORLD_TEST(unsticking_does_not_depend_on_how_bodies_came_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
