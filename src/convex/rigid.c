@@ -45,8 +45,11 @@ typedef struct {
 } centre_place;
 
 HM_ALWAYS_INLINE hm_vec centre_within(rigid_convex other, rigid_convex circle) {
-    return into_rigid(other, vec_add(between_origins(other, circle),
-                                     pose_vector(circle.pose, circle.convex->corners[0])));
+    hm_vec between = between_origins(other, circle);
+    if (!is_centred(circle.convex)) {
+        between = vec_add(between, pose_vector(circle.pose, circle.convex->corners[0]));
+    }
+    return into_rigid(other, between);
 }
 
 /* A point on the edge itself has no direction from it, and is declined. */
@@ -142,7 +145,7 @@ HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other
     }
     double depth = reach - place.distance;
     hm_vec normal = pose_vector(other.pose, place.outward);
-    hm_vec centre = pose_point(circle.pose, circle.convex->corners[0]);
+    hm_vec centre = rigid_centre(circle.convex, circle.pose);
     hm_vec contact = vec_along(centre, normal, (circle_is_a ? depth : 0) - circle.convex->radius);
     return write_push(result, circle_is_a ? normal : vec_negate(normal), depth, contact, contact,
                       1);

@@ -7,6 +7,8 @@
 #include "base/simd.h"
 #include "convex/convex.h"
 
+#include <string.h>
+
 #ifdef HM_HAS_AVX2
 #include <emmintrin.h>
 #endif
@@ -59,9 +61,20 @@ HM_ALWAYS_INLINE fast_answer judge_gap(double gap, double limit) {
 
 /* Two circles cost less than a call would, so these are inline. */
 
+/* Most circles are made about (0, 0), where no turn moves them. */
+HM_ALWAYS_INLINE bool is_centred(const hm_convex *circle) {
+    uint64_t bits[2];
+    memcpy(bits, circle->corners, sizeof bits);
+    return HM_LIKELY((bits[0] | bits[1]) == 0);
+}
+
+HM_ALWAYS_INLINE hm_vec rigid_centre(const hm_convex *circle, const hm_pose *pose) {
+    return is_centred(circle) ? pose_origin(pose) : pose_point(pose, circle->corners[0]);
+}
+
 HM_ALWAYS_INLINE hm_vec rigid_centre_offset(const hm_convex *a, const hm_pose *at_a,
                                             const hm_convex *b, const hm_pose *at_b) {
-    return vec_sub(pose_point(at_a, a->corners[0]), pose_point(at_b, b->corners[0]));
+    return vec_sub(rigid_centre(a, at_a), rigid_centre(b, at_b));
 }
 
 HM_ALWAYS_INLINE fast_answer rigid_circles_meet(const hm_convex *a, const hm_pose *at_a,
@@ -98,7 +111,7 @@ HM_ALWAYS_INLINE fast_answer rigid_circles_push(const hm_convex *a, const hm_pos
         return FAST_DECLINED;
     }
     hm_vec normal = vec(between.x / distance, between.y / distance);
-    hm_vec contact = vec_along(pose_point(at_b, b->corners[0]), normal, b->radius);
+    hm_vec contact = vec_along(rigid_centre(b, at_b), normal, b->radius);
     /* Whether they overlap cannot be predicted, so a miss is cleared by masking. */
     int32_t hit = depth > HM_TOUCH;
     normal = vec_masked(normal, hit);

@@ -30,7 +30,7 @@ static hm_shape *random_convex(dice *d) {
     switch (roll_int(d, 0, 9)) {
     case 0:
     case 1:
-        return hm_circle(x, y, width, NULL);
+        return x < y ? hm_circle(x, y, width, NULL) : hm_circle(0, 0, width, NULL);
     case 2:
         return hm_capsule(x, y, width, height, roll_int(d, 0, 2), NULL);
     case 3:
