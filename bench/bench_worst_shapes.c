@@ -3,6 +3,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum {
     CHECKERBOARD,
@@ -172,6 +175,11 @@ static void race_family(int family) {
 }
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__
+    /* Or only the larger size would pay for fresh pages from the system in every round. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
     bench_start(argc, argv, "100,000 pixels, corners or members, beside 10,000");
     for (int family = 0; family < FAMILIES; family++) {
         race_family(family);
