@@ -3,6 +3,10 @@
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 ABI_OPTIONS := -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug
 ABI_LIBRARIES := libhitmask src/assets/libhitmask-assets
+# The analyzer's usual 225,000 steps a function take minutes more.
+ANALYZER_STEPS ?= 60000
+TIDY_OPTIONS = $(addprefix --extra-arg=,-fno-caret-diagnostics \
+	-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
 # The laws' test tries 10,000 pairs a round.
 SOAK_ROUNDS ?= 1000
 
@@ -25,7 +29,7 @@ lint:
 	cmake -S . -B $(BUILD)/lint --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
 		-DHITMASK_TESTS=ON -DHITMASK_BENCH=ON
 	git ls-files src cli tests bench fuzz | grep -E '\.c(pp)?$$' | \
-		xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)/lint --extra-arg=-fno-caret-diagnostics
+		xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)/lint $(TIDY_OPTIONS)
 
 coverage:
 	@scripts/need gcovr
