@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the first table of docs/benchmarks.md as a chart, or with --check, fail if it is stale."""
+"""Draw the README's first table as a chart, or with --check, fail if it is stale."""
 
 import math
 import re
@@ -14,7 +14,7 @@ WIDTH, LABELS, ROW, TOP, DECADE = 760, 340, 38, 44, 150
 
 def read_rows() -> list[tuple[str, str, float]]:
     """Return each row's workload, peer and speed-up."""
-    page = (DOCS / "benchmarks.md").read_text(encoding="utf-8")
+    page = (DOCS.parent / "README.md").read_text(encoding="utf-8")
     lines = re.findall(r"(?:^\|.*\n)+", page, re.MULTILINE)[0].splitlines()[2:]
     cells = [line.replace("`", "").strip("| ").split(" | ") for line in lines]
     return [(workload, peer, float(ratio)) for workload, peer, ratio in cells]
