@@ -80,10 +80,6 @@ static void stop_coasting(hm_world *world, uint32_t word, uint64_t bits) {
     }
 }
 
-static uint32_t words_of_slots(const hm_world *world) {
-    return (world->slot_count + 63) / 64;
-}
-
 /* Returns whether enough of the herd can coast. */
 static bool start_coasting(hm_world *world, uint32_t number) {
     const float frames = (float)world->forecast.frames;
@@ -146,9 +142,7 @@ static void learn_from_forecast(hm_forecast *forecast) {
     bool roomy = forecast->count < forecast->room - forecast->room / 8;
     uint32_t frames =
         forecast->age < forecast->frames ? forecast->age : forecast->frames + roomy - crowded;
-    forecast->frames = frames < LEAST_FRAMES  ? LEAST_FRAMES
-                       : frames > MOST_FRAMES ? MOST_FRAMES
-                                              : frames;
+    forecast->frames = (uint32_t)min_int(max_int((int32_t)frames, LEAST_FRAMES), MOST_FRAMES);
     bool paid = forecast->age >= LEAST_FRAMES;
     forecast->wait = paid ? 0 : forecast->next_wait;
     forecast->next_wait =

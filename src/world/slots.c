@@ -84,7 +84,7 @@ void hm_recycle_slots(hm_world *world) {
         world->first_retiring = world->links[slot];
         push_slot(world, &world->first_free, slot);
     }
-    for (uint32_t word = 0; world->has_newborn && word * 64 < world->slot_count; word++) {
+    for (uint32_t word = 0; world->has_newborn && word < words_of_slots(world); word++) {
         world->bits[word].newborn = 0;
     }
     world->has_newborn = false;

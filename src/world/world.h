@@ -158,6 +158,10 @@ static inline uint32_t slot_of_id(hm_id id) {
     return (uint32_t)(id >> HM_GENERATION_BITS);
 }
 
+static inline uint32_t words_of_slots(const hm_world *world) {
+    return (world->slot_count + 63) / 64;
+}
+
 /* The slot's bit in its hm_slot_bits. */
 static inline uint64_t slot_bit(uint32_t slot) {
     return (uint64_t)1 << slot % 64;
