@@ -112,7 +112,8 @@ static hm_shape *clear_mask(int32_t width, int32_t height, hm_error *error) {
 
 hm_shape *hm_frame_mask(const hm_frame *frame, const hm_mask_options *options, hm_error *error) {
     hm_mask_options cut;
-    if (!is_given(frame, "frame", error) || !hm_copy_options(&cut, sizeof cut, options, error)) {
+    if (!is_given(frame, "frame", error) ||
+        !hm_copy_options(&cut, sizeof cut, HM_FIRST_MASK_OPTIONS_SIZE, options, error)) {
         return NULL;
     }
     cut.size = sizeof cut;

@@ -10,7 +10,7 @@ static size_t lowered(size_t limit, size_t asked) {
 
 hm_assets *hm_assets_new(const hm_assets_options *options, hm_error *error) {
     hm_assets_options chosen;
-    if (!hm_copy_options(&chosen, sizeof chosen, options, error)) {
+    if (!hm_copy_options(&chosen, sizeof chosen, HM_FIRST_ASSETS_OPTIONS_SIZE, options, error)) {
         return NULL;
     }
     chosen.max_pixels = lowered(HM_MAX_IMAGE_PIXELS, chosen.max_pixels);

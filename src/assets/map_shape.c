@@ -204,7 +204,8 @@ static hm_shape *layer_shape(hm_builder *builder, const hm_layer_data *layer) {
 static bool start_building(hm_builder *builder, const hm_map *map, const hm_layer_options *options,
                            hm_error *error) {
     *builder = (hm_builder){.map = map};
-    if (!hm_copy_options(&builder->options, sizeof builder->options, options, error)) {
+    if (!hm_copy_options(&builder->options, sizeof builder->options, HM_FIRST_LAYER_OPTIONS_SIZE,
+                         options, error)) {
         return false;
     }
     int32_t solid = builder->options.solid;

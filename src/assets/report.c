@@ -78,14 +78,15 @@ void hm_blame_memory(hm_error *error, hm_place place) {
     }
 }
 
-bool hm_copy_options(void *out, size_t size, const void *options, hm_error *error) {
+bool hm_copy_options(void *out, size_t size, size_t first_size, const void *options,
+                     hm_error *error) {
     const size_t largest_plausible = 4096;
     memset(out, 0, size);
     if (!options) {
         return true;
     }
     uint32_t stated = *(const uint32_t *)options;
-    size_t given = stated ? stated : size;
+    size_t given = stated ? stated : first_size;
     bool understood = given >= sizeof stated && given <= largest_plausible;
     for (size_t i = size; understood && i < given; i++) {
         understood = ((const unsigned char *)options)[i] == 0;

@@ -2,6 +2,8 @@
 #ifndef HM_ASSETS_REPORT_H
 #define HM_ASSETS_REPORT_H
 
+#include "../base/option_sizes.h"
+
 #include <hitmask/assets.h>
 
 typedef struct {
@@ -32,7 +34,9 @@ static inline bool is_given(const void *pointer, const char *name, hm_error *err
     return pointer || fail_at(error, HM_ERROR_ARGUMENT, whole_file(NULL), "%s is NULL", name);
 }
 
-/* Copies a caller's option struct (or NULL) into `out`, with 0 for the fields that it lacks. */
-bool hm_copy_options(void *out, size_t size, const void *options, hm_error *error);
+/* Copies a caller's option struct (or NULL) into `out`, with 0 for the fields that it lacks.
+ * A size of 0 stands for `first_size`, the struct's entry in option_sizes.h. */
+bool hm_copy_options(void *out, size_t size, size_t first_size, const void *options,
+                     hm_error *error);
 
 #endif

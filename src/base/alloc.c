@@ -9,7 +9,8 @@ static hm_allocator current_allocator;
 
 bool hm_set_allocator(const hm_allocator *allocator, hm_error *error) {
     hm_allocator chosen;
-    if (!hm_read_options(&chosen, sizeof chosen, sizeof chosen, allocator, "allocator", error)) {
+    if (!hm_read_options(&chosen, sizeof chosen, HM_FIRST_ALLOCATOR_SIZE, allocator, "allocator",
+                         error)) {
         return false;
     }
     if (!chosen.allocate != !chosen.release) {

@@ -2,6 +2,8 @@
 #ifndef HM_BASE_ERROR_H
 #define HM_BASE_ERROR_H
 
+#include "base/option_sizes.h"
+
 #include <hitmask/hitmask.h>
 
 /* Fills `error`. The format knows %s, %d (int), %zu, %llu and %g, and no widths: the C library's
@@ -50,7 +52,7 @@ bool hm_check_move(hm_vec move, const char *name, hm_error *error);
 bool hm_check_pose(const hm_pose *pose, const char *name, hm_error *error);
 
 /* Copies a caller's option struct (or NULL) into `out`, with 0 for the fields that it lacks.
- * A size of 0 stands for `first_size`, the struct's size in the first release. */
+ * A size of 0 stands for `first_size`, the struct's entry in option_sizes.h. */
 bool hm_read_options(void *out, size_t size, size_t first_size, const void *options,
                      const char *name, hm_error *error);
 

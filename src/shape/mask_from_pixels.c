@@ -149,8 +149,7 @@ static hm_shape *mask_from_image(hm_pixels pixels, const char *data_name, hm_mas
 
 static bool read_mask_options(hm_mask_options *out, const hm_mask_options *options,
                               hm_error *error) {
-    const size_t first_size = offsetof(hm_mask_options, height) + sizeof out->height;
-    return hm_read_options(out, sizeof *out, first_size, options, "options", error);
+    return hm_read_options(out, sizeof *out, HM_FIRST_MASK_OPTIONS_SIZE, options, "options", error);
 }
 
 hm_shape *hm_mask_from_rgba(const uint8_t *rgba, int32_t width, int32_t height, size_t stride_bytes,

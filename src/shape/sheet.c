@@ -51,9 +51,8 @@ static bool settle_sheet_axis(sheet_axis *axis, const hm_sheet *sheet, hm_error 
 /* Gives `out` both its grid and its cell size. */
 static bool settle_sheet(hm_sheet *out, const hm_sheet *sheet, int32_t width, int32_t height,
                          hm_error *error) {
-    const size_t first_size = offsetof(hm_sheet, spacing) + sizeof out->spacing;
     if (!hm_check_given(sheet, "sheet", error) ||
-        !hm_read_options(out, sizeof *out, first_size, sheet, "sheet", error) ||
+        !hm_read_options(out, sizeof *out, HM_FIRST_SHEET_SIZE, sheet, "sheet", error) ||
         !hm_check_count(out->margin, "margin", error) ||
         !hm_check_count(out->spacing, "spacing", error)) {
         return false;

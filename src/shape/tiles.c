@@ -164,7 +164,8 @@ static bool build_tile_grid(hm_shape *shape, const hm_tiles_options *options, hm
 hm_shape *hm_tiles(const hm_tiles_options *options, hm_error *error) {
     hm_tiles_options chosen;
     if (!hm_check_given(options, "options", error) ||
-        !hm_read_options(&chosen, sizeof chosen, sizeof chosen, options, "options", error) ||
+        !hm_read_options(&chosen, sizeof chosen, HM_FIRST_TILES_OPTIONS_SIZE, options, "options",
+                         error) ||
         !check_grid_options(&chosen, error)) {
         return NULL;
     }

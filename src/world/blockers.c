@@ -13,7 +13,8 @@ bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
     *character = (hm_character){.world = world, .slot = slot_of_id(id)};
     hm_slide_options *chosen = &character->options;
     if (!hm_check_body(world, id, error) ||
-        !hm_read_options(chosen, sizeof *chosen, sizeof *chosen, options, "options", error) ||
+        !hm_read_options(chosen, sizeof *chosen, HM_FIRST_SLIDE_OPTIONS_SIZE, options, "options",
+                         error) ||
         !hm_check_point(chosen->up, "options.up", error) ||
         !hm_check_length(chosen->step_height, "options.step_height", error) ||
         !hm_check_length(chosen->snap_distance, "options.snap_distance", error) ||

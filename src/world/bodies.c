@@ -25,7 +25,8 @@ hm_id hm_world_add(hm_world *world, const hm_shape *shape, const hm_pose *pose,
     hm_body_options chosen;
     if (!hm_check_given(world, "world", error) || !hm_check_given(shape, "shape", error) ||
         !hm_check_pose(pose, "pose", error) ||
-        !hm_read_options(&chosen, sizeof chosen, sizeof chosen, options, "options", error) ||
+        !hm_read_options(&chosen, sizeof chosen, HM_FIRST_BODY_OPTIONS_SIZE, options, "options",
+                         error) ||
         !check_body_flags(chosen.flags, "options.flags", error) ||
         !hm_reserve_trails(world, chosen.flags & HM_BODY_FAST ? 1 : 0, error) ||
         !hm_reserve_slot(world, error)) {

@@ -37,7 +37,7 @@ static bool consider_slot(void *context, uint32_t slot) {
 static bool put_question(world_question *question, const hm_filter *filter, hm_error *error) {
     hm_filter chosen;
     if (!hm_check_given(question->world, "world", error) ||
-        !hm_read_options(&chosen, sizeof chosen, sizeof chosen, filter, "filter", error) ||
+        !hm_read_options(&chosen, sizeof chosen, HM_FIRST_FILTER_SIZE, filter, "filter", error) ||
         !hm_world_catch_up(question->world, error)) {
         return false;
     }

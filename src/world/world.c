@@ -10,7 +10,8 @@
 
 hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     hm_world_options chosen;
-    if (!hm_read_options(&chosen, sizeof chosen, sizeof chosen, options, "options", error)) {
+    if (!hm_read_options(&chosen, sizeof chosen, HM_FIRST_WORLD_OPTIONS_SIZE, options, "options",
+                         error)) {
         return NULL;
     }
     if (chosen.threads < 0 || chosen.threads > HM_MOST_THREADS) {
