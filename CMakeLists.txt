@@ -28,8 +28,10 @@ set(HITMASK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
 include(GNUInstallDirs)
 include(cmake/flags.cmake)
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/convex/*.c src/mask/*.c src/broad/*.c
-     src/shape/*.c src/query/*.c src/world/*.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/folders.txt)
+file(STRINGS src/folders.txt core_folders)
+list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE core_patterns)
+file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
 add_library(hitmask ${core_sources})
 add_library(hitmask::hitmask ALIAS hitmask)
 hitmask_library(hitmask)

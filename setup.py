@@ -7,7 +7,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 
-CORE_FOLDERS = ["base", "convex", "mask", "broad", "shape", "query", "world"]
+CORE_FOLDERS = Path("src/folders.txt").read_text("utf-8").split()
 FOLDERS = ["bindings/python/native", *(f"src/{name}" for name in CORE_FOLDERS)]
 HEADER = "include/hitmask/hitmask.h"
 

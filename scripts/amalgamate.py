@@ -41,8 +41,8 @@ def add_file(path: Path, parts: dict[Path, str]) -> None:
 
 def main(folder: Path) -> None:
     parts: dict[Path, str] = {}
-    for path in sorted(SOURCE.glob("*/*.c")):
-        if path.parent.name != "assets":
+    for name in (SOURCE / "folders.txt").read_text(encoding="utf-8").split():
+        for path in sorted((SOURCE / name).glob("*.c")):
             add_file(path, parts)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "hitmask.c").write_text(OPENING + "".join(parts.values()), encoding="utf-8")

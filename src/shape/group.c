@@ -39,7 +39,7 @@ static bool fill_group(hm_shape *group, const hm_shape *const *members, const hm
         good = add_group_member(group, members[i], poses ? &poses[i] : &identity_pose, &boxes[i],
                                 error);
     }
-    list->tree = good ? hm_box_tree_build(boxes, count, error) : NULL;
+    list->tree = good ? hm_bvh_build(boxes, count, error) : NULL;
     hm_free(boxes);
     return list->tree != NULL;
 }
@@ -49,9 +49,9 @@ hm_shape *hm_group(const hm_shape *const *members, const hm_pose *poses, size_t 
     if (count && !hm_check_given(members, "members", error)) {
         return NULL;
     }
-    if (count >= HM_BOX_TREE_LIMIT) {
+    if (count >= HM_BVH_LIMIT) {
         hm_report(error, HM_ERROR_LIMIT, "count is %zu, past the limit of %d members", count,
-                  HM_BOX_TREE_LIMIT - 1);
+                  HM_BVH_LIMIT - 1);
         return NULL;
     }
     hm_shape *group = hm_shape_new(FORM_GROUP, HM_KIND_GROUP, error);

@@ -1,6 +1,6 @@
 /* Reading a mask's pixels back. */
 #include "base/error.h"
-#include "shape/mask_edit.h"
+#include "shape/mask_checks.h"
 
 /* A shape that is no mask reads as a mask of size zero. */
 static const hm_bitmap *bitmap_to_read(const hm_shape *shape) {

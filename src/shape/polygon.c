@@ -111,7 +111,7 @@ static bool store_polygon_parts(hm_parts *stored, const hm_rings *parts, hm_erro
         hm_convex_from_corners(&stored->parts[i], corners, (int32_t)parts->sizes[i]);
         boxes[i] = hm_ring_bounds(corners, parts->sizes[i]);
     }
-    stored->tree = hm_box_tree_build(boxes, count, error);
+    stored->tree = hm_bvh_build(boxes, count, error);
     hm_free(boxes);
     return stored->tree != NULL;
 }

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/orient.h"
 #include "base/sort.h"
-#include "broad/box_tree.h"
+#include "shape/bvh.h"
 #include "shape/polygon.h"
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     double tolerance;
     int32_t *point_of_corner;
     int32_t *merged_into; /* for each point: itself, or the earlier one that stands for it */
-    hm_box_node *tree;    /* over the points */
+    hm_bvh_node *tree;    /* over the points */
     point_on_edge *found;
     size_t found_count;
     size_t edge_capacity, edge_limit;
@@ -72,7 +72,7 @@ static bool index_graph_points(graph_builder *builder) {
     for (size_t i = 0; i < graph->point_count; i++) {
         boxes[i] = (hm_aabb){graph->points[i], graph->points[i]};
     }
-    builder->tree = hm_box_tree_build(boxes, graph->point_count, builder->error);
+    builder->tree = hm_bvh_build(boxes, graph->point_count, builder->error);
     hm_free(boxes);
     return builder->tree != NULL;
 }
@@ -83,7 +83,7 @@ typedef struct {
 } edge_corridor;
 
 static void find_in_corridor(graph_builder *builder, const edge_corridor *corridor, int32_t index) {
-    const hm_box_node *node = &builder->tree[index];
+    const hm_bvh_node *node = &builder->tree[index];
     if (!aabb_meets(node->box, corridor->box)) {
         return;
     }

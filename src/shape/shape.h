@@ -3,9 +3,9 @@
 #define HM_SHAPE_SHAPE_H
 
 #include "base/compiler.h"
-#include "broad/box_tree.h"
 #include "convex/convex.h"
 #include "mask/mask.h"
+#include "shape/bvh.h"
 
 typedef enum {
     FORM_CONVEX,
@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     hm_convex *parts; /* none is round, and no two share area */
     size_t part_count;
-    hm_box_node *tree;
+    hm_bvh_node *tree;
     hm_vec *corners; /* its rings without repeated corners, the outline first with positive area */
     size_t *ring_sizes;
     size_t ring_count;
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     hm_member *members;
     int32_t count;
-    hm_box_node *tree;
+    hm_bvh_node *tree;
 } hm_members;
 
 typedef struct {

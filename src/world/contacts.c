@@ -1,6 +1,6 @@
 /* Finding a frame's contacts: among the forecast's neighbours, and in the indexes for the rest. */
 #include "base/error.h"
-#include "broad/key_sort.h"
+#include "base/radix_sort.h"
 #include "world/meetings.h"
 
 static bool take_meetings(void *context, hm_meeting *meetings, size_t count) {
@@ -69,7 +69,7 @@ bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error) {
         }
     } while (count > search.capacity);
     uint64_t *second = search.keys + search.capacity + 2;
-    uint64_t *sorted = hm_sort_keys(search.keys, second, (uint32_t)search.key_count);
+    uint64_t *sorted = hm_radix_sort(search.keys, second, (uint32_t)search.key_count);
     uint64_t *spare = sorted == second ? search.keys : second;
     if (count > search.key_count) {
         hm_merge_neighbours(&search, sorted, spare);

@@ -227,7 +227,7 @@ bool hm_publish_findings(hm_world *world, const hm_findings *findings, hm_error 
     }
     write_events(world, &contacts, &insides, &passing);
     contact_listing listing = {world, contacts};
-    hm_crew_run(world->crew, list_some_contacts, &listing, contacts.count, LISTING_SHARE);
+    hm_pool_run(world->pool, list_some_contacts, &listing, contacts.count, LISTING_SHARE);
     for (uint32_t i = 0; i < insides.count; i++) {
         world->insides.pairs[i] = pair_found(world, &insides, i);
     }

@@ -61,8 +61,8 @@ void hm_choose_herd(hm_world *world, uint32_t slot) {
 
 /* ---- Building ---- */
 
-static void run_on_crew(void *crew, hm_job job, void *context, uint32_t count, uint32_t share) {
-    hm_crew_run(crew, job, context, count, share);
+static void run_on_crew(void *pool, hm_job job, void *context, uint32_t count, uint32_t share) {
+    hm_pool_run(pool, job, context, count, share);
 }
 
 /* Lists a herd's members that are coasting, or those that are not. The list of stale slots must be
@@ -91,7 +91,7 @@ static hm_strips_input list_entries(const hm_world *world, uint32_t number, bool
 
 static bool build_strips(hm_world *world, hm_strips *index, hm_strips_input input,
                          hm_error *error) {
-    hm_sharing sharing = {run_on_crew, world->crew, world->threads};
+    hm_sharing sharing = {run_on_crew, world->pool, world->threads};
     return hm_strips_build(index, input, &world->scratch, &sharing, error);
 }
 

@@ -78,14 +78,14 @@ bool hm_judge_meeting(const hm_contact_search *search, hm_meeting meeting,
 }
 
 bool hm_store_findings(hm_contact_search *search, const hm_finding_batch *batch) {
-    hm_crew_lock(search->world->crew);
+    hm_pool_lock(search->world->pool);
     size_t start = search->key_count;
     bool wanted = search->pair_count <= search->most_pairs;
     if (wanted) {
         search->key_count += batch->count;
         search->pair_count += batch->count - batch->insides;
     }
-    hm_crew_unlock(search->world->crew);
+    hm_pool_unlock(search->world->pool);
     if (wanted && start + batch->count <= search->capacity) {
         memcpy(search->keys + start, batch->keys, batch->count * sizeof *batch->keys);
     }
@@ -94,9 +94,9 @@ bool hm_store_findings(hm_contact_search *search, const hm_finding_batch *batch)
 
 static void meet_some_entries(void *context, uint32_t from, uint32_t to) {
     hm_contact_search *search = context;
-    hm_crew_lock(search->world->crew);
+    hm_pool_lock(search->world->pool);
     bool wanted = search->pair_count <= search->most_pairs;
-    hm_crew_unlock(search->world->crew);
+    hm_pool_unlock(search->world->pool);
     if (wanted) {
         hm_strips_meet(search->index, from, to, search->other, search->take, search);
     }
@@ -144,7 +144,7 @@ void hm_meet_herds(hm_contact_search *search, bool covered, hm_meetings_taker ta
             bool filtered =
                 a->herd->layers & b->herd->any_ignore || b->herd->layers & a->herd->any_ignore;
             search->doubts = HM_ENTRY_REPORTS | (filtered ? HM_ENTRY_IGNORES : 0);
-            hm_crew_run(search->world->crew, meet_some_entries, search, search->index->count,
+            hm_pool_run(search->world->pool, meet_some_entries, search, search->index->count,
                         MEETING_SHARE);
         }
     }

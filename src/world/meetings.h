@@ -13,7 +13,7 @@ typedef struct {
     uint32_t slot_bits;
     uint64_t *keys;
     size_t capacity, most_pairs;
-    /* Guarded by the crew's lock. Past the capacity, keys are only counted. */
+    /* Guarded by the pool's lock. Past the capacity, keys are only counted. */
     size_t key_count, pair_count;
 
     /* The two indexes in hand. */

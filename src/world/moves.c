@@ -150,7 +150,7 @@ typedef struct {
     hm_world *world;
     const hm_id *ids;
     const hm_pose *poses;
-    /* Guarded by the crew's lock. */
+    /* Guarded by the pool's lock. */
     size_t first_bad;
     bool out_of_order;
 } move_batch;
@@ -167,10 +167,10 @@ HM_ALWAYS_INLINE void check_moves(move_batch *batch, uint32_t from, uint32_t to,
         out_of_order |= given.ids[i] <= last;
         last = given.ids[i];
     }
-    hm_crew_lock(given.world->crew);
+    hm_pool_lock(given.world->pool);
     batch->first_bad = i < to && i < batch->first_bad ? i : batch->first_bad;
     batch->out_of_order |= out_of_order;
-    hm_crew_unlock(given.world->crew);
+    hm_pool_unlock(given.world->pool);
 }
 
 HM_ALWAYS_INLINE void pose_bodies(const move_batch *batch, uint32_t from, uint32_t to,
@@ -193,10 +193,10 @@ HM_ALWAYS_INLINE void pose_bodies(const move_batch *batch, uint32_t from, uint32
                 stale[count++] = slot;
             }
         }
-        hm_crew_lock(world->crew);
+        hm_pool_lock(world->pool);
         memcpy(world->stale + world->stale_count, stale, count * sizeof *stale);
         world->stale_count += count;
-        hm_crew_unlock(world->crew);
+        hm_pool_unlock(world->pool);
     }
 }
 
@@ -224,7 +224,7 @@ HM_AVX2 static void pose_bodies_by_vector(void *batch, uint32_t from, uint32_t t
 /* Threads can share the moves only if no body is named twice. Marking them all finds that out. */
 static bool moves_can_be_shared(const move_batch *batch, size_t count) {
     hm_world *world = batch->world;
-    if (!batch->out_of_order || !world->crew || count <= MOVING_SHARE) {
+    if (!batch->out_of_order || !world->pool || count <= MOVING_SHARE) {
         return true;
     }
     uint32_t stale_before = world->stale_count;
@@ -251,12 +251,12 @@ bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size
         HM_PREFETCH(&world->reaches[slot_of_id(ids[0])]);
     }
     move_batch batch = {world, ids, poses, count, false};
-    hm_crew_run(world->crew, simd_on() ? check_moves_by_vector : check_moves_plainly, &batch,
+    hm_pool_run(world->pool, simd_on() ? check_moves_by_vector : check_moves_plainly, &batch,
                 (uint32_t)count, MOVING_SHARE);
     if (batch.first_bad < count) {
         return report_bad_entry(world, ids, poses, batch.first_bad, error);
     }
-    hm_crew_run(world->crew, simd_on() ? pose_bodies_by_vector : pose_bodies_plainly, &batch,
+    hm_pool_run(world->pool, simd_on() ? pose_bodies_by_vector : pose_bodies_plainly, &batch,
                 (uint32_t)count,
                 moves_can_be_shared(&batch, count) ? MOVING_SHARE : (uint32_t)count);
     return true;

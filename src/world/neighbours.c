@@ -1,6 +1,6 @@
 /* A forecast's neighbours: found once, and then judged each frame. They are kept in the order of
  * the results, so their contacts need no sorting. */
-#include "broad/key_sort.h"
+#include "base/radix_sort.h"
 #include "world/meetings.h"
 
 #include <string.h>
@@ -41,7 +41,7 @@ bool hm_find_neighbours(hm_world *world) {
         return false;
     }
     const uint64_t *keys =
-        hm_sort_keys(search.keys, forecast->neighbours, (uint32_t)search.key_count);
+        hm_radix_sort(search.keys, forecast->neighbours, (uint32_t)search.key_count);
     const uint64_t slot_mask = ((uint64_t)1 << search.slot_bits) - 1;
     for (size_t i = 0; i < search.key_count; i++) {
         forecast->neighbours[i] = keys[i] >> search.slot_bits << 32 | (keys[i] & slot_mask);
@@ -188,7 +188,7 @@ static uint64_t judge_word(hm_contact_search *search, const uint64_t *pairs, uin
 
 typedef struct {
     hm_contact_search *search;
-    size_t contacts; /* guarded by the crew's lock */
+    size_t contacts; /* guarded by the pool's lock */
 } neighbour_judging;
 
 static void judge_some_words(void *context, uint32_t from, uint32_t to) {
@@ -202,10 +202,10 @@ static void judge_some_words(void *context, uint32_t from, uint32_t to) {
                                               left < 64 ? (uint32_t)left : 64);
         contacts += (size_t)bit_count(forecast->verdicts[word]);
     }
-    hm_crew_lock(world->crew);
+    hm_pool_lock(world->pool);
     judging->contacts += contacts;
     judging->search->pair_count += contacts;
-    hm_crew_unlock(world->crew);
+    hm_pool_unlock(world->pool);
 }
 
 static uint32_t verdict_words(const hm_forecast *forecast) {
@@ -214,7 +214,7 @@ static uint32_t verdict_words(const hm_forecast *forecast) {
 
 size_t hm_judge_neighbours(hm_contact_search *search) {
     neighbour_judging judging = {search, 0};
-    hm_crew_run(search->world->crew, judge_some_words, &judging,
+    hm_pool_run(search->world->pool, judge_some_words, &judging,
                 verdict_words(&search->world->forecast), JUDGING_SHARE);
     return judging.contacts;
 }

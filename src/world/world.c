@@ -21,12 +21,12 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
         return NULL;
     }
     hm_world *world = hm_alloc_zeroed(1, sizeof *world, error);
-    if (!world || !hm_crew_start(&world->crew, chosen.threads, error)) {
+    if (!world || !hm_pool_start(&world->pool, chosen.threads, error)) {
         hm_free(world);
         return NULL;
     }
     simd_settle();
-    world->threads = world->crew ? (uint32_t)chosen.threads : 1;
+    world->threads = world->pool ? (uint32_t)chosen.threads : 1;
     size_t max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
     world->max_pairs = max_pairs < HIGHEST_MAX_PAIRS ? max_pairs : HIGHEST_MAX_PAIRS;
     world->count_touching = chosen.count_touching;
@@ -39,7 +39,7 @@ void hm_world_free(hm_world *world) {
     if (!world) {
         return;
     }
-    hm_crew_stop(world->crew);
+    hm_pool_stop(world->pool);
     for (uint32_t slot = 0; slot < world->slot_count; slot++) {
         hm_shape_release(world->cores[slot].shape);
     }

@@ -7,9 +7,9 @@
 #ifndef HM_WORLD_WORLD_H
 #define HM_WORLD_WORLD_H
 
-#include "broad/strips.h"
+#include "base/thread_pool.h"
+#include "broadphase/strips.h"
 #include "shape/shape.h"
-#include "world/workers.h"
 
 /* The flags of an entry that keep its meetings from being settled by their boxes alone. */
 #define HM_ENTRY_IGNORES HM_ENTRY_OWN
@@ -148,7 +148,7 @@ struct hm_world {
     uint32_t updates;
 
     hm_scratch scratch;
-    hm_crew *crew;
+    hm_thread_pool *pool;
     uint32_t threads;
     size_t max_pairs;
     bool count_touching;

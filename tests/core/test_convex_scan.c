@@ -2,7 +2,7 @@
 #include "support/turned_masks.h"
 
 #include "mask/convex_scan.h"
-#include "query/query.h"
+#include "narrowphase/query.h"
 
 static hm_shape *roll_convex(dice *d) {
     double x = roll_int(d, -20, 20) / 2.0;

@@ -2,7 +2,7 @@
 #include "support/turned_masks.h"
 
 #include "mask/measure.h"
-#include "query/query.h"
+#include "narrowphase/query.h"
 
 /* How often a fast path gave each fast_answer. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "query/polygon_ray.h"
+#include "narrowphase/polygon_ray.h"
 #include "support/check.h"
 
 static hm_vec draw_vec(dice *d, double reach, bool whole) {

@@ -1,0 +1,235 @@
+/* Finding the boxes that meet: within one index by sweeping, and between two by the tree. */
+#include "broadphase/strips.h"
+
+typedef struct {
+    hm_meeting meetings[HM_MEETING_BATCH];
+    size_t count;
+    hm_meetings_taker take;
+    void *context;
+} meeting_batch;
+
+static bool hand_over(meeting_batch *batch) {
+    size_t count = batch->count;
+    batch->count = 0;
+    return batch->take(batch->context, batch->meetings, count);
+}
+
+HM_ALWAYS_INLINE bool keep_room(meeting_batch *batch, size_t wanted) {
+    return batch->count + wanted <= HM_MEETING_BATCH || hand_over(batch);
+}
+
+/* ---- Within one index ---- */
+
+/* Two boxes may share several strips. Only the topmost of those is home to either. */
+HM_ALWAYS_INLINE size_t note_in_strip(const hm_strips *strips, uint32_t i, uint32_t j,
+                                      hm_meeting *meeting) {
+    uint32_t a = strips->entries[i];
+    uint32_t b = strips->entries[j];
+    *meeting = meeting_of(a, lanes_get(&strips->lanes, i), b, lanes_get(&strips->lanes, j));
+    return (a | b) / HM_ENTRY_HOME;
+}
+
+/* The lanes from `at` that come before `end`. */
+static uint32_t lanes_before(uint32_t at, uint32_t end) {
+    return (1U << max_int(min_int((int32_t)end - (int32_t)at, HM_FBOX_LANES), 0)) - 1;
+}
+
+/* Carries on for an entry that reaches past the eight after it. */
+HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t end,
+                                   hm_lanes_test meeting, meeting_batch *batch) {
+    hm_fbox box = lanes_get(&strips->lanes, i);
+    for (uint32_t at = i + 1 + HM_FBOX_LANES; at < end && strips->lanes.min_x[at] <= box.max_x;
+         at += HM_FBOX_LANES) {
+        if (!keep_room(batch, HM_FBOX_LANES)) {
+            return false;
+        }
+        uint32_t bits = meeting(&strips->lanes, at, box) & lanes_before(at, end);
+        for (; bits; bits &= bits - 1) {
+            uint32_t j = at + (uint32_t)lowest_bit(bits);
+            batch->count += note_in_strip(strips, i, j, &batch->meetings[batch->count]);
+        }
+    }
+    return true;
+}
+
+/* Tests up to eight entries, each against the eight after it. Gathering all the answers in one
+ * word costs one mispredicted branch where a loop for each entry would cost several. */
+HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint32_t stop,
+                                  uint32_t end, hm_lanes_test meeting, meeting_batch *batch) {
+    uint64_t bits = 0;
+    uint32_t unfinished = 0;
+    for (uint32_t row = 0; row < HM_FBOX_LANES; row++) {
+        uint32_t i = first + row;
+        hm_fbox box = lanes_get(&strips->lanes, i);
+        bits |= (uint64_t)meeting(&strips->lanes, i + 1, box) << row * HM_FBOX_LANES;
+        unfinished |= (uint32_t)(strips->lanes.min_x[i + 1 + HM_FBOX_LANES] <= box.max_x) << row;
+    }
+    if (first + 2 * HM_FBOX_LANES > stop) {
+        uint64_t wanted = 0;
+        for (uint32_t row = 0; row < HM_FBOX_LANES && first + row < stop; row++) {
+            wanted |= (uint64_t)lanes_before(first + row + 1, end) << row * HM_FBOX_LANES;
+        }
+        bits &= wanted;
+        unfinished &= lanes_before(first, stop) & lanes_before(first + 1 + HM_FBOX_LANES, end);
+    }
+    size_t count = batch->count;
+    for (; bits; bits &= bits - 1) {
+        uint32_t bit = (uint32_t)lowest_bit(bits);
+        uint32_t i = first + bit / HM_FBOX_LANES;
+        count += note_in_strip(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->meetings[count]);
+    }
+    batch->count = count;
+    for (; unfinished; unfinished &= unfinished - 1) {
+        if (!sweep_onward(strips, first + (uint32_t)lowest_bit(unfinished), end, meeting, batch)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+HM_ALWAYS_INLINE bool sweep_entries(const hm_strips *strips, uint32_t from, uint32_t to,
+                                    hm_lanes_test meeting, meeting_batch *batch) {
+    for (uint32_t strip = hm_strip_holding(strips, from); from < to; strip++) {
+        uint32_t end = strips->strip_starts[strip + 1];
+        uint32_t stop = end < to ? end : to;
+        for (; from < stop; from += HM_FBOX_LANES) {
+            if (!keep_room(batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES) ||
+                !sweep_block(strips, from, stop, end, meeting, batch)) {
+                return false;
+            }
+        }
+        from = stop;
+    }
+    return true;
+}
+
+HM_LANES_TARGET static bool sweep_by_vector(const hm_strips *strips, uint32_t from, uint32_t to,
+                                            meeting_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_meeting_vector, batch);
+}
+
+static bool sweep_plainly(const hm_strips *strips, uint32_t from, uint32_t to,
+                          meeting_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_meeting_plain, batch);
+}
+
+/* ---- Between two indexes ---- */
+
+/* Many entries go down the other tree together, a level at a time. That gathers their answers in
+ * words as the sweep does, and lets their cache misses overlap. */
+#define DESCENT_BATCH 192U
+
+typedef struct {
+    uint32_t at;    /* one of our entries */
+    uint32_t first; /* the eight boxes of the other tree that it is to be tested against */
+} descent_step;
+
+typedef struct tree_descent tree_descent;
+
+struct tree_descent {
+    const hm_strips *strips, *other;
+    uint64_t (*test)(const tree_descent *descent, uint32_t level, const descent_step *steps,
+                     uint32_t count);
+    meeting_batch *batch;
+};
+
+HM_ALWAYS_INLINE uint64_t test_steps(const tree_descent *descent, uint32_t level,
+                                     const descent_step *steps, uint32_t count,
+                                     hm_lanes_test meeting) {
+    uint32_t start = descent->other->level_starts[level];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        hm_fbox box = lanes_get(&descent->strips->lanes, steps[i].at);
+        bits |= (uint64_t)meeting(&descent->other->lanes, start + steps[i].first, box)
+                << i * HM_FBOX_LANES;
+    }
+    return bits;
+}
+
+HM_LANES_TARGET static uint64_t test_steps_by_vector(const tree_descent *descent, uint32_t level,
+                                                     const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_meeting_vector);
+}
+
+static uint64_t test_steps_plainly(const tree_descent *descent, uint32_t level,
+                                   const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_meeting_plain);
+}
+
+static void note_crossings(const tree_descent *descent, const descent_step *steps, uint64_t bits) {
+    const hm_strips *own = descent->strips;
+    const hm_strips *other = descent->other;
+    hm_meeting *next = descent->batch->meetings + descent->batch->count;
+    for (; bits; bits &= bits - 1) {
+        uint32_t bit = (uint32_t)lowest_bit(bits);
+        uint32_t i = steps[bit / HM_FBOX_LANES].at;
+        uint32_t j = steps[bit / HM_FBOX_LANES].first + bit % HM_FBOX_LANES;
+        uint32_t entry = other->entries[j];
+        *next = meeting_of(own->entries[i], lanes_get(&own->lanes, i), entry,
+                           lanes_get(&other->lanes, j));
+        next += entry / HM_ENTRY_HOME;
+    }
+    descent->batch->count = (size_t)(next - descent->batch->meetings);
+}
+
+static bool descend(const tree_descent *descent, uint32_t level, const descent_step *steps,
+                    uint32_t count) {
+    descent_step below[DESCENT_BATCH];
+    uint32_t waiting = 0;
+    for (uint32_t done = 0; done < count; done += HM_FBOX_LANES) {
+        const descent_step *eight = steps + done;
+        uint64_t bits = descent->test(descent, level, eight,
+                                      count - done < HM_FBOX_LANES ? count - done : HM_FBOX_LANES);
+        if (level == 0) {
+            if (!keep_room(descent->batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES)) {
+                return false;
+            }
+            note_crossings(descent, eight, bits);
+            continue;
+        }
+        for (; bits; bits &= bits - 1) {
+            uint32_t bit = (uint32_t)lowest_bit(bits);
+            descent_step step = eight[bit / HM_FBOX_LANES];
+            below[waiting++] =
+                (descent_step){step.at, (step.first + bit % HM_FBOX_LANES) * HM_FBOX_LANES};
+        }
+        if (waiting > DESCENT_BATCH - HM_FBOX_LANES * HM_FBOX_LANES ||
+            done + HM_FBOX_LANES >= count) {
+            if (!descend(descent, level - 1, below, waiting)) {
+                return false;
+            }
+            waiting = 0;
+        }
+    }
+    return true;
+}
+
+static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
+                          const hm_strips *other, meeting_batch *batch) {
+    tree_descent descent = {strips, other, simd_on() ? test_steps_by_vector : test_steps_plainly,
+                            batch};
+    while (from < to) {
+        descent_step steps[DESCENT_BATCH];
+        uint32_t count = 0;
+        for (; from < to && count < DESCENT_BATCH; from++) {
+            steps[count] = (descent_step){from, 0};
+            count += strips->entries[from] & HM_ENTRY_HOME ? 1 : 0;
+        }
+        if (!descend(&descent, other->top_level, steps, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void hm_strips_meet(const hm_strips *strips, uint32_t from, uint32_t to, const hm_strips *other,
+                    hm_meetings_taker take, void *context) {
+    meeting_batch batch;
+    batch.count = 0;
+    batch.take = take;
+    batch.context = context;
+    if (other != strips ? cross_entries(strips, from, to, other, &batch)
+                        : (simd_on() ? sweep_by_vector : sweep_plainly)(strips, from, to, &batch)) {
+        hand_over(&batch);
+    }
+}

@@ -1,0 +1,277 @@
+/* Building the index: sizing the strips, and dealing boxes into them. */
+#include "broadphase/strips.h"
+
+#include "base/alloc.h"
+
+#include <string.h>
+
+/* At this many boxes high, a sweep tests three or four boxes for each one that meets, whatever
+ * the density, and one box in six needs a second entry. */
+#define STRIP_HEIGHT_IN_BOXES 6
+#define STRIP_SAMPLES 32U
+/* So many of the samples at either end may be strays, far from the crowd or far larger. */
+#define STRIP_STRAYS 2U
+/* Fewer entries than this are not worth waking a thread for. */
+#define BUILDING_SHARE 8192U
+#define MOST_HANDS 8
+/* There are more strips than the processor can follow, so each is fetched this far ahead. */
+#define DEALT_AHEAD 4U
+
+typedef struct {
+    float top, per_unit;
+    float first; /* 0, but as a variable it is clamped to without a branch */
+    float last;  /* the number of the last strip; boxes beyond either end go in the end strips */
+    bool sweepable;
+} strip_layout;
+
+static uint32_t strip_at(const strip_layout *layout, float y) {
+    float strip = (y - layout->top) * layout->per_unit;
+    return (uint32_t)(int32_t)lesser_float(greater_float(strip, layout->first), layout->last);
+}
+
+static uint32_t last_strip_of(const strip_layout *layout, const hm_fbox *box) {
+    return strip_at(layout, layout->sweepable ? box->max_y : box->min_y);
+}
+
+static uint32_t most_strips(uint32_t count) {
+    return count / 8 + 1;
+}
+
+static uint32_t most_entries(uint32_t count) {
+    return count + count / 2;
+}
+
+static void insert_sample(float *sorted, uint32_t count, float value) {
+    for (; count > 0; count--) {
+        sorted[count] = greater_float(sorted[count - 1], value);
+        value = lesser_float(sorted[count - 1], value);
+    }
+    sorted[0] = value;
+}
+
+/* Lays strips over the bulk of a sample, and as far again on either side. */
+static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const hm_fbox *boxes) {
+    if (count <= 3 * STRIP_SAMPLES) {
+        return (strip_layout){0};
+    }
+    float tops[STRIP_SAMPLES];
+    float heights[STRIP_SAMPLES];
+    for (uint32_t i = 0; i < STRIP_SAMPLES; i++) {
+        /* Steps of the golden ratio fall in with no pattern in the order of the boxes. */
+        uint32_t fraction = (i + 1) * 0x9E3779B9U;
+        hm_fbox box = boxes[entries[(uint64_t)fraction * count >> 32] & HM_ENTRY_ITEM];
+        insert_sample(tops, i, box.min_y);
+        insert_sample(heights, i, box.max_y - box.min_y);
+    }
+    const uint32_t kept = STRIP_SAMPLES - STRIP_STRAYS;
+    double total_height = 0;
+    for (uint32_t i = 0; i < kept; i++) {
+        total_height += heights[i];
+    }
+    double bulk = (double)tops[kept - 1] - tops[STRIP_STRAYS];
+    double height = STRIP_HEIGHT_IN_BOXES * total_height / kept;
+    height = max_of(height, bulk * 1.5 / most_strips(count));
+    double strips = min_of(floor(bulk * 3 / height) + 32, most_strips(count));
+    double top = tops[STRIP_STRAYS] + (bulk - strips * height) / 2;
+    return (strip_layout){.top = (float)top,
+                          .per_unit = (float)(1 / height),
+                          .last = (float)min_of(strips - 1, 1 << 23)};
+}
+
+/* The input is dealt in hands, which threads can take up side by side. */
+typedef struct {
+    hm_strips *strips;
+    hm_strips_input input;
+    strip_layout layout;
+    uint32_t hands;
+    hm_dealt_box *dealt;
+} strip_build;
+
+/* A hand has a number for each strip, and a cache line to keep it from the next hand's. */
+static size_t tally_length(uint32_t strip_count) {
+    return (size_t)strip_count + 16;
+}
+
+static uint32_t *tally_of(const strip_build *build, uint32_t hand) {
+    return build->strips->strip_starts + (hand + 1) * tally_length(build->strips->strip_count);
+}
+
+static const uint32_t *start_of_hand(const strip_build *build, uint32_t hand) {
+    return build->input.entries + (uint64_t)build->input.count * hand / build->hands;
+}
+
+/* Tallies how many more of a hand's boxes cross each strip than the one above. */
+static void count_hands(void *context, uint32_t from, uint32_t to) {
+    const strip_build *build = context;
+    const strip_layout layout = build->layout;
+    const hm_fbox *boxes = build->input.boxes;
+    for (uint32_t hand = from; hand < to; hand++) {
+        uint32_t *tally = tally_of(build, hand);
+        memset(tally, 0, (build->strips->strip_count + 1) * sizeof *tally);
+        const uint32_t *end = start_of_hand(build, hand + 1);
+        for (const uint32_t *entry = start_of_hand(build, hand); entry < end; entry++) {
+            const hm_fbox *box = &boxes[*entry & HM_ENTRY_ITEM];
+            tally[strip_at(&layout, box->min_y)]++;
+            tally[last_strip_of(&layout, box) + 1]--;
+        }
+    }
+}
+
+/* Turns each tally into where the hand's entries go in that strip. Returns the number of all. */
+static uint64_t allot_places(const strip_build *build) {
+    uint32_t crossing[MOST_HANDS] = {0};
+    uint64_t total = 0;
+    for (uint32_t strip = 0; strip < build->strips->strip_count; strip++) {
+        build->strips->strip_starts[strip] = (uint32_t)total;
+        for (uint32_t hand = 0; hand < build->hands; hand++) {
+            uint32_t *tally = &tally_of(build, hand)[strip];
+            crossing[hand] += *tally;
+            *tally = (uint32_t)total;
+            total += crossing[hand];
+        }
+    }
+    build->strips->strip_starts[build->strips->strip_count] = (uint32_t)total;
+    return total;
+}
+
+HM_ALWAYS_INLINE void deal_box(const strip_layout *layout, hm_fbox box, uint32_t entry,
+                               uint32_t *next, hm_dealt_box *dealt) {
+    uint32_t strip = strip_at(layout, box.min_y);
+    uint32_t last = last_strip_of(layout, &box);
+    uint32_t home_at = next[strip];
+    uint32_t last_at = next[last];
+    next[strip] = home_at + 1;
+    next[last] = last_at + 1;
+    HM_PREFETCH(&dealt[home_at + DEALT_AHEAD]);
+    /* Without a branch: where both strips are one, the home entry overwrites the other. */
+    dealt[last_at] = (hm_dealt_box){box, entry};
+    dealt[home_at] = (hm_dealt_box){box, entry | HM_ENTRY_HOME};
+    while (HM_UNLIKELY(++strip < last)) {
+        dealt[next[strip]++] = (hm_dealt_box){box, entry};
+    }
+}
+
+static void deal_hands(void *context, uint32_t from, uint32_t to) {
+    const strip_build build = *(const strip_build *)context;
+    for (uint32_t hand = from; hand < to; hand++) {
+        uint32_t *next = tally_of(&build, hand);
+        const uint32_t *end = start_of_hand(&build, hand + 1);
+        for (const uint32_t *entry = start_of_hand(&build, hand); entry < end; entry++) {
+            deal_box(&build.layout, build.input.boxes[*entry & HM_ENTRY_ITEM], *entry, next,
+                     build.dealt);
+        }
+    }
+}
+
+static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
+    const strip_build *build = context;
+    hm_strips_sort(build->strips, build->dealt, from, to);
+}
+
+static uint32_t hands_for(uint32_t count, uint32_t threads) {
+    return (uint32_t)min_int(min_int((int32_t)threads, MOST_HANDS),
+                             (int32_t)(count / BUILDING_SHARE + 1));
+}
+
+static bool make_room_for_tallies(hm_strips *strips, uint32_t count, uint32_t hands,
+                                  hm_error *error) {
+    size_t needed = (hands + 1) * tally_length(most_strips(count));
+    if (needed <= strips->strip_capacity) {
+        return true;
+    }
+    if (!hm_resize(&strips->strip_starts, 0, with_headroom(needed), sizeof(uint32_t), error)) {
+        return false;
+    }
+    strips->strip_capacity = (uint32_t)with_headroom(needed);
+    return true;
+}
+
+/* Returns the number of entries. Tall boxes that the sample missed must not multiply it, so the
+ * strips are made taller until they do not. */
+static uint32_t plan_strips(strip_build *build, const hm_sharing *sharing) {
+    uint32_t count = build->input.count;
+    build->layout = choose_layout(build->input.entries, count, build->input.boxes);
+    build->layout.sweepable = build->input.sweepable;
+    for (;;) {
+        build->strips->strip_count = (uint32_t)build->layout.last + 1;
+        sharing->run(sharing->pool, count_hands, build, build->hands, 1);
+        uint64_t total = allot_places(build);
+        if (total <= most_entries(count)) {
+            return (uint32_t)total;
+        }
+        build->layout.per_unit /= 2;
+        build->layout.last = (float)floor(build->layout.last / 2.0);
+    }
+}
+
+bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scratch,
+                     const hm_sharing *sharing, hm_error *error) {
+    hm_strips_clear(strips);
+    if (input.count == 0) {
+        return true;
+    }
+    strip_build build = {
+        .strips = strips, .input = input, .hands = hands_for(input.count, sharing->threads)};
+    if (!make_room_for_tallies(strips, input.count, build.hands, error)) {
+        return false;
+    }
+    uint32_t total = plan_strips(&build, sharing);
+    if (!hm_strips_make_room(strips, total, error) ||
+        !hm_scratch_fit(scratch, total + DEALT_AHEAD, sizeof(hm_dealt_box), error)) {
+        return false;
+    }
+    strips->count = total;
+    strips->sweepable = input.sweepable;
+    build.dealt = scratch->bytes;
+    sharing->run(sharing->pool, deal_hands, &build, build.hands, 1);
+    sharing->run(sharing->pool, sort_some_strips, &build, total, BUILDING_SHARE);
+    hm_strips_bound(strips);
+    return true;
+}
+
+bool hm_strips_reserve(hm_strips *strips, uint32_t count, uint32_t threads, hm_error *error) {
+    return hm_strips_make_room(strips, most_entries(count), error) &&
+           make_room_for_tallies(strips, count, hands_for(count, threads), error);
+}
+
+uint32_t hm_strip_holding(const hm_strips *strips, uint32_t at) {
+    uint32_t low = 0;
+    for (uint32_t high = strips->strip_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strips->strip_starts[middle] <= at) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+bool hm_strips_make_room(hm_strips *strips, uint32_t count, hm_error *error) {
+    if (count > strips->capacity) {
+        size_t capacity = with_headroom(count);
+        size_t padded = capacity + (size_t)3 * HM_FBOX_LANES;
+        size_t lane =
+            padded + padded / (HM_FBOX_LANES - 1) + (size_t)HM_TREE_LEVELS * HM_FBOX_LANES;
+        float *edges = hm_alloc_array(lane, 4 * sizeof *edges, error);
+        if (!edges || !hm_resize(&strips->entries, 0, padded, sizeof(uint32_t), error)) {
+            hm_free(edges);
+            return false;
+        }
+        hm_free(strips->lanes.min_x);
+        strips->lanes = (hm_fbox_lanes){edges, edges + lane, edges + 2 * lane, edges + 3 * lane};
+        strips->capacity = (uint32_t)capacity;
+    }
+    hm_strips_clear(strips);
+    return true;
+}
+
+void hm_strips_clear(hm_strips *strips) {
+    strips->count = strips->top_level = strips->top_count = strips->wear = 0;
+}
+
+void hm_strips_free(hm_strips *strips) {
+    hm_free(strips->lanes.min_x);
+    hm_free(strips->entries);
+    hm_free(strips->strip_starts);
+}

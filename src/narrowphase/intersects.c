@@ -1,0 +1,96 @@
+/* Whether, and how nearly, two shapes share a point. */
+#include "convex/cell.h"
+#include "convex/facing.h"
+#include "convex/obstacle.h"
+#include "narrowphase/witness.h"
+
+typedef struct {
+    hm_walk walk;
+    double enough; /* a gap that ends the search */
+    hm_witness *witness;
+    bool found;
+} nearness_search;
+
+static void keep_if_nearer(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
+    nearness_search *search = (nearness_search *)walk;
+    hm_vec normal;
+    double gap = hm_convex_gap(&a->convex, &b->convex, &normal);
+    if (gap <= walk->limit) {
+        search->found = true;
+        *search->witness = (hm_witness){*a, *b, gap, normal};
+        /* Asking for a real gain passes over the many equal pairs along parallel edges. */
+        walk->limit = gap - (gap > 10 * HM_TOUCH ? 1e-9 : 0);
+        if (gap <= search->enough) {
+            walk_stop(walk);
+        }
+    }
+}
+
+bool hm_find_near(const hm_convex *probe, hm_placed shape, double gap, hm_witness *witness) {
+    nearness_search search = {{hm_score_gap, keep_if_nearer, gap}, gap, witness, false};
+    hm_walk_probe(&search.walk, probe, shape);
+    return search.found;
+}
+
+bool hm_find_nearest(hm_placed a, hm_placed b, double limit, hm_witness *witness) {
+    nearness_search search = {
+        {hm_score_gap, keep_if_nearer, max_of(limit, HM_TOUCH)}, HM_TOUCH, witness, false};
+    hm_walk_pair(&search.walk, a, b);
+    return search.found;
+}
+
+bool hm_general_intersects(hm_placed a, hm_placed b) {
+    hm_local_pair pair;
+    hm_witness witness;
+    hm_pair_order(&pair, a, b);
+    return hm_find_nearest(pair.a, pair.b, 0, &witness);
+}
+
+/* Cuts a cell by the tangent of whichever piece its centre is outside, until that is in both. */
+static hm_vec point_in_both(const hm_convex *a, const hm_convex *b) {
+    hm_cell cell;
+    hm_cell_round_piece(&cell, a, 0);
+    hm_vec centre = cell.corners[0];
+    for (int cuts = 0; cuts < 200 && cell.count; cuts++) {
+        hm_vec normal;
+        centre = hm_cell_centre(&cell);
+        double gap = hm_convex_point_gap(b, centre, &normal);
+        gap = gap > HM_TOUCH / 10 ? gap : hm_convex_point_gap(a, centre, &normal);
+        if (gap <= HM_TOUCH / 10) {
+            break;
+        }
+        hm_cell_cut(&cell, vec_along(centre, normal, HM_TOUCH / 20 - gap), normal, NULL);
+    }
+    return centre;
+}
+
+hm_vec hm_common_point(const hm_witness *witness) {
+    if (witness->gap < -HM_TOUCH) {
+        return point_in_both(&witness->a.convex, &witness->b.convex);
+    }
+    hm_vec on_a;
+    hm_vec on_b;
+    hm_convex_nearest(&witness->a.convex, &witness->b.convex, witness->normal, &on_a, &on_b);
+    return vec_between(on_a, on_b, 0.5);
+}
+
+bool hm_general_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
+    hm_local_pair pair;
+    hm_witness nearest;
+    hm_pair_order(&pair, a, b);
+    if (!hm_find_nearest(pair.a, pair.b, limit, &nearest)) {
+        return false;
+    }
+    hm_vec points[2];
+    if (nearest.gap > HM_TOUCH) {
+        hm_convex_nearest(&nearest.a.convex, &nearest.b.convex, nearest.normal, &points[0],
+                          &points[1]);
+    } else {
+        points[0] = points[1] = hm_common_point(&nearest);
+    }
+    const int32_t members[2] = {nearest.a.origin.member, nearest.b.origin.member};
+    *result = (hm_distance_result){
+        nearest.gap > HM_TOUCH ? nearest.gap : 0, vec_add(points[pair.swapped], pair.origin),
+        vec_add(points[!pair.swapped], pair.origin), members[pair.swapped], members[!pair.swapped]};
+    return true;
+}

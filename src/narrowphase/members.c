@@ -1,0 +1,78 @@
+/* Which members of a group or tile grid a shape overlaps. */
+#include "base/error.h"
+#include "narrowphase/witness.h"
+
+typedef struct {
+    hm_local_pair pair;
+    hm_extent round_b;
+    int32_t *members; /* the lowest so far, in order */
+    size_t capacity, count;
+} member_listing;
+
+static void list_member(member_listing *listing, int32_t member) {
+    size_t slot = listing->count < listing->capacity ? listing->count : listing->capacity;
+    listing->count++;
+    for (; slot > 0 && listing->members[slot - 1] > member; slot--) {
+        if (slot < listing->capacity) {
+            listing->members[slot] = listing->members[slot - 1];
+        }
+    }
+    if (slot < listing->capacity) {
+        listing->members[slot] = member;
+    }
+}
+
+static bool member_overlaps(const member_listing *listing, const hm_frame *frame) {
+    hm_placed member = placed(frame->shape, &frame->pose);
+    hm_witness witness;
+    if (hm_find_overlap(member, listing->pair.b, HM_TOUCH, &witness)) {
+        return true;
+    }
+    /* A point or segment in the seam between members enters neither, and is in both. */
+    return listing->pair.b.shape->has_thin &&
+           hm_find_nearest(member, listing->pair.b, 0, &witness) &&
+           hm_lies_in_seam(&witness.b.convex, &witness.a, listing->pair.a);
+}
+
+static void list_members_under(member_listing *listing, const hm_node *node) {
+    hm_walk walk = {.limit = HM_TOUCH};
+    if (hm_score_gap(&walk, &node->extent, &listing->round_b) > walk.limit) {
+        return;
+    }
+    if (node->frame->origin.member != HM_NO_MEMBER) {
+        if (member_overlaps(listing, node->frame)) {
+            list_member(listing, node->frame->origin.member);
+        }
+        return;
+    }
+    hm_node children[2];
+    hm_frame frame;
+    int count = hm_node_split(node, children, &frame);
+    for (int i = 0; i < count; i++) {
+        list_members_under(listing, &children[i]);
+    }
+}
+
+size_t hm_overlapping_members(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                              const hm_pose *at_b, int32_t *members, size_t capacity,
+                              hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) ||
+        (capacity && !hm_check_given(members, "members", error))) {
+        return 0;
+    }
+    if (a->form != FORM_GROUP && a->form != FORM_TILES) {
+        hm_report(error, HM_ERROR_ARGUMENT, "a has no members: it is no group or tile grid");
+        return 0;
+    }
+    clear_error(error);
+    member_listing listing = {.members = members, .capacity = capacity};
+    hm_node roots[2];
+    hm_frame frames[2];
+    hm_pair_localise(&listing.pair, placed(a, at_a), placed(b, at_b));
+    if (hm_node_root(&roots[0], &frames[0], listing.pair.a) &&
+        hm_node_root(&roots[1], &frames[1], listing.pair.b)) {
+        listing.round_b = roots[1].extent;
+        list_members_under(&listing, &roots[0]);
+    }
+    return listing.count;
+}

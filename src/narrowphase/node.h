@@ -1,0 +1,54 @@
+/* Every form of shape as one kind of tree: nodes that split in two until they are convex pieces. */
+#ifndef HM_NARROWPHASE_NODE_H
+#define HM_NARROWPHASE_NODE_H
+
+#include "narrowphase/query.h"
+
+/* A parallelogram grown by a radius, which holds a node. */
+typedef struct {
+    hm_vec centre;
+    hm_vec halves[2];  /* from the centre to the middle of two sides */
+    hm_vec normals[2]; /* of those sides, of length 1 */
+    double radius;
+} hm_extent;
+
+/* How far it reaches from its centre along a unit axis. */
+static inline double extent_reach(const hm_extent *extent, hm_vec axis) {
+    return fabs(vec_dot(extent->halves[0], axis)) + fabs(vec_dot(extent->halves[1], axis)) +
+           extent->radius;
+}
+
+/* Where a piece came from. */
+typedef struct {
+    int32_t member; /* of the outermost shape */
+    double grain;   /* the size of its pixels; HM_FAR if it is no mask */
+} hm_origin;
+
+/* One placed shape on the way down from the root. */
+typedef struct {
+    const hm_shape *shape;
+    hm_pose pose;
+    hm_vec normals[2];
+    hm_origin origin;
+    bool skip_one_way;
+    bool one_way; /* it is, or is inside, a one-way tile */
+} hm_frame;
+
+typedef struct {
+    const hm_frame *frame;
+    hm_extent extent;
+    bool is_piece;
+    int32_t index;              /* in a box tree */
+    int32_t level, column, row; /* of a bitmap's block, */
+    hm_block cells;             /* the cells of it that the node holds, */
+    hm_region span;             /* and the region round those, within the block */
+} hm_node;
+
+/* False for a shape that is empty. The node points into `frame`. */
+bool hm_node_root(hm_node *node, hm_frame *frame, hm_placed shape);
+/* Returns how many children it wrote. They may point into `frame`. */
+int hm_node_split(const hm_node *node, hm_node children[2], hm_frame *frame);
+void hm_node_piece(const hm_node *node, hm_convex *convex);
+hm_extent hm_extent_of_convex(const hm_convex *convex);
+
+#endif
