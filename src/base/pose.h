@@ -59,7 +59,7 @@ static inline hm_pose pose_compose(const hm_pose *outer, const hm_pose *inner) {
     return (hm_pose){across.x, across.y, down.x, down.y, origin.x, origin.y};
 }
 
-/* The upright box round a placed box, which must not be aabb_none. */
+/* The axis-aligned box round a placed box, which must not be aabb_none. */
 static inline hm_aabb pose_box(const hm_pose *pose, hm_aabb box) {
     hm_vec centre = pose_point(pose, aabb_centre(box));
     hm_vec half = vec_scale(aabb_size(box), 0.5);

@@ -1,4 +1,4 @@
-/* Arithmetic on numbers, vectors and upright boxes. */
+/* Arithmetic on numbers, vectors and axis-aligned boxes. */
 #ifndef HM_BASE_VEC_H
 #define HM_BASE_VEC_H
 

@@ -94,14 +94,14 @@ HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other,
 }
 
 /* As hm_convex_from_box makes them. */
-HM_ALWAYS_INLINE bool is_upright_box(const hm_convex *convex) {
+HM_ALWAYS_INLINE bool is_axis_aligned_box(const hm_convex *convex) {
     const hm_vec *normals = convex->normals;
     return convex->count == 4 && normals[0].y < 0 && normals[1].x > 0 &&
            fabs(normals[0].x) + fabs(normals[1].y) + fabs(normals[2].x) + fabs(normals[3].y) == 0;
 }
 
 /* (0, 0) inside it. */
-HM_ALWAYS_INLINE hm_vec from_upright_box(const hm_convex *box, hm_vec point) {
+HM_ALWAYS_INLINE hm_vec from_axis_aligned_box(const hm_convex *box, hm_vec point) {
     hm_vec low = box->corners[0];
     hm_vec high = box->corners[2];
     return vec_sub(point, vec(clamp_to(point.x, low.x, high.x), clamp_to(point.y, low.y, high.y)));
@@ -110,8 +110,8 @@ HM_ALWAYS_INLINE hm_vec from_upright_box(const hm_convex *box, hm_vec point) {
 HM_ALWAYS_INLINE fast_answer circle_meets(rigid_convex circle, rigid_convex other, double limit) {
     double reach = circle.convex->radius + other.convex->radius;
     hm_vec centre = centre_within(other, circle);
-    if (is_upright_box(other.convex) && reach > 2 * HM_TOUCH) {
-        return judge_gap(vec_length(from_upright_box(other.convex, centre)) - reach, limit);
+    if (is_axis_aligned_box(other.convex) && reach > 2 * HM_TOUCH) {
+        return judge_gap(vec_length(from_axis_aligned_box(other.convex, centre)) - reach, limit);
     }
     centre_place place;
     fast_answer near = place_centre(centre, other.convex, reach + 2 * HM_TOUCH, &place);
@@ -120,8 +120,8 @@ HM_ALWAYS_INLINE fast_answer circle_meets(rigid_convex circle, rigid_convex othe
 
 HM_ALWAYS_INLINE fast_answer place_overlapping_centre(hm_vec centre, const hm_convex *other,
                                                       double reach, centre_place *place) {
-    if (is_upright_box(other)) {
-        hm_vec outside = from_upright_box(other, centre);
+    if (is_axis_aligned_box(other)) {
+        hm_vec outside = from_axis_aligned_box(other, centre);
         double square = vec_dot(outside, outside);
         if (square > reach * reach) {
             return FAST_NO;

@@ -1,4 +1,4 @@
-/* Branch and bound over directions. Between two probed directions, the chord that joins their
+/* Branch and bound over directions. Between two sampled directions, the chord that joins their
  * points bounds the gap from above, inside the set and outside it alike. */
 #include "convex/support_gap.h"
 
@@ -8,32 +8,32 @@ typedef struct {
     hm_vec point;
     double gap;
     hm_vec normal;
-    int32_t probes_left;
+    int32_t samples_left;
 } gap_search;
 
 typedef struct {
     hm_vec direction;
     hm_vec furthest; /* from the point */
-} gap_probe;
+} gap_sample;
 
 typedef struct {
-    gap_probe first, last;
+    gap_sample first, last;
     hm_vec promising;
     double bound;
 } gap_wedge;
 
-static gap_probe probe_direction(gap_search *search, hm_vec direction) {
+static gap_sample sample_direction(gap_search *search, hm_vec direction) {
     hm_vec furthest = vec_sub(search->support(search->set, direction), search->point);
     double gap = -vec_dot(furthest, direction);
-    search->probes_left--;
+    search->samples_left--;
     if (gap > search->gap) {
         search->gap = gap;
         search->normal = direction;
     }
-    return (gap_probe){direction, furthest};
+    return (gap_sample){direction, furthest};
 }
 
-static gap_wedge wedge_between(gap_probe first, gap_probe last) {
+static gap_wedge wedge_between(gap_sample first, gap_sample last) {
     gap_wedge wedge = {first, last, first.direction, -HM_FAR};
     const hm_vec peaks[3] = {vec_turn_right(vec_sub(last.furthest, first.furthest)),
                              vec_negate(first.furthest), vec_negate(last.furthest)};
@@ -52,7 +52,7 @@ static gap_wedge wedge_between(gap_probe first, gap_probe last) {
 }
 
 static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int depth) {
-    for (int round = 0; round < count && depth > 0 && search->probes_left > 0; round++) {
+    for (int round = 0; round < count && depth > 0 && search->samples_left > 0; round++) {
         gap_wedge *best = wedges;
         for (int i = 1; i < count; i++) {
             best = wedges[i].bound > best->bound ? &wedges[i] : best;
@@ -62,7 +62,7 @@ static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int 
         if (best->bound <= search->gap + slack) {
             return;
         }
-        gap_probe middle = probe_direction(search, best->promising);
+        gap_sample middle = sample_direction(search, best->promising);
         gap_wedge halves[2] = {wedge_between(best->first, middle),
                                wedge_between(middle, best->last)};
         best->bound = -HM_FAR;
@@ -73,13 +73,13 @@ static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int 
 double hm_support_gap(hm_support_of support, const void *set, hm_vec point, hm_vec *normal) {
     const hm_vec axes[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     gap_search search = {support, set, point, -HM_FAR, axes[0], 16384};
-    gap_probe probes[4];
+    gap_sample samples[4];
     gap_wedge wedges[4];
     for (int i = 0; i < 4; i++) {
-        probes[i] = probe_direction(&search, axes[i]);
+        samples[i] = sample_direction(&search, axes[i]);
     }
     for (int i = 0; i < 4; i++) {
-        wedges[i] = wedge_between(probes[i], probes[(i + 1) % 4]);
+        wedges[i] = wedge_between(samples[i], samples[(i + 1) % 4]);
     }
     search_wedges(&search, wedges, 4, 60);
     *normal = search.normal;

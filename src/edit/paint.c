@@ -4,27 +4,27 @@
 #include "narrowphase/node.h"
 #include "shape/mask_checks.h"
 
-static bool extent_is_on_canvas(const hm_canvas *canvas, const hm_extent *extent) {
-    hm_vec reach = {extent_reach(extent, vec(1, 0)), extent_reach(extent, vec(0, 1))};
-    hm_aabb box = {vec_sub(extent->centre, reach), vec_add(extent->centre, reach)};
+static bool obb_is_on_canvas(const hm_canvas *canvas, const hm_obb *obb) {
+    hm_vec reach = {obb_half_width(obb, vec(1, 0)), obb_half_width(obb, vec(0, 1))};
+    hm_aabb box = {vec_sub(obb->centre, reach), vec_add(obb->centre, reach)};
     return hm_pixels_under(canvas->edit.bitmap, box).width > 0;
 }
 
 static void draw_brush_node(hm_canvas *canvas, const hm_node *node) {
-    const hm_shape *shape = node->frame->shape;
-    if (!extent_is_on_canvas(canvas, &node->extent)) {
+    const hm_shape *shape = node->instance->shape;
+    if (!obb_is_on_canvas(canvas, &node->obb)) {
         return;
     }
     if (shape->form == FORM_MASK) {
-        hm_draw_bitmap(canvas, &shape->as.mask.bitmap, &node->frame->pose);
+        hm_draw_bitmap(canvas, &shape->as.mask.bitmap, &node->instance->pose);
     } else if (node->is_piece) {
         hm_convex piece;
         hm_node_piece(node, &piece);
         hm_draw_convex(canvas, &piece);
     } else {
         hm_node children[2];
-        hm_frame frame;
-        int count = hm_node_split(node, children, &frame);
+        hm_instance instance;
+        int count = hm_node_split(node, children, &instance);
         for (int i = 0; i < count; i++) {
             draw_brush_node(canvas, &children[i]);
         }
@@ -33,8 +33,8 @@ static void draw_brush_node(hm_canvas *canvas, const hm_node *node) {
 
 static void draw_brush(hm_canvas *canvas, const hm_shape *brush, const hm_pose *pose) {
     hm_node root;
-    hm_frame frame;
-    if (hm_node_root(&root, &frame, placed(brush, pose))) {
+    hm_instance instance;
+    if (hm_node_root(&root, &instance, placed(brush, pose))) {
         draw_brush_node(canvas, &root);
     }
 }

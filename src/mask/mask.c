@@ -6,7 +6,7 @@ static bool mask_prepare_for_turning(hm_mask *mask, hm_error *error) {
         return true;
     }
     return hm_field_build(&mask->field, &mask->bitmap, solid, error) &&
-           hm_rim_build(&mask->rim, &mask->bitmap, solid, error);
+           hm_boundary_build(&mask->boundary, &mask->bitmap, solid, error);
 }
 
 bool hm_mask_finish(hm_mask *mask, bool editable, hm_error *error) {
@@ -19,7 +19,7 @@ bool hm_mask_finish(hm_mask *mask, bool editable, hm_error *error) {
 
 void hm_mask_free(hm_mask *mask) {
     hm_free(mask->field.cells);
-    hm_free(mask->rim.circles);
+    hm_free(mask->boundary.circles);
     hm_spans_free(&mask->spans);
     hm_bitmap_free(&mask->bitmap);
 }

@@ -3,8 +3,8 @@
 #define HM_MASK_MASK_H
 
 #include "mask/bitmap.h"
+#include "mask/boundary.h"
 #include "mask/field.h"
-#include "mask/rim.h"
 #include "mask/spans.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     hm_bitmap bitmap;
     hm_region solid; /* holds every solid pixel: tightly, or the whole of an editable mask */
     hm_field field;
-    hm_rim rim; /* only a mask with a field has one */
+    hm_boundary boundary; /* only a mask with a field has one */
 } hm_mask;
 
 /* Builds the summaries once the bitmap's words are written. An editable mask gets only the

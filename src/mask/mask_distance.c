@@ -1,18 +1,18 @@
-/* The distance between two masks: that of the nearest two pixels of their rims. */
+/* The distance between two masks: that of the nearest two pixels of their boundaries. */
 #include "mask/measure.h"
 
-#include "mask/rim_search.h"
-#include "mask/turned.h"
+#include "mask/affine.h"
+#include "mask/boundary_search.h"
 
 typedef struct {
-    rim_search search; /* first, so that a visit can find the rest */
+    boundary_search search; /* first, so that a visit can find the rest */
     const pixel_octagon *octagon;
     bool found;
     pixel_pair pair;
     hm_vec normal;
 } nearest_pixels;
 
-static void nearest_pixels_visit(rim_search *search, pixel_pair pair) {
+static void nearest_pixels_visit(boundary_search *search, pixel_pair pair) {
     nearest_pixels *nearest = (nearest_pixels *)search;
     pixel_gap apart = hm_octagon_distance(nearest->octagon, octagon_offset(nearest->octagon, pair));
     if (apart.gap <= search->gap) {
@@ -26,8 +26,8 @@ static void nearest_pixels_visit(rim_search *search, pixel_pair pair) {
 fast_answer hm_masks_distance(posed_mask a, posed_mask b, double limit,
                               hm_distance_result *result) {
     mask_witness shared;
-    fast_answer meet = hm_turned_masks_meet(a, b, HM_TOUCH, &shared);
-    if (meet == FAST_DECLINED || (meet == FAST_NO && !masks_have_rims(a, b))) {
+    fast_answer meet = hm_affine_masks_meet(a, b, HM_TOUCH, &shared);
+    if (meet == FAST_DECLINED || (meet == FAST_NO && !masks_have_boundaries(a, b))) {
         return FAST_DECLINED;
     }
     pixel_octagon octagon;
@@ -44,7 +44,7 @@ fast_answer hm_masks_distance(posed_mask a, posed_mask b, double limit,
     }
     nearest_pixels nearest = {.search = {{1, 0}, 0, limit, nearest_pixels_visit},
                               .octagon = &octagon};
-    hm_rim_search(a, b, &nearest.search);
+    hm_boundary_search(a, b, &nearest.search);
     if (!nearest.found) {
         return FAST_NO;
     }

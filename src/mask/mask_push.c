@@ -5,8 +5,8 @@
 #include "mask/measure.h"
 
 #include "base/simd.h"
+#include "mask/affine.h"
 #include "mask/pixel_pair.h"
-#include "mask/turned.h"
 
 #define PUSH_MOST_OCTAGONS 96
 /* An edge this near a parallel one is flush with it, and neither covers the other. */
@@ -175,7 +175,7 @@ static hm_push_result push_result_of(const push_search *search, push_exit way) {
 
 fast_answer hm_masks_push(posed_mask a, posed_mask b, hm_push_result *result) {
     mask_witness witness;
-    fast_answer overlap = hm_turned_masks_meet(a, b, -HM_TOUCH, &witness);
+    fast_answer overlap = hm_affine_masks_meet(a, b, -HM_TOUCH, &witness);
     if (overlap != FAST_YES) {
         return overlap;
     }
@@ -188,7 +188,7 @@ fast_answer hm_masks_push(posed_mask a, posed_mask b, hm_push_result *result) {
         way = push_exit_with(&search,
                              hm_octagon_pair_up(&search.shape, a.mask, b.mask, witness, way.move));
         hm_pose pushed = pose_moved(a.pose, way.move);
-        if (hm_turned_masks_meet((posed_mask){a.mask, &pushed}, b, -HM_TOUCH, &witness) ==
+        if (hm_affine_masks_meet((posed_mask){a.mask, &pushed}, b, -HM_TOUCH, &witness) ==
             FAST_NO) {
             *result = push_result_of(&search, way);
             return FAST_YES;

@@ -1,8 +1,8 @@
-/* One mask moving against another: the first two pixels of their rims to overlap. */
+/* One mask moving against another: the first two pixels of their boundaries to overlap. */
 #include "mask/measure.h"
 
-#include "mask/rim_search.h"
-#include "mask/turned.h"
+#include "mask/affine.h"
+#include "mask/boundary_search.h"
 
 /* Two pixels that meet this near a corner of their octagon may have met at a seam of either mask.
  */
@@ -18,7 +18,7 @@ typedef struct {
 } pixel_impact;
 
 typedef struct {
-    rim_search search; /* first, so that a visit can find the rest */
+    boundary_search search; /* first, so that a visit can find the rest */
     const pixel_octagon *octagon;
     double length;
     double per_rise[4]; /* the travel that gains 1 along each edge's normal */
@@ -40,7 +40,7 @@ static pixel_impact pixel_impact_at(const first_pixels *sweep, pixel_pair pair, 
                           fabs(along) > met->half_length - SWEEP_CORNER_BAND};
 }
 
-static void first_pixels_visit(rim_search *search, pixel_pair pair) {
+static void first_pixels_visit(boundary_search *search, pixel_pair pair) {
     first_pixels *sweep = (first_pixels *)search;
     hm_vec offset = octagon_offset(sweep->octagon, pair);
     double touch = 0;
@@ -67,8 +67,8 @@ static void first_pixels_visit(rim_search *search, pixel_pair pair) {
     }
 }
 
-static fast_answer sweep_rims(posed_mask a, hm_vec move, posed_mask b, const pixel_octagon *octagon,
-                              hm_hit *hit) {
+static fast_answer sweep_boundaries(posed_mask a, hm_vec move, posed_mask b,
+                                    const pixel_octagon *octagon, hm_hit *hit) {
     double length = vec_length(move);
     first_pixels sweep = {.search = {vec_unit(move), length, 0, first_pixels_visit},
                           .octagon = octagon,
@@ -78,7 +78,7 @@ static fast_answer sweep_rims(posed_mask a, hm_vec move, posed_mask b, const pix
         double rise = vec_dot(octagon->edges[i].normal, sweep.search.direction);
         sweep.per_rise[i] = fabs(rise) > 1e-100 ? 1 / rise : 1e100;
     }
-    hm_rim_search(a, b, &sweep.search);
+    hm_boundary_search(a, b, &sweep.search);
     if (sweep.rank == HM_FAR) {
         return FAST_NO;
     }
@@ -94,8 +94,8 @@ static fast_answer sweep_rims(posed_mask a, hm_vec move, posed_mask b, const pix
 
 fast_answer hm_masks_sweep(posed_mask a, hm_vec move, posed_mask b, hm_hit *hit) {
     mask_witness shared;
-    fast_answer overlap = hm_turned_masks_meet(a, b, -HM_TOUCH, &shared);
-    if (overlap == FAST_DECLINED || (overlap == FAST_NO && !masks_have_rims(a, b))) {
+    fast_answer overlap = hm_affine_masks_meet(a, b, -HM_TOUCH, &shared);
+    if (overlap == FAST_DECLINED || (overlap == FAST_NO && !masks_have_boundaries(a, b))) {
         return FAST_DECLINED;
     }
     pixel_octagon octagon;
@@ -104,5 +104,5 @@ fast_answer hm_masks_sweep(posed_mask a, hm_vec move, posed_mask b, hm_hit *hit)
         *hit = mask_hit_at_start(hm_octagon_shared_point(&octagon, a.mask, b.mask, shared));
         return FAST_YES;
     }
-    return sweep_rims(a, move, b, &octagon, hit);
+    return sweep_boundaries(a, move, b, &octagon, hit);
 }

@@ -34,8 +34,8 @@ static inline hm_vec pixel_reach(const hm_pose *pose, double gap) {
                0.5 + per_length * vec_length(vec(pose->a, pose->b)));
 }
 
-static inline bool masks_have_rims(posed_mask a, posed_mask b) {
-    return a.mask->rim.circles && b.mask->rim.circles;
+static inline bool masks_have_boundaries(posed_mask a, posed_mask b) {
+    return a.mask->boundary.circles && b.mask->boundary.circles;
 }
 
 /* Scales from 0.001 to 1,000, and no more than about eight times as long one way as another: a

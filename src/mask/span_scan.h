@@ -5,8 +5,8 @@
 #ifndef HM_MASK_SPAN_SCAN_H
 #define HM_MASK_SPAN_SCAN_H
 
+#include "mask/aligned.h"
 #include "mask/lanes.h"
-#include "mask/upright.h"
 
 #ifdef HM_LANE_BYTES
 
@@ -136,7 +136,7 @@ HM_LANES HM_ALWAYS_INLINE bool span_scan_as(const hm_mask *a, const hm_mask *b, 
     } while (
         span_scan_goes_on(two_rows ? max_int(upper.rows, lower.rows) : upper.rows, verdict, kind));
     return HM_LIKELY(verdict.meet == verdict.may_meet) ? verdict.meet
-                                                       : hm_upright_pixels_meet(a, b, offsets);
+                                                       : hm_aligned_pixels_meet(a, b, offsets);
 }
 
 /* Whether the masks share a pixel at any of the offsets, which are on one row or two. */
@@ -150,7 +150,7 @@ HM_LANES HM_ALWAYS_INLINE bool span_scan_meets(const hm_mask *a, const hm_mask *
     case SCAN_WIDE:
         return span_scan_as(a, b, offsets, SCAN_WIDE);
     case SCAN_PIXELS:
-        return hm_upright_pixels_meet(a, b, offsets);
+        return hm_aligned_pixels_meet(a, b, offsets);
     default:
         return false;
     }

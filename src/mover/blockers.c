@@ -144,28 +144,28 @@ static void offer_blocker(blocker_search *search, const hm_hit *hit) {
     }
 }
 
-static void sweep_one_way(blocker_search *search, const hm_frame *frame) {
+static void sweep_one_way(blocker_search *search, const hm_instance *instance) {
     hm_hit hit;
     if (hm_one_way_stops(search->character, search->self.pose, search->probe.move,
-                         placed(frame->shape, &frame->pose), &hit)) {
-        hit.member_b = frame->origin.member;
+                         placed(instance->shape, &instance->pose), &hit)) {
+        hit.member_b = instance->origin.member;
         offer_blocker(search, &hit);
     }
 }
 
 /* Each one-way tile or member is a platform of its own: being inside one does not open the next. */
 static void sweep_one_way_parts(blocker_search *search, const hm_node *node, hm_aabb path) {
-    const hm_frame *frame = node->frame;
-    hm_vec reach = {extent_reach(&node->extent, vec(1, 0)), extent_reach(&node->extent, vec(0, 1))};
-    hm_vec centre = node->extent.centre;
+    const hm_instance *instance = node->instance;
+    hm_vec reach = {obb_half_width(&node->obb, vec(1, 0)), obb_half_width(&node->obb, vec(0, 1))};
+    hm_vec centre = node->obb.centre;
     if (!aabb_meets(path, (hm_aabb){vec_sub(centre, reach), vec_add(centre, reach)})) {
         return;
     }
-    if (frame->one_way && !frame->shape->nesting) {
-        sweep_one_way(search, frame);
-    } else if (frame->one_way || frame->shape->has_one_way) {
+    if (instance->one_way && !instance->shape->nesting) {
+        sweep_one_way(search, instance);
+    } else if (instance->one_way || instance->shape->has_one_way) {
         hm_node children[2];
-        hm_frame inner;
+        hm_instance inner;
         int count = hm_node_split(node, children, &inner);
         for (int i = 0; i < count; i++) {
             sweep_one_way_parts(search, &children[i], path);
@@ -198,12 +198,12 @@ static bool sweep_blocker(blocker_search *search, hm_placed body, bool one_way) 
         return true;
     }
     hm_node root;
-    hm_frame frame;
+    hm_instance instance;
     hm_aabb box = search->probe.box;
     hm_aabb path = aabb_union(box, (hm_aabb){vec_add(box.min, move), vec_add(box.max, move)});
     if ((one_way || body.shape->has_one_way) &&
-        hm_node_root(&root, &frame, placed(body.shape, body.pose))) {
-        frame.one_way = one_way;
+        hm_node_root(&root, &instance, placed(body.shape, body.pose))) {
+        instance.one_way = one_way;
         sweep_one_way_parts(search, &root, aabb_grown(path, HM_TOUCH));
     }
     return true;

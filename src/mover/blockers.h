@@ -2,7 +2,7 @@
 #ifndef HM_MOVER_BLOCKERS_H
 #define HM_MOVER_BLOCKERS_H
 
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 #include "world/world.h"
 
 #define FLOOR_REACH 1e-3 /* a floor this near is stood on */

@@ -2,7 +2,7 @@
  * must be stopped by everything that it can meet while walking on one. */
 #include "mover/one_way.h"
 
-#include "narrowphase/walk.h"
+#include "narrowphase/traversal.h"
 
 /* Where a corner of the foot meets the very end of a platform, as at a joint, the normal may be the
  * foot's or the end's. A path a hair to one side then meets the top. */

@@ -1,6 +1,6 @@
 /* The area that two shapes share, and a shape's own. */
 #include "base/error.h"
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/union_parts.h"
 
 /* Pieces that overlap by less add nothing. It is below HM_TOUCH because a deep overlap of two
@@ -11,7 +11,7 @@
 #define AREA_FLATNESS 1e-4
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     bool repeats;        /* two pairs of pieces may share area, so their sum is not the answer */
     double area, length; /* summed over pairs, the length being a diagonal */
     hm_aabb bounds;
@@ -26,8 +26,9 @@ static bool pair_is_within(const hm_convex *a, const hm_convex *b, hm_aabb box) 
            min_of(of_a.max.y, of_b.max.y) <= box.max.y;
 }
 
-static void add_shared_area(hm_walk *walk, const hm_piece *piece_a, const hm_piece *piece_b) {
-    area_search *search = (area_search *)walk;
+static void add_shared_area(hm_traversal *traversal, const hm_piece *piece_a,
+                            const hm_piece *piece_b) {
+    area_search *search = (area_search *)traversal;
     const hm_convex *a = &piece_a->convex;
     const hm_convex *b = &piece_b->convex;
     hm_vec normal;
@@ -41,18 +42,18 @@ static void add_shared_area(hm_walk *walk, const hm_piece *piece_a, const hm_pie
     }
     bool a_is_round = convex_is_round(a);
     bool b_is_round = convex_is_round(b);
-    hm_cell cell;
-    hm_cell_round_piece(&cell, a_is_round ? b : a, 0);
+    hm_clip clip;
+    hm_clip_around(&clip, a_is_round ? b : a, 0);
     if (!a_is_round && !b_is_round) {
-        hm_cell_clip(&cell, b);
+        hm_clip_to_convex(&clip, b);
     } else if (a_is_round && b_is_round && (a->stretched || b->stretched)) {
-        /* Arcs are followed wherever they cross the cell, so narrow it to the overlap. */
-        hm_cell_cut(&cell, hm_convex_support(b, normal), normal, NULL);
+        /* Arcs are followed wherever they cross the clip polygon, so narrow it to the overlap. */
+        hm_clip_cut(&clip, hm_convex_support(b, normal), normal, NULL);
         normal = vec_negate(normal);
-        hm_cell_cut(&cell, hm_convex_support(a, normal), normal, NULL);
+        hm_clip_cut(&clip, hm_convex_support(a, normal), normal, NULL);
     }
-    hm_cell_measure shared = empty_cell_measure(AREA_FLATNESS * depth);
-    hm_cell_add_measure(&shared, &cell, a_is_round ? a : NULL, b_is_round ? b : NULL);
+    hm_clip_measure shared = empty_clip_measure(AREA_FLATNESS * depth);
+    hm_clip_add_measure(&shared, &clip, a_is_round ? a : NULL, b_is_round ? b : NULL);
     search->area += shared.area;
     if (depth > HM_TOUCH && !aabb_is_none(shared.bounds)) {
         search->bounds = aabb_union(search->bounds, shared.bounds);
@@ -64,21 +65,21 @@ static void add_shared_area(hm_walk *walk, const hm_piece *piece_a, const hm_pie
 typedef struct {
     hm_union_splitter second;
     const hm_convex *first_round;
-    hm_cell_measure sum;
+    hm_clip_measure sum;
 } union_measuring;
 
-static void measure_part_of_both(void *context, const hm_cell *cell, const hm_convex *round) {
+static void measure_part_of_both(void *context, const hm_clip *clip, const hm_convex *round) {
     union_measuring *measuring = context;
-    hm_cell_add_measure(&measuring->sum, cell, measuring->first_round, round);
+    hm_clip_add_measure(&measuring->sum, clip, measuring->first_round, round);
 }
 
-static void split_by_second_union(void *context, const hm_cell *cell, const hm_convex *round) {
+static void split_by_second_union(void *context, const hm_clip *clip, const hm_convex *round) {
     union_measuring *measuring = context;
-    hm_cell part = *cell;
+    hm_clip part = *clip;
     if (round) {
         hm_convex window;
         hm_convex_from_box(&window, aabb_grown(hm_convex_bounds(round), HM_TOUCH));
-        hm_cell_clip(&part, &window);
+        hm_clip_to_convex(&part, &window);
     }
     measuring->first_round = round;
     hm_take_union_parts(&measuring->second, &part);
@@ -89,22 +90,22 @@ static double area_shared_by_unions(hm_placed a, hm_placed b, const area_search 
     hm_placed other = a.shape->self_overlaps ? b : a;
     union_measuring measuring = {{other, flatness, measure_part_of_both, &measuring, NULL},
                                  NULL,
-                                 empty_cell_measure(flatness)};
+                                 empty_clip_measure(flatness)};
     hm_union_splitter first = {a.shape->self_overlaps ? a : b, flatness, split_by_second_union,
                                &measuring, &other};
     hm_convex window;
-    hm_cell cell;
+    hm_clip clip;
     hm_convex_from_box(&window, aabb_grown(pairs->bounds, flatness));
-    hm_cell_round_piece(&cell, &window, 0);
-    hm_take_union_parts(&first, &cell);
+    hm_clip_around(&clip, &window, 0);
+    hm_take_union_parts(&first, &clip);
     return measuring.sum.area;
 }
 
 static area_search measure_shared(hm_placed a, hm_placed b) {
-    area_search search = {.walk = {hm_score_gap, add_shared_area, -AREA_LEAST_DEPTH},
+    area_search search = {.traversal = {hm_score_gap, add_shared_area, -AREA_LEAST_DEPTH},
                           .repeats = a.shape->self_overlaps || b.shape->self_overlaps,
                           .bounds = aabb_none()};
-    hm_walk_pair(&search.walk, a, b);
+    hm_traverse_pair(&search.traversal, a, b);
     if (search.repeats && search.length > 0 && search.area > 0) {
         search.area = area_shared_by_unions(a, b, &search);
     }

@@ -3,33 +3,34 @@
 #include "narrowphase/witness.h"
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_vec direction;
     hm_vec furthest;
     bool found;
-} reach_search;
+} support_search;
 
-static double score_reach(hm_walk *walk, const hm_extent *unused, const hm_extent *extent) {
-    hm_vec direction = ((reach_search *)walk)->direction;
+static double score_support(hm_traversal *traversal, const hm_obb *unused, const hm_obb *obb) {
+    hm_vec direction = ((support_search *)traversal)->direction;
     (void)unused;
-    return -vec_dot(extent->centre, direction) - extent_reach(extent, direction);
+    return -vec_dot(obb->centre, direction) - obb_half_width(obb, direction);
 }
 
-static void keep_if_further(hm_walk *walk, const hm_piece *unused, const hm_piece *piece) {
-    reach_search *search = (reach_search *)walk;
+static void keep_if_further(hm_traversal *traversal, const hm_piece *unused,
+                            const hm_piece *piece) {
+    support_search *search = (support_search *)traversal;
     hm_vec point = hm_convex_support(&piece->convex, search->direction);
     double score = -vec_dot(point, search->direction);
     (void)unused;
-    if (score <= walk->limit) {
+    if (score <= traversal->limit) {
         search->found = true;
         search->furthest = point;
-        walk->limit = score - 1e-11;
+        traversal->limit = score - 1e-11;
     }
 }
 
 bool hm_furthest_point(hm_placed shape, hm_vec direction, hm_vec *point) {
-    reach_search search = {{score_reach, keep_if_further, HM_FAR}, direction, {0, 0}, false};
-    hm_walk_shape(&search.walk, shape);
+    support_search search = {{score_support, keep_if_further, HM_FAR}, direction, {0, 0}, false};
+    hm_traverse_shape(&search.traversal, shape);
     *point = search.furthest;
     return search.found;
 }

@@ -1,13 +1,13 @@
-/* Whether one shape covers another. Start with a cell round a piece, look up what covers the
- * cell's centre, cut that away, and go on with what is left. Each cut takes a fair share of the
- * cell, so the recursion is shallow, and seams need no special case. */
-#include "convex/cell.h"
-#include "convex/obstacle.h"
+/* Whether one shape covers another. Start with a clip polygon round a piece, look up what covers
+ * the clip polygon's centre, cut that away, and go on with what is left. Each cut takes a fair
+ * share of the clip polygon, so the recursion is shallow, and seams need no special case. */
+#include "convex/clip.h"
+#include "convex/minkowski.h"
 #include "narrowphase/witness.h"
 
 /* A piece covers points this near, which closes gaps under HM_TOUCH between flush pieces.
  * It is cut away with the wider HM_COVER_MARGIN, so that it is never found twice. */
-#define COVER_REACH (0.5 * HM_TOUCH)
+#define COVER_GAP (0.5 * HM_TOUCH)
 #define COVER_DEPTH 160
 
 typedef struct {
@@ -23,18 +23,18 @@ static double rounding_noise(hm_aabb box) {
     return 1e-15 * max_of(max_of(-box.min.x, -box.min.y), max_of(box.max.x, box.max.y));
 }
 
-/* Trims a cell until its centre is in the target. False if nothing of it is. */
-static bool centre_on_target(const cover_search *search, hm_cell *cell, hm_vec *centre) {
-    bool cell_is_exact = search->padding == 0 && !convex_is_round(search->target);
-    for (int cuts = 0; cell->count && cuts < COVER_DEPTH; cuts++) {
+/* Trims a clip polygon until its centre is in the target. False if nothing of it is. */
+static bool centre_on_target(const cover_search *search, hm_clip *clip, hm_vec *centre) {
+    bool clip_is_exact = search->padding == 0 && !convex_is_round(search->target);
+    for (int cuts = 0; clip->count && cuts < COVER_DEPTH; cuts++) {
         hm_vec normal;
-        *centre = hm_cell_centre(cell);
-        if (cell_is_exact) {
+        *centre = hm_clip_centre(clip);
+        if (clip_is_exact) {
             return true;
         }
         double gap = hm_convex_point_gap(search->target, *centre, &normal) - search->padding;
         if (gap <= HM_TOUCH / 20 ||
-            !hm_cell_cut(cell, vec_along(*centre, normal, -gap), normal, NULL)) {
+            !hm_clip_cut(clip, vec_along(*centre, normal, -gap), normal, NULL)) {
             return true;
         }
     }
@@ -42,9 +42,9 @@ static bool centre_on_target(const cover_search *search, hm_cell *cell, hm_vec *
 }
 
 static bool find_cover(const cover_search *search, hm_vec point, hm_convex *cover) {
-    hm_convex probe = {.count = 1, .corners = {point}};
+    hm_convex query = {.count = 1, .corners = {point}};
     hm_witness witness;
-    bool found = hm_find_near(&probe, search->shape, search->reach, &witness);
+    bool found = hm_find_near(&query, search->shape, search->reach, &witness);
     if (found) {
         *cover = witness.b.convex;
     }
@@ -81,12 +81,12 @@ static double arc_slack(const hm_convex *cover) {
                             : min_of(1e-7 * cover->radius, 5e-6) + 1e-10 * cover->radius;
 }
 
-static bool cell_is_covered(void *context, const hm_cell *whole) {
+static bool clip_is_covered(void *context, const hm_clip *whole) {
     cover_search search = *(const cover_search *)context;
-    hm_cell cell = *whole;
+    hm_clip clip = *whole;
     hm_vec centre;
     hm_convex cover;
-    if (++search.depth > COVER_DEPTH || !centre_on_target(&search, &cell, &centre)) {
+    if (++search.depth > COVER_DEPTH || !centre_on_target(&search, &clip, &centre)) {
         return true;
     }
     if (!find_cover(&search, centre, &cover)) {
@@ -99,71 +99,72 @@ static bool cell_is_covered(void *context, const hm_cell *whole) {
     if (search.shape.shape->form == FORM_CONVEX && cover.radius > 0 && !search.target->stretched) {
         return false;
     }
-    hm_vec size = aabb_size(hm_cell_bounds(&cell));
+    hm_vec size = aabb_size(hm_clip_bounds(&clip));
     bool arcs_may_coincide = search.padding == 0 && convex_is_round(search.target);
     double margin = search.margin + 2 * rounding_noise(hm_convex_bounds(&cover)) +
                     (arcs_may_coincide ? arc_slack(&cover) : 0);
-    hm_splitter splitter = {.outside = cell_is_covered,
+    hm_splitter splitter = {.outside = clip_is_covered,
                             .context = &search,
                             .margin = margin,
                             .flatness = (margin - search.reach) / 2,
                             .least_chord = (size.x + size.y) / 3,
                             .focus = &centre};
-    return hm_cell_split(&cell, &cover, &splitter);
+    return hm_clip_split(&clip, &cover, &splitter);
 }
 
 bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding) {
-    cover_search search = {shape, convex, padding, COVER_REACH, HM_COVER_MARGIN, 0};
+    cover_search search = {shape, convex, padding, COVER_GAP, HM_COVER_MARGIN, 0};
     /* Only members have gaps to close, and closing them also fills the tip of a sharp notch. */
     if (padding > 0 && !shape.shape->nesting) {
         search.reach = min_of(
-            HM_TOUCH / 50 + rounding_noise(pose_box(shape.pose, shape.shape->box)), COVER_REACH);
+            HM_TOUCH / 50 + rounding_noise(pose_box(shape.pose, shape.shape->box)), COVER_GAP);
         search.margin = 1.3 * search.reach;
     }
-    hm_cell cell;
-    hm_cell_round_piece(&cell, convex, padding);
-    return cell_is_covered(&search, &cell);
+    hm_clip clip;
+    hm_clip_around(&clip, convex, padding);
+    return clip_is_covered(&search, &clip);
 }
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_placed outer;
     double padding;
-    bool tries_extents;
+    bool tries_obbs;
     bool any_covered, any_uncovered;
 } containment_search;
 
 /* Passes over a whole node when the box round it is covered. */
-static double score_unless_covered(hm_walk *walk, const hm_extent *unused,
-                                   const hm_extent *extent) {
-    containment_search *search = (containment_search *)walk;
+static double score_unless_covered(hm_traversal *traversal, const hm_obb *unused,
+                                   const hm_obb *obb) {
+    containment_search *search = (containment_search *)traversal;
     (void)unused;
-    double side = vec_cross(extent->normals[0], extent->normals[1]) < 0 ? -1 : 1;
-    hm_vec across = vec_scale(extent->halves[0], side);
+    double side = vec_cross(obb->normals[0], obb->normals[1]) < 0 ? -1 : 1;
+    hm_vec across = vec_scale(obb->halves[0], side);
     hm_convex box = {.count = 4};
-    box.corners[0] = vec_sub(vec_sub(extent->centre, across), extent->halves[1]);
+    box.corners[0] = vec_sub(vec_sub(obb->centre, across), obb->halves[1]);
     box.corners[1] = vec_along(box.corners[0], across, 2);
-    box.corners[2] = vec_along(box.corners[1], extent->halves[1], 2);
-    box.corners[3] = vec_along(box.corners[0], extent->halves[1], 2);
-    box.normals[0] = vec_negate(extent->normals[1]);
-    box.normals[1] = vec_scale(extent->normals[0], side);
-    box.normals[2] = extent->normals[1];
+    box.corners[2] = vec_along(box.corners[1], obb->halves[1], 2);
+    box.corners[3] = vec_along(box.corners[0], obb->halves[1], 2);
+    box.normals[0] = vec_negate(obb->normals[1]);
+    box.normals[1] = vec_scale(obb->normals[0], side);
+    box.normals[2] = obb->normals[1];
     box.normals[3] = vec_negate(box.normals[1]);
-    if (search->tries_extents && hm_covers_piece(search->outer, &box, search->padding)) {
+    if (search->tries_obbs && hm_covers_piece(search->outer, &box, search->padding)) {
         search->any_covered = true;
-        return WALK_NEVER;
+        return SCORE_NEVER;
     }
     return 0;
 }
 
-static void stop_unless_covered(hm_walk *walk, const hm_piece *unused, const hm_piece *piece) {
-    containment_search *search = (containment_search *)walk;
+static void stop_unless_covered(hm_traversal *traversal, const hm_piece *unused,
+                                const hm_piece *piece) {
+    containment_search *search = (containment_search *)traversal;
     (void)unused;
     if (hm_covers_piece(search->outer, &piece->convex, search->padding)) {
         search->any_covered = true;
     } else {
         search->any_uncovered = true;
-        walk_stop(walk);
+        traversal_stop(traversal);
     }
 }
 
@@ -171,11 +172,11 @@ static bool covers_shape(hm_placed a, hm_placed b, double padding) {
     hm_local_pair pair;
     hm_vec any_point;
     hm_pair_localise(&pair, a, b);
-    containment_search search = {.walk = {score_unless_covered, stop_unless_covered, 0},
+    containment_search search = {.traversal = {score_unless_covered, stop_unless_covered, 0},
                                  .outer = pair.a,
                                  .padding = padding,
-                                 .tries_extents = b.shape->form != FORM_CONVEX};
-    hm_walk_shape(&search.walk, pair.b);
+                                 .tries_obbs = b.shape->form != FORM_CONVEX};
+    hm_traverse_shape(&search.traversal, pair.b);
     /* A covered box may turn out to hold only empty members. */
     return search.any_covered && !search.any_uncovered &&
            (!b.shape->nesting || hm_furthest_point(pair.b, vec(1, 0), &any_point));

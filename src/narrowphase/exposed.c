@@ -1,7 +1,7 @@
 #include "narrowphase/exposed.h"
 
 #define EXPOSED_ASIDE (20 * HM_TOUCH)
-#define EXPOSED_REACH (200 * EXPOSED_ASIDE)
+#define EXPOSED_TRAVEL (200 * EXPOSED_ASIDE)
 
 static bool normals_agree(hm_vec a, hm_vec b) {
     return vec_dot(a, b) > 0.9999;
@@ -19,7 +19,7 @@ static hm_vec normal_across_path(hm_sweep_nearby sweep, const void *context, hm_
 
 hm_vec hm_exposed_normal(hm_sweep_nearby sweep, const void *context, hm_vec direction,
                          hm_vec normal) {
-    hm_vec move = vec_scale(direction, EXPOSED_REACH);
+    hm_vec move = vec_scale(direction, EXPOSED_TRAVEL);
     hm_vec exposed = normal;
     hm_vec clear_side = {0, 0};
     int clear_sides = 0;

@@ -77,10 +77,10 @@ bool hm_piece_grazes(const hm_piece *piece, hm_line line, hm_graze *graze) {
     return found;
 }
 
-static void take_if_grazing(hm_walk *walk, const hm_piece *probe, const hm_piece *piece) {
-    hm_graze_search *search = (hm_graze_search *)walk;
+static void take_if_grazing(hm_traversal *traversal, const hm_piece *query, const hm_piece *piece) {
+    hm_graze_search *search = (hm_graze_search *)traversal;
     hm_graze graze;
-    (void)probe;
+    (void)query;
     if (hm_piece_grazes(piece, search->line, &graze)) {
         search->take(search, &graze);
     }
@@ -93,7 +93,7 @@ void hm_find_grazes(hm_graze_search *search, hm_placed shape, hm_line line, doub
     stretch.corners[1] = vec_along(line.through, line.direction, to);
     stretch.normals[0] = vec_turn_right(line.direction);
     stretch.normals[1] = vec_turn_left(line.direction);
-    search->walk = (hm_walk){hm_score_gap, take_if_grazing, 2 * HM_TOUCH};
+    search->traversal = (hm_traversal){hm_score_gap, take_if_grazing, 2 * HM_TOUCH};
     search->line = line;
-    hm_walk_probe(&search->walk, &stretch, shape);
+    hm_traverse_with_piece(&search->traversal, &stretch, shape);
 }

@@ -3,7 +3,7 @@
 #ifndef HM_NARROWPHASE_GRAZE_H
 #define HM_NARROWPHASE_GRAZE_H
 
-#include "narrowphase/walk.h"
+#include "narrowphase/traversal.h"
 
 /* A line that crosses a face more gently than this still runs along it for a while. */
 #define GRAZE_SLOPE 1e-3
@@ -25,7 +25,7 @@ typedef struct hm_graze_search hm_graze_search;
 
 /* A caller puts this first in its own state, and sets only `take`. */
 struct hm_graze_search {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_line line;
     void (*take)(hm_graze_search *search, const hm_graze *graze);
 };

@@ -1,41 +1,41 @@
 /* Whether, and how nearly, two shapes share a point. */
-#include "convex/cell.h"
+#include "convex/clip.h"
 #include "convex/facing.h"
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/witness.h"
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     double enough; /* a gap that ends the search */
     hm_witness *witness;
     bool found;
 } nearness_search;
 
-static void keep_if_nearer(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
-    nearness_search *search = (nearness_search *)walk;
+static void keep_if_nearer(hm_traversal *traversal, const hm_piece *a, const hm_piece *b) {
+    nearness_search *search = (nearness_search *)traversal;
     hm_vec normal;
     double gap = hm_convex_gap(&a->convex, &b->convex, &normal);
-    if (gap <= walk->limit) {
+    if (gap <= traversal->limit) {
         search->found = true;
         *search->witness = (hm_witness){*a, *b, gap, normal};
         /* Asking for a real gain passes over the many equal pairs along parallel edges. */
-        walk->limit = gap - (gap > 10 * HM_TOUCH ? 1e-9 : 0);
+        traversal->limit = gap - (gap > 10 * HM_TOUCH ? 1e-9 : 0);
         if (gap <= search->enough) {
-            walk_stop(walk);
+            traversal_stop(traversal);
         }
     }
 }
 
-bool hm_find_near(const hm_convex *probe, hm_placed shape, double gap, hm_witness *witness) {
+bool hm_find_near(const hm_convex *query, hm_placed shape, double gap, hm_witness *witness) {
     nearness_search search = {{hm_score_gap, keep_if_nearer, gap}, gap, witness, false};
-    hm_walk_probe(&search.walk, probe, shape);
+    hm_traverse_with_piece(&search.traversal, query, shape);
     return search.found;
 }
 
 bool hm_find_nearest(hm_placed a, hm_placed b, double limit, hm_witness *witness) {
     nearness_search search = {
         {hm_score_gap, keep_if_nearer, max_of(limit, HM_TOUCH)}, HM_TOUCH, witness, false};
-    hm_walk_pair(&search.walk, a, b);
+    hm_traverse_pair(&search.traversal, a, b);
     return search.found;
 }
 
@@ -46,20 +46,21 @@ bool hm_general_intersects(hm_placed a, hm_placed b) {
     return hm_find_nearest(pair.a, pair.b, 0, &witness);
 }
 
-/* Cuts a cell by the tangent of whichever piece its centre is outside, until that is in both. */
+/* Cuts a clip polygon by the tangent of whichever piece its centre is outside, until that is in
+ * both. */
 static hm_vec point_in_both(const hm_convex *a, const hm_convex *b) {
-    hm_cell cell;
-    hm_cell_round_piece(&cell, a, 0);
-    hm_vec centre = cell.corners[0];
-    for (int cuts = 0; cuts < 200 && cell.count; cuts++) {
+    hm_clip clip;
+    hm_clip_around(&clip, a, 0);
+    hm_vec centre = clip.corners[0];
+    for (int cuts = 0; cuts < 200 && clip.count; cuts++) {
         hm_vec normal;
-        centre = hm_cell_centre(&cell);
+        centre = hm_clip_centre(&clip);
         double gap = hm_convex_point_gap(b, centre, &normal);
         gap = gap > HM_TOUCH / 10 ? gap : hm_convex_point_gap(a, centre, &normal);
         if (gap <= HM_TOUCH / 10) {
             break;
         }
-        hm_cell_cut(&cell, vec_along(centre, normal, HM_TOUCH / 20 - gap), normal, NULL);
+        hm_clip_cut(&clip, vec_along(centre, normal, HM_TOUCH / 20 - gap), normal, NULL);
     }
     return centre;
 }

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "convex/rigid.h"
 #include "mask/measure.h"
-#include "narrowphase/lined_up.h"
+#include "narrowphase/aligned_masks.h"
 #include "narrowphase/polygon_ray.h"
-#include "narrowphase/walk.h"
+#include "narrowphase/traversal.h"
 
 static inline bool both_masks(hm_placed a, hm_placed b) {
     return both_are(FORM_MASK, a.shape, b.shape);
@@ -48,13 +48,13 @@ static fast_answer ordered_masks_sweep(hm_placed a, hm_vec move, hm_placed b, hm
 
 HM_ALWAYS_INLINE bool quick_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
     pixel_offset offset;
-    if (!both_masks(a, b) || !poses_line_up(a.pose, b.pose, &offset)) {
+    if (!both_masks(a, b) || !poses_are_aligned(a.pose, b.pose, &offset)) {
         return hm_general_shared(a, b, result);
     }
     bool reversed = offset.at.x < 0 || (offset.at.x == 0 && offset.at.y < 0);
     offset.at = vec_scale(offset.at, reversed ? -1 : 1);
-    return hm_lined_up_shared(placed_mask(reversed ? b : a), placed_mask(reversed ? a : b), offset,
-                              result);
+    return hm_aligned_shared(placed_mask(reversed ? b : a), placed_mask(reversed ? a : b), offset,
+                             result);
 }
 
 bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {

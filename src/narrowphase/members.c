@@ -4,7 +4,7 @@
 
 typedef struct {
     hm_local_pair pair;
-    hm_extent round_b;
+    hm_obb round_b;
     int32_t *members; /* the lowest so far, in order */
     size_t capacity, count;
 } member_listing;
@@ -22,8 +22,8 @@ static void list_member(member_listing *listing, int32_t member) {
     }
 }
 
-static bool member_overlaps(const member_listing *listing, const hm_frame *frame) {
-    hm_placed member = placed(frame->shape, &frame->pose);
+static bool member_overlaps(const member_listing *listing, const hm_instance *instance) {
+    hm_placed member = placed(instance->shape, &instance->pose);
     hm_witness witness;
     if (hm_find_overlap(member, listing->pair.b, HM_TOUCH, &witness)) {
         return true;
@@ -35,19 +35,19 @@ static bool member_overlaps(const member_listing *listing, const hm_frame *frame
 }
 
 static void list_members_under(member_listing *listing, const hm_node *node) {
-    hm_walk walk = {.limit = HM_TOUCH};
-    if (hm_score_gap(&walk, &node->extent, &listing->round_b) > walk.limit) {
+    hm_traversal traversal = {.limit = HM_TOUCH};
+    if (hm_score_gap(&traversal, &node->obb, &listing->round_b) > traversal.limit) {
         return;
     }
-    if (node->frame->origin.member != HM_NO_MEMBER) {
-        if (member_overlaps(listing, node->frame)) {
-            list_member(listing, node->frame->origin.member);
+    if (node->instance->origin.member != HM_NO_MEMBER) {
+        if (member_overlaps(listing, node->instance)) {
+            list_member(listing, node->instance->origin.member);
         }
         return;
     }
     hm_node children[2];
-    hm_frame frame;
-    int count = hm_node_split(node, children, &frame);
+    hm_instance instance;
+    int count = hm_node_split(node, children, &instance);
     for (int i = 0; i < count; i++) {
         list_members_under(listing, &children[i]);
     }
@@ -67,11 +67,11 @@ size_t hm_overlapping_members(const hm_shape *a, const hm_pose *at_a, const hm_s
     clear_error(error);
     member_listing listing = {.members = members, .capacity = capacity};
     hm_node roots[2];
-    hm_frame frames[2];
+    hm_instance instances[2];
     hm_pair_localise(&listing.pair, placed(a, at_a), placed(b, at_b));
-    if (hm_node_root(&roots[0], &frames[0], listing.pair.a) &&
-        hm_node_root(&roots[1], &frames[1], listing.pair.b)) {
-        listing.round_b = roots[1].extent;
+    if (hm_node_root(&roots[0], &instances[0], listing.pair.a) &&
+        hm_node_root(&roots[1], &instances[1], listing.pair.b)) {
+        listing.round_b = roots[1].obb;
         list_members_under(&listing, &roots[0]);
     }
     return listing.count;

@@ -3,14 +3,14 @@
 #define EVERY_ROW 0x0101010101010101U
 
 static void set_node_box(hm_node *node, hm_aabb box) {
-    const hm_frame *frame = node->frame;
-    const hm_pose *pose = &frame->pose;
+    const hm_instance *instance = node->instance;
+    const hm_pose *pose = &instance->pose;
     hm_vec half = vec_scale(aabb_size(box), 0.5);
-    node->extent =
-        (hm_extent){pose_point(pose, aabb_centre(box)),
-                    {{pose->a * half.x, pose->b * half.x}, {pose->c * half.y, pose->d * half.y}},
-                    {frame->normals[0], frame->normals[1]},
-                    0};
+    node->obb =
+        (hm_obb){pose_point(pose, aabb_centre(box)),
+                 {{pose->a * half.x, pose->b * half.x}, {pose->c * half.y, pose->d * half.y}},
+                 {instance->normals[0], instance->normals[1]},
+                 0};
 }
 
 static hm_region span_of_cells(uint64_t cells) {
@@ -41,7 +41,7 @@ static hm_aabb box_of_tiles(const hm_tile_grid *grid, hm_aabb cells) {
     hm_vec first = vec_add(grid->origin, vec(cells.min.x * size.x, cells.min.y * size.y));
     hm_vec last =
         vec_add(grid->origin, vec((cells.max.x - 1) * size.x, (cells.max.y - 1) * size.y));
-    return (hm_aabb){vec_add(first, grid->reach.min), vec_add(last, grid->reach.max)};
+    return (hm_aabb){vec_add(first, grid->tile_bounds.min), vec_add(last, grid->tile_bounds.max)};
 }
 
 static const hm_bitmap *bitmap_of_shape(const hm_shape *shape) {
@@ -50,7 +50,7 @@ static const hm_bitmap *bitmap_of_shape(const hm_shape *shape) {
 
 /* Completes a node whose block and cells are set, going down while it holds only one cell. */
 static void settle_cells_node(hm_node *node) {
-    const hm_shape *shape = node->frame->shape;
+    const hm_shape *shape = node->instance->shape;
     bool is_mask = shape->form == FORM_MASK;
     for (;;) {
         hm_region span = node->span = span_of_cells(node->cells.any);
@@ -71,31 +71,31 @@ static const hm_bvh_node *tree_of_shape(const hm_shape *shape) {
     return shape->form == FORM_PARTS ? shape->as.parts.tree : shape->as.group.tree;
 }
 
-static void set_tree_node(hm_node *node, const hm_frame *frame, int32_t index) {
-    const hm_bvh_node *branch = tree_of_shape(frame->shape) + index;
-    *node = (hm_node){.frame = frame, .index = index};
-    node->is_piece = frame->shape->form == FORM_PARTS && !branch->second_child;
+static void set_tree_node(hm_node *node, const hm_instance *instance, int32_t index) {
+    const hm_bvh_node *branch = tree_of_shape(instance->shape) + index;
+    *node = (hm_node){.instance = instance, .index = index};
+    node->is_piece = instance->shape->form == FORM_PARTS && !branch->second_child;
     set_node_box(node, branch->box);
 }
 
-/* The frame has all but its normals. */
-static bool enter_frame(hm_node *node, hm_frame *frame) {
-    const hm_shape *shape = frame->shape;
-    const hm_pose *pose = &frame->pose;
+/* The instance has all but its normals. */
+static bool enter_instance(hm_node *node, hm_instance *instance) {
+    const hm_shape *shape = instance->shape;
+    const hm_pose *pose = &instance->pose;
     if (aabb_is_none(shape->box) || !pose_has_area(pose)) {
         return false;
     }
     double side = pose_determinant(pose) < 0 ? -1 : 1;
     double across = vec_length(vec(pose->a, pose->b));
     double down = vec_length(vec(pose->c, pose->d));
-    frame->normals[0] = vec(side * pose->d / down, -side * pose->c / down);
-    frame->normals[1] = vec(-side * pose->b / across, side * pose->a / across);
-    frame->origin.grain = shape->form == FORM_MASK ? max_of(across, down) : HM_FAR;
+    instance->normals[0] = vec(side * pose->d / down, -side * pose->c / down);
+    instance->normals[1] = vec(-side * pose->b / across, side * pose->a / across);
+    instance->origin.pixel_size = shape->form == FORM_MASK ? max_of(across, down) : HM_FAR;
     if (shape->form == FORM_PARTS || shape->form == FORM_GROUP) {
-        set_tree_node(node, frame, 0);
+        set_tree_node(node, instance, 0);
         return true;
     }
-    *node = (hm_node){.frame = frame, .is_piece = true};
+    *node = (hm_node){.instance = instance, .is_piece = true};
     if (shape->form == FORM_CONVEX) {
         set_node_box(node, shape->box);
         return true;
@@ -109,36 +109,36 @@ static bool enter_frame(hm_node *node, hm_frame *frame) {
     return node->cells.any != 0;
 }
 
-bool hm_node_root(hm_node *node, hm_frame *frame, hm_placed shape) {
-    *frame = (hm_frame){.shape = shape.shape,
-                        .pose = *shape.pose,
-                        .origin = {HM_NO_MEMBER, HM_FAR},
-                        .skip_one_way = shape.skip_one_way};
-    return enter_frame(node, frame);
+bool hm_node_root(hm_node *node, hm_instance *instance, hm_placed shape) {
+    *instance = (hm_instance){.shape = shape.shape,
+                              .pose = *shape.pose,
+                              .origin = {HM_NO_MEMBER, HM_FAR},
+                              .skip_one_way = shape.skip_one_way};
+    return enter_instance(node, instance);
 }
 
-static int enter_member(hm_node *node, hm_frame *frame, const hm_frame *outer, int32_t index,
-                        const hm_shape *member, const hm_pose *pose) {
-    *frame = *outer;
-    frame->shape = member;
-    frame->pose = pose_compose(&outer->pose, pose);
-    frame->origin.member = outer->origin.member == HM_NO_MEMBER ? index : outer->origin.member;
-    return enter_frame(node, frame);
+static int enter_member(hm_node *node, hm_instance *instance, const hm_instance *outer,
+                        int32_t index, const hm_shape *member, const hm_pose *pose) {
+    *instance = *outer;
+    instance->shape = member;
+    instance->pose = pose_compose(&outer->pose, pose);
+    instance->origin.member = outer->origin.member == HM_NO_MEMBER ? index : outer->origin.member;
+    return enter_instance(node, instance);
 }
 
-static int enter_tile(const hm_node *node, hm_node *child, hm_frame *frame) {
-    const hm_tile_grid *grid = &node->frame->shape->as.tiles;
+static int enter_tile(const hm_node *node, hm_node *child, hm_instance *instance) {
+    const hm_tile_grid *grid = &node->instance->shape->as.tiles;
     int32_t column = 8 * node->column + node->span.x;
     int32_t row = 8 * node->row + node->span.y;
     hm_pose pose;
     bool one_way;
     const hm_shape *tile = hm_tile_at(grid, column, row, &pose, &one_way);
-    if (!tile || (one_way && node->frame->skip_one_way)) {
+    if (!tile || (one_way && node->instance->skip_one_way)) {
         return 0;
     }
-    int count =
-        enter_member(child, frame, node->frame, row * grid->occupied.width + column, tile, &pose);
-    frame->one_way |= one_way;
+    int count = enter_member(child, instance, node->instance, row * grid->occupied.width + column,
+                             tile, &pose);
+    instance->one_way |= one_way;
     return count;
 }
 
@@ -152,7 +152,7 @@ static int split_cells(const hm_node *node, hm_node children[2]) {
     uint64_t half = cells_in_span(first);
     for (int i = 0; i < 2; i++, half = ~half) {
         hm_node *child = &children[i];
-        child->frame = node->frame;
+        child->instance = node->instance;
         child->level = node->level;
         child->column = node->column;
         child->row = node->row;
@@ -162,36 +162,36 @@ static int split_cells(const hm_node *node, hm_node children[2]) {
     return 2;
 }
 
-int hm_node_split(const hm_node *node, hm_node children[2], hm_frame *frame) {
-    const hm_shape *shape = node->frame->shape;
+int hm_node_split(const hm_node *node, hm_node children[2], hm_instance *instance) {
+    const hm_shape *shape = node->instance->shape;
     if (shape->form == FORM_MASK || shape->form == FORM_TILES) {
         bool one_cell = node->span.width == 1 && node->span.height == 1;
-        return one_cell ? enter_tile(node, children, frame) : split_cells(node, children);
+        return one_cell ? enter_tile(node, children, instance) : split_cells(node, children);
     }
     const hm_bvh_node *branch = tree_of_shape(shape) + node->index;
     if (!branch->second_child) {
         const hm_member *member = &shape->as.group.members[branch->item];
-        return enter_member(children, frame, node->frame, branch->item, member->shape,
+        return enter_member(children, instance, node->instance, branch->item, member->shape,
                             &member->pose);
     }
-    set_tree_node(&children[0], node->frame, node->index + 1);
-    set_tree_node(&children[1], node->frame, branch->second_child);
+    set_tree_node(&children[0], node->instance, node->index + 1);
+    set_tree_node(&children[1], node->instance, branch->second_child);
     return 2;
 }
 
 static void place_solid_cells(const hm_node *node, hm_convex *convex) {
-    const hm_frame *frame = node->frame;
+    const hm_instance *instance = node->instance;
     hm_aabb box = box_of_cells(node);
-    bool flips = pose_determinant(&frame->pose) < 0;
-    hm_vec first_side = frame->normals[flips ? 0 : 1];
-    hm_vec second_side = frame->normals[flips ? 1 : 0];
+    bool flips = pose_determinant(&instance->pose) < 0;
+    hm_vec first_side = instance->normals[flips ? 0 : 1];
+    hm_vec second_side = instance->normals[flips ? 1 : 0];
     convex->count = 4;
     convex->radius = 0;
     convex->stretched = false;
-    convex->corners[0] = pose_point(&frame->pose, box.min);
-    convex->corners[flips ? 3 : 1] = pose_point(&frame->pose, vec(box.max.x, box.min.y));
-    convex->corners[2] = pose_point(&frame->pose, box.max);
-    convex->corners[flips ? 1 : 3] = pose_point(&frame->pose, vec(box.min.x, box.max.y));
+    convex->corners[0] = pose_point(&instance->pose, box.min);
+    convex->corners[flips ? 3 : 1] = pose_point(&instance->pose, vec(box.max.x, box.min.y));
+    convex->corners[2] = pose_point(&instance->pose, box.max);
+    convex->corners[flips ? 1 : 3] = pose_point(&instance->pose, vec(box.min.x, box.max.y));
     convex->normals[0] = vec_negate(first_side);
     convex->normals[1] = second_side;
     convex->normals[2] = first_side;
@@ -199,14 +199,15 @@ static void place_solid_cells(const hm_node *node, hm_convex *convex) {
 }
 
 void hm_node_piece(const hm_node *node, hm_convex *convex) {
-    const hm_shape *shape = node->frame->shape;
+    const hm_shape *shape = node->instance->shape;
     if (shape->form == FORM_MASK) {
         place_solid_cells(node, convex);
     } else if (shape->form == FORM_PARTS) {
         const hm_parts *parts = &shape->as.parts;
-        hm_convex_place(&parts->parts[parts->tree[node->index].item], &node->frame->pose, convex);
+        hm_convex_place(&parts->parts[parts->tree[node->index].item], &node->instance->pose,
+                        convex);
     } else {
-        hm_convex_place(&shape->as.convex, &node->frame->pose, convex);
+        hm_convex_place(&shape->as.convex, &node->instance->pose, convex);
     }
 }
 
@@ -230,9 +231,9 @@ static hm_vec thinnest_axis(const hm_convex *convex) {
     return axis;
 }
 
-hm_extent hm_extent_of_convex(const hm_convex *convex) {
+hm_obb hm_obb_of_convex(const hm_convex *convex) {
     hm_vec axis = thinnest_axis(convex);
-    hm_extent extent = {.centre = convex->corners[0], .radius = convex->radius};
+    hm_obb obb = {.centre = convex->corners[0], .radius = convex->radius};
     for (int side = 0; side < 2; side++, axis = vec_turn_left(axis)) {
         double low = 0;
         double high = 0;
@@ -243,9 +244,9 @@ hm_extent hm_extent_of_convex(const hm_convex *convex) {
         }
         double rounding =
             convex->stretched ? vec_dot(ellipse_support(convex->axes, axis), axis) : 0;
-        extent.centre = vec_along(extent.centre, axis, (low + high) / 2);
-        extent.halves[side] = vec_scale(axis, (high - low) / 2 + rounding);
-        extent.normals[side] = axis;
+        obb.centre = vec_along(obb.centre, axis, (low + high) / 2);
+        obb.halves[side] = vec_scale(axis, (high - low) / 2 + rounding);
+        obb.normals[side] = axis;
     }
-    return extent;
+    return obb;
 }

@@ -2,7 +2,7 @@
 #ifndef HM_NARROWPHASE_NODE_H
 #define HM_NARROWPHASE_NODE_H
 
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 /* A parallelogram grown by a radius, which holds a node. */
 typedef struct {
@@ -10,18 +10,17 @@ typedef struct {
     hm_vec halves[2];  /* from the centre to the middle of two sides */
     hm_vec normals[2]; /* of those sides, of length 1 */
     double radius;
-} hm_extent;
+} hm_obb;
 
 /* How far it reaches from its centre along a unit axis. */
-static inline double extent_reach(const hm_extent *extent, hm_vec axis) {
-    return fabs(vec_dot(extent->halves[0], axis)) + fabs(vec_dot(extent->halves[1], axis)) +
-           extent->radius;
+static inline double obb_half_width(const hm_obb *obb, hm_vec axis) {
+    return fabs(vec_dot(obb->halves[0], axis)) + fabs(vec_dot(obb->halves[1], axis)) + obb->radius;
 }
 
 /* Where a piece came from. */
 typedef struct {
-    int32_t member; /* of the outermost shape */
-    double grain;   /* the size of its pixels; HM_FAR if it is no mask */
+    int32_t member;    /* of the outermost shape */
+    double pixel_size; /* the size of its pixels; HM_FAR if it is no mask */
 } hm_origin;
 
 /* One placed shape on the way down from the root. */
@@ -32,23 +31,23 @@ typedef struct {
     hm_origin origin;
     bool skip_one_way;
     bool one_way; /* it is, or is inside, a one-way tile */
-} hm_frame;
+} hm_instance;
 
 typedef struct {
-    const hm_frame *frame;
-    hm_extent extent;
+    const hm_instance *instance;
+    hm_obb obb;
     bool is_piece;
-    int32_t index;              /* in a box tree */
+    int32_t index;              /* in a BVH */
     int32_t level, column, row; /* of a bitmap's block, */
     hm_block cells;             /* the cells of it that the node holds, */
     hm_region span;             /* and the region round those, within the block */
 } hm_node;
 
-/* False for a shape that is empty. The node points into `frame`. */
-bool hm_node_root(hm_node *node, hm_frame *frame, hm_placed shape);
-/* Returns how many children it wrote. They may point into `frame`. */
-int hm_node_split(const hm_node *node, hm_node children[2], hm_frame *frame);
+/* False for a shape that is empty. The node points into `instance`. */
+bool hm_node_root(hm_node *node, hm_instance *instance, hm_placed shape);
+/* Returns how many children it wrote. They may point into `instance`. */
+int hm_node_split(const hm_node *node, hm_node children[2], hm_instance *instance);
 void hm_node_piece(const hm_node *node, hm_convex *convex);
-hm_extent hm_extent_of_convex(const hm_convex *convex);
+hm_obb hm_obb_of_convex(const hm_convex *convex);
 
 #endif

@@ -1,30 +1,30 @@
 /* hm_overlaps and hm_intersects: the checks, and the choice of the quickest routine for a pair. */
 #include "convex/rigid.h"
+#include "mask/affine.h"
 #include "mask/convex_scan.h"
-#include "mask/turned.h"
-#include "narrowphase/lined_up.h"
+#include "narrowphase/aligned_masks.h"
 
 #ifdef HM_LANE_BYTES
-HM_LANES HM_NOINLINE static bool lined_up_meet_by_lanes(const hm_mask *a, const hm_mask *b,
-                                                        hm_offsets offsets) {
+HM_LANES HM_NOINLINE static bool aligned_meet_by_lanes(const hm_mask *a, const hm_mask *b,
+                                                       hm_offsets offsets) {
     return span_scan_meets(a, b, offsets);
 }
 #endif
 
-static bool lined_up_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
+static bool aligned_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
 #ifdef HM_LANE_BYTES
     if (simd_on()) {
-        return lined_up_meet_by_lanes(a, b, offsets);
+        return aligned_meet_by_lanes(a, b, offsets);
     }
 #endif
-    return hm_upright_pixels_meet(a, b, offsets);
+    return hm_aligned_pixels_meet(a, b, offsets);
 }
 
 /* Masks and convex shapes under any pose. */
 HM_ALWAYS_INLINE fast_answer posed_meet(hm_placed a, hm_placed b, double gap) {
     mask_witness witness;
     if (both_are(FORM_MASK, a.shape, b.shape)) {
-        return hm_turned_masks_meet(placed_mask(a), placed_mask(b), gap, &witness);
+        return hm_affine_masks_meet(placed_mask(a), placed_mask(b), gap, &witness);
     }
     if (both_are(FORM_CONVEX, a.shape, b.shape)) {
         return hm_convex_pair_meets(&a.shape->as.convex, a.pose, &b.shape->as.convex, b.pose, gap);
@@ -38,18 +38,18 @@ HM_ALWAYS_INLINE fast_answer posed_meet(hm_placed a, hm_placed b, double gap) {
 }
 
 /* These offsets may be on three rows. */
-static bool lined_up_touch(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
+static bool aligned_touch(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
     hm_offsets upper = {offsets.left, offsets.top, offsets.right, offsets.top + 1};
     hm_offsets third = {offsets.left, offsets.bottom, offsets.right, offsets.bottom};
-    return lined_up_meet(a, b, upper) ||
-           (offsets.bottom > upper.bottom && lined_up_meet(a, b, third));
+    return aligned_meet(a, b, upper) ||
+           (offsets.bottom > upper.bottom && aligned_meet(a, b, third));
 }
 
 /* Inline, since copying an hm_placed just after writing it stalls the processor. */
 HM_ALWAYS_INLINE bool quick_overlaps(hm_placed a, hm_placed b) {
     pixel_offset offset;
-    if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
-        return lined_up_meet(&a.shape->as.mask, &b.shape->as.mask, overlapping_offsets(offset));
+    if (both_are(FORM_MASK, a.shape, b.shape) && poses_are_aligned(a.pose, b.pose, &offset)) {
+        return aligned_meet(&a.shape->as.mask, &b.shape->as.mask, overlapping_offsets(offset));
     }
     fast_answer fast = posed_meet(a, b, -HM_TOUCH);
     return fast == FAST_DECLINED ? hm_general_overlaps(a, b) : fast == FAST_YES;
@@ -61,8 +61,8 @@ bool hm_quick_overlaps(hm_placed a, hm_placed b) {
 
 bool hm_quick_intersects(hm_placed a, hm_placed b) {
     pixel_offset offset;
-    if (both_are(FORM_MASK, a.shape, b.shape) && poses_line_up(a.pose, b.pose, &offset)) {
-        return lined_up_touch(&a.shape->as.mask, &b.shape->as.mask, touching_offsets(offset));
+    if (both_are(FORM_MASK, a.shape, b.shape) && poses_are_aligned(a.pose, b.pose, &offset)) {
+        return aligned_touch(&a.shape->as.mask, &b.shape->as.mask, touching_offsets(offset));
     }
     fast_answer fast = posed_meet(a, b, HM_TOUCH);
     return fast == FAST_DECLINED ? hm_general_intersects(a, b) : fast == FAST_YES;

@@ -1,6 +1,6 @@
 /* hm_overlaps_batch. What single calls lose to mispredicted branches, a batch saves by working in
  * passes over a block of pairs: each compares one lot of rows for every pair that is still open. */
-#include "narrowphase/lined_up.h"
+#include "narrowphase/aligned_masks.h"
 
 #include <string.h>
 
@@ -119,7 +119,7 @@ HM_LANES HM_NOINLINE static void answer_block_by_lanes(pair_block *block) {
     for (; unsure; unsure &= unsure - 1) {
         int i = lowest_bit(unsure);
         hm_offsets at = one_offset(plan.offsets[i].x, plan.offsets[i].y);
-        block->answers[i] = block->answers[i] || hm_upright_pixels_meet(&block->a[i]->as.mask,
+        block->answers[i] = block->answers[i] || hm_aligned_pixels_meet(&block->a[i]->as.mask,
                                                                         &block->b[i]->as.mask, at);
     }
     for (uint64_t alone = plan.sets[SCAN_PIXELS]; alone; alone &= alone - 1) {

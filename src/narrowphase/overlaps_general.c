@@ -1,5 +1,5 @@
 /* Whether any two shapes overlap. */
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/graze.h"
 #include "narrowphase/witness.h"
 
@@ -23,7 +23,7 @@ static void try_other_side_of_seam(hm_graze_search *search, const hm_graze *graz
         point_is_deep_in(seam->shape, vec_along(search->line.through, search->line.direction,
                                                 (from + to) / 2))) {
         seam->found = true;
-        walk_stop(&search->walk);
+        traversal_stop(&search->traversal);
     }
 }
 
@@ -57,22 +57,22 @@ bool hm_lies_in_seam(const hm_convex *thin, const hm_piece *piece, hm_placed sha
 }
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_placed a, b;
     double depth;
     hm_witness *witness;
     bool found;
 } overlap_search;
 
-static void stop_if_overlapping(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
-    overlap_search *search = (overlap_search *)walk;
+static void stop_if_overlapping(hm_traversal *traversal, const hm_piece *a, const hm_piece *b) {
+    overlap_search *search = (overlap_search *)traversal;
     hm_vec normal;
     double gap = hm_convex_gap(&a->convex, &b->convex, &normal);
     if (gap < -search->depth || (gap <= HM_TOUCH && (hm_lies_in_seam(&a->convex, b, search->b) ||
                                                      hm_lies_in_seam(&b->convex, a, search->a)))) {
         search->found = true;
         *search->witness = (hm_witness){*a, *b, gap, normal};
-        walk_stop(walk);
+        traversal_stop(traversal);
     }
 }
 
@@ -80,7 +80,7 @@ bool hm_find_overlap(hm_placed a, hm_placed b, double depth, hm_witness *witness
     double limit = a.shape->has_thin || b.shape->has_thin ? HM_TOUCH : -depth / 2;
     overlap_search search = {
         {hm_score_gap, stop_if_overlapping, limit}, a, b, depth, witness, false};
-    hm_walk_pair(&search.walk, a, b);
+    hm_traverse_pair(&search.traversal, a, b);
     return search.found;
 }
 

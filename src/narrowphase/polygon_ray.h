@@ -3,7 +3,7 @@
 #define HM_NARROWPHASE_POLYGON_RAY_H
 
 #include "mask/measure.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 /* Declines any other shape or pose, and a ray that starts at an edge or only grazes. */
 fast_answer hm_polygon_ray(hm_vec from, hm_vec move, hm_placed target, hm_hit *hit);

@@ -64,22 +64,23 @@ static hm_vec move_that_parts_bounds(hm_placed a, hm_placed b) {
     return shortest;
 }
 
-/* Goes straight out through one obstacle after another, and keeps the move if it is shorter. */
+/* Goes straight out through one Minkowski difference after another, and keeps the move if it is
+ * shorter. */
 static void try_marching(hm_placed a, hm_placed b, hm_vec direction, double distance,
                          hm_vec *best) {
     double furthest = vec_length(*best);
     for (int step = 0; step < 1024 && distance < furthest; step++) {
         hm_vec here = vec_scale(direction, distance);
-        hm_obstacle obstacle;
+        hm_minkowski difference;
         hm_vec normal;
-        double grain = 1;
-        if (!hm_obstacle_at(a, b, here, &obstacle, &grain)) {
+        double pixel_size = 1;
+        if (!hm_overlap_at(a, b, here, &difference, &pixel_size)) {
             *best = here;
             return;
         }
-        double past = vec_dot(hm_obstacle_support(&obstacle, direction), direction) + 1;
+        double past = vec_dot(hm_minkowski_support(&difference, direction), direction) + 1;
         hm_vec outside = vec_scale(direction, past);
-        double back = hm_obstacle_entry(&obstacle, outside, vec_sub(here, outside), &normal);
+        double back = hm_minkowski_entry(&difference, outside, vec_sub(here, outside), &normal);
         distance = max_of(past + (distance - past) * clamp_to(back, 0, 1), distance + HM_TOUCH);
     }
 }

@@ -1,6 +1,6 @@
 /* Containment, and every relation at once. */
 #include "base/error.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 bool hm_contains(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b) {
     return hm_intersects(a, at_a, b, at_b) && hm_general_contains(placed(a, at_a), placed(b, at_b));

@@ -1,13 +1,13 @@
 /* The normal of a blurred shape. The gradient of the blur is the kernel integrated along every
  * edge, and the seams between pieces cancel out of that sum. */
 #include "base/error.h"
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/union_parts.h"
 #include "narrowphase/witness.h"
 
 /* In radii. The weight is still 0.4 at one radius: a kernel that ended there would see too few
  * stairs at radius 4 to tell a slope of 30 degrees from one of 1 in 2. */
-#define KERNEL_REACH 1.5
+#define KERNEL_RADIUS 1.5
 
 typedef struct {
     double radius, flatness;
@@ -30,11 +30,11 @@ static double kernel_along_chord(double half_chord, double along) {
     return sum * step;
 }
 
-static bool add_cell_edges(void *context, const hm_cell *cell) {
+static bool add_clip_edges(void *context, const hm_clip *clip) {
     blur_search *search = context;
-    for (int32_t i = 0; cell->count > 2 && i < cell->count; i++) {
-        hm_vec from = vec_scale(cell->corners[i], 1 / search->radius);
-        hm_vec to = vec_scale(cell->corners[ring_next(i, cell->count)], 1 / search->radius);
+    for (int32_t i = 0; clip->count > 2 && i < clip->count; i++) {
+        hm_vec from = vec_scale(clip->corners[i], 1 / search->radius);
+        hm_vec to = vec_scale(clip->corners[ring_next(i, clip->count)], 1 / search->radius);
         hm_vec direction = vec_unit(vec_sub(to, from));
         double aside = vec_cross(from, direction);
         if (fabs(aside) < 1) {
@@ -47,26 +47,26 @@ static bool add_cell_edges(void *context, const hm_cell *cell) {
     return true;
 }
 
-static void add_part_edges(void *context, const hm_cell *cell, const hm_convex *round) {
+static void add_part_edges(void *context, const hm_clip *clip, const hm_convex *round) {
     const blur_search *search = context;
     hm_splitter splitter = {
-        .inside = add_cell_edges, .context = context, .flatness = search->flatness};
+        .inside = add_clip_edges, .context = context, .flatness = search->flatness};
     if (round) {
-        hm_cell_split(cell, round, &splitter);
+        hm_clip_split(clip, round, &splitter);
     } else {
-        add_cell_edges(context, cell);
+        add_clip_edges(context, clip);
     }
 }
 
 /* A point or segment has no area to blur, so its normal points to the side that was asked about. */
 static bool normal_of_thin_piece(hm_placed shape, const hm_convex *disc, hm_vec *normal) {
-    hm_shape probe;
+    hm_shape query;
     hm_witness nearest;
     hm_convex centre = *disc;
     centre.radius = 0;
-    hm_shape_init_convex(&probe, &centre, HM_KIND_POINT);
+    hm_shape_init_convex(&query, &centre, HM_KIND_POINT);
     if (!shape.shape->has_thin ||
-        !hm_find_nearest(placed(&probe, NULL), shape, disc->radius, &nearest) ||
+        !hm_find_nearest(placed(&query, NULL), shape, disc->radius, &nearest) ||
         !convex_is_thin(&nearest.b.convex)) {
         return false;
     }
@@ -84,11 +84,11 @@ bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point, 
     clear_error(error);
     hm_pose local_pose;
     hm_placed local = placed_moved(placed(shape, pose), vec_negate(point), &local_pose);
-    hm_convex disc = {.count = 1, .radius = KERNEL_REACH * max_of(radius, 100 * HM_TOUCH)};
+    hm_convex disc = {.count = 1, .radius = KERNEL_RADIUS * max_of(radius, 100 * HM_TOUCH)};
     blur_search search = {disc.radius, disc.radius * 1e-4, {0, 0}};
     hm_union_splitter splitter = {local, search.flatness, add_part_edges, &search, NULL};
-    hm_cell window;
-    hm_cell_round_piece(&window, &disc, 0);
+    hm_clip window;
+    hm_clip_around(&window, &disc, 0);
     hm_take_union_parts(&splitter, &window);
     *normal = vec(0, 0);
     if (vec_length(search.gradient) > 1e-6) {

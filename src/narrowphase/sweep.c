@@ -1,12 +1,12 @@
 /* The first impact of one shape moving in a straight line against another. */
 #include "convex/facing.h"
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/exposed.h"
 #include "narrowphase/graze.h"
 #include "narrowphase/witness.h"
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_placed a, b;
     hm_vec move, direction;
     double length;
@@ -17,9 +17,9 @@ typedef struct {
     bool thin_piece_moves; /* the piece of a that hits is a point or segment */
 } sweep_search;
 
-/* When the extents could first meet. */
-static double score_time(hm_walk *walk, const hm_extent *a, const hm_extent *b) {
-    const sweep_search *search = (const sweep_search *)walk;
+/* When the OBBs could first meet. */
+static double score_time(hm_traversal *traversal, const hm_obb *a, const hm_obb *b) {
+    const sweep_search *search = (const sweep_search *)traversal;
     /* Only a point or segment can be stopped by something that it merely touches. */
     double slack =
         search->a.shape->has_thin || search->b.shape->has_thin ? 2 * HM_TOUCH : -HM_SWEEP_DEPTH / 2;
@@ -30,10 +30,10 @@ static double score_time(hm_walk *walk, const hm_extent *a, const hm_extent *b) 
     for (int i = 0; i < 5; i++) {
         double speed = i ? vec_dot(search->move, axes[i]) : 0;
         double ahead = speed < 0 ? -vec_dot(between, axes[i]) : vec_dot(between, axes[i]);
-        double reach = extent_reach(a, axes[i]) + extent_reach(b, axes[i]);
+        double reach = obb_half_width(a, axes[i]) + obb_half_width(b, axes[i]);
         speed = fabs(speed);
         if (ahead + reach + slack < 0 || ahead - reach - slack > speed) {
-            return WALK_NEVER;
+            return SCORE_NEVER;
         }
         double clear = ahead - reach - max_of(slack, 0);
         enters = clear > enters * speed ? clear / speed : enters;
@@ -47,7 +47,7 @@ static bool offer_hit(sweep_search *search, double rank) {
     }
     search->found = true;
     search->rank = rank;
-    search->hit.time = search->walk.limit = clamp_to(rank, 0, 1);
+    search->hit.time = search->traversal.limit = clamp_to(rank, 0, 1);
     return true;
 }
 
@@ -116,9 +116,9 @@ static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_
     }
 }
 
-static bool is_obstacle_corner(const hm_obstacle *obstacle, hm_vec point) {
-    for (int32_t i = 0; !obstacle_is_round(obstacle) && i < obstacle->count; i++) {
-        hm_vec offset = vec_sub(obstacle->corners[i], point);
+static bool is_difference_corner(const hm_minkowski *difference, hm_vec point) {
+    for (int32_t i = 0; !minkowski_is_round(difference) && i < difference->count; i++) {
+        hm_vec offset = vec_sub(difference->corners[i], point);
         if (vec_dot(offset, offset) < 16 * HM_TOUCH * HM_TOUCH) {
             return true;
         }
@@ -126,15 +126,16 @@ static bool is_obstacle_corner(const hm_obstacle *obstacle, hm_vec point) {
     return false;
 }
 
-static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
-    sweep_search *search = (sweep_search *)walk;
-    hm_obstacle obstacle;
+static void sweep_pieces(hm_traversal *traversal, const hm_piece *a, const hm_piece *b) {
+    sweep_search *search = (sweep_search *)traversal;
+    hm_minkowski difference;
     hm_vec normal;
-    hm_obstacle_between(&obstacle, &a->convex, &b->convex);
-    if (!hm_obstacle_blocks(&obstacle, search->move, HM_SWEEP_DEPTH)) {
+    hm_minkowski_between(&difference, &a->convex, &b->convex);
+    if (!hm_minkowski_blocks(&difference, search->move, HM_SWEEP_DEPTH)) {
         sweep_needle(search, a, b, true);
         sweep_needle(search, b, a, false);
-    } else if (offer_hit(search, hm_obstacle_entry(&obstacle, vec(0, 0), search->move, &normal))) {
+    } else if (offer_hit(search,
+                         hm_minkowski_entry(&difference, vec(0, 0), search->move, &normal))) {
         hm_convex arrived = a->convex;
         hm_vec on_a;
         hm_convex_move(&arrived, vec_scale(search->move, search->hit.time));
@@ -144,7 +145,7 @@ static void sweep_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
         search->hit.member_b = b->origin.member;
         search->thin_piece_moves = convex_is_thin(&a->convex);
         search->at_corners =
-            is_obstacle_corner(&obstacle, vec_scale(search->move, search->hit.time));
+            is_difference_corner(&difference, vec_scale(search->move, search->hit.time));
     }
 }
 
@@ -178,14 +179,14 @@ static void back_out_of_seam(sweep_search *search) {
 }
 
 static sweep_search first_impact(hm_placed a, hm_vec move, hm_placed b) {
-    sweep_search search = {.walk = {score_time, sweep_pieces, 1},
+    sweep_search search = {.traversal = {score_time, sweep_pieces, 1},
                            .a = a,
                            .b = b,
                            .move = move,
                            .direction = vec_unit(move),
                            .length = vec_length(move)};
     if (search.length > 1e-150) {
-        hm_walk_pair(&search.walk, a, b);
+        hm_traverse_pair(&search.traversal, a, b);
     }
     return search;
 }

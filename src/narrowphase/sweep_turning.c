@@ -3,7 +3,7 @@
  * in between. A stretch that cannot be shown free is halved. */
 #include "base/error.h"
 #include "convex/facing.h"
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 #include "narrowphase/witness.h"
 
 /* Enormous pieces that graze all the way could need more. They stop where these run out, which is
@@ -19,7 +19,7 @@ typedef struct {
 } turning_body;
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     hm_placed shapes[2];
     turning_body bodies[2];
     double tolerance;
@@ -64,13 +64,13 @@ static hm_vec unturned(const hm_pose *turn, hm_vec v) {
 }
 
 /* Without its rounding, which turning does not move. */
-static double extent_radius(const hm_extent *extent) {
-    return max_of(vec_length(vec_add(extent->halves[0], extent->halves[1])),
-                  vec_length(vec_sub(extent->halves[0], extent->halves[1])));
+static double obb_radius(const hm_obb *obb) {
+    return max_of(vec_length(vec_add(obb->halves[0], obb->halves[1])),
+                  vec_length(vec_sub(obb->halves[0], obb->halves[1])));
 }
 
-static double arm_length(const turning_body *body, const hm_extent *extent) {
-    return vec_length(vec_sub(extent->centre, body->pivot)) + extent_radius(extent);
+static double arm_length(const turning_body *body, const hm_obb *obb) {
+    return vec_length(vec_sub(obb->centre, body->pivot)) + obb_radius(obb);
 }
 
 static double fastest_speed(const turning_body bodies[2], double arm_a, double arm_b) {
@@ -95,27 +95,26 @@ static double closing_speed(const turning_body bodies[2], double arm_a, double a
                          bounds_seen_from(&bodies[1], &bodies[0], arm_a).speed));
 }
 
-static hm_extent extent_at(const turning_body *body, const hm_extent *extent, double time) {
+static hm_obb obb_at(const turning_body *body, const hm_obb *obb, double time) {
     hm_pose turn = turn_at(body, time);
-    return (hm_extent){
-        pose_point(&turn, extent->centre),
-        {pose_vector(&turn, extent->halves[0]), pose_vector(&turn, extent->halves[1])},
-        {pose_vector(&turn, extent->normals[0]), pose_vector(&turn, extent->normals[1])},
-        extent->radius};
+    return (hm_obb){pose_point(&turn, obb->centre),
+                    {pose_vector(&turn, obb->halves[0]), pose_vector(&turn, obb->halves[1])},
+                    {pose_vector(&turn, obb->normals[0]), pose_vector(&turn, obb->normals[1])},
+                    obb->radius};
 }
 
-/* Advances while the extents are sure to stay apart. */
-static double score_turning(hm_walk *walk, const hm_extent *a, const hm_extent *b) {
-    const turning_search *search = (const turning_search *)walk;
-    hm_walk unlimited = {.limit = HM_FAR};
+/* Advances while the OBBs are sure to stay apart. */
+static double score_turning(hm_traversal *traversal, const hm_obb *a, const hm_obb *b) {
+    const turning_search *search = (const turning_search *)traversal;
+    hm_traversal unlimited = {.limit = HM_FAR};
     double speed = closing_speed(search->bodies, arm_length(&search->bodies[0], a),
                                  arm_length(&search->bodies[1], b)) +
                    1e-200;
-    double close_enough = min_of(extent_radius(a), extent_radius(b)) / 8;
+    double close_enough = min_of(obb_radius(a), obb_radius(b)) / 8;
     double time = 0;
-    for (int step = 0; step < 32 && time <= walk->limit; step++) {
-        hm_extent at_a = extent_at(&search->bodies[0], a, time);
-        hm_extent at_b = extent_at(&search->bodies[1], b, time);
+    for (int step = 0; step < 32 && time <= traversal->limit; step++) {
+        hm_obb at_a = obb_at(&search->bodies[0], a, time);
+        hm_obb at_b = obb_at(&search->bodies[1], b, time);
         double gap = hm_score_gap(&unlimited, &at_a, &at_b) - 2 * HM_TOUCH;
         time += max_of(gap, 0) / speed;
         if (gap <= close_enough) {
@@ -175,7 +174,7 @@ static HM_NOINLINE void record_turning_hit(const turning_pair *pair, double time
     hm_vec on_a;
     turning_moment moment = moment_at(pair, time, convexes);
     search->found = true;
-    search->walk.limit = time;
+    search->traversal.limit = time;
     search->hit = (hm_hit){.time = time,
                            .normal = moment.normal,
                            .member_a = pair->pieces[0]->origin.member,
@@ -219,7 +218,7 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_pi
     pair.halvings_left = MOST_HALVINGS;
     pair.stop = 0;
     turning_moment start = measure_moment(&pair, 0);
-    turning_moment end = measure_moment(&pair, search->walk.limit);
+    turning_moment end = measure_moment(&pair, search->traversal.limit);
     if (start.gap > pair.least_gap && !search_stretch(&pair, &start, &end, 64)) {
         return;
     }
@@ -238,7 +237,7 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_pi
     double time = pair.stop + hit.time * span;
     if (!search->found || time < search->hit.time) {
         hm_pose turn = turn_at(&search->bodies[!thin], time);
-        hit.time = search->walk.limit = time;
+        hit.time = search->traversal.limit = time;
         hit.point = pose_point(&turn, hit.point);
         hit.normal = pose_vector(&turn, hit.normal);
         hit.member_a = piece->origin.member;
@@ -263,24 +262,23 @@ static void sweep_thin_into_seams(const turning_pair *pair, int thin) {
     }
 }
 
-static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piece *b) {
-    turning_search *search = (turning_search *)walk;
+static void sweep_turning_pieces(hm_traversal *traversal, const hm_piece *a, const hm_piece *b) {
+    turning_search *search = (turning_search *)traversal;
     const turning_body *bodies = search->bodies;
-    hm_extent extent_a = hm_extent_of_convex(&a->convex);
-    hm_extent extent_b = hm_extent_of_convex(&b->convex);
-    double arm_a = arm_length(&bodies[0], &extent_a);
-    double arm_b = arm_length(&bodies[1], &extent_b);
-    turning_pair pair = {
-        .search = search,
-        .pieces = {a, b},
-        .seen_from = {bounds_seen_from(&bodies[0], &bodies[1], arm_b),
-                      bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
-        .closing = closing_speed(bodies, arm_a, arm_b),
-        .speed = fastest_speed(bodies, arm_a + extent_a.radius, arm_b + extent_b.radius),
-        .tolerance = search->tolerance,
-        .halvings_left = MOST_HALVINGS};
+    hm_obb obb_a = hm_obb_of_convex(&a->convex);
+    hm_obb obb_b = hm_obb_of_convex(&b->convex);
+    double arm_a = arm_length(&bodies[0], &obb_a);
+    double arm_b = arm_length(&bodies[1], &obb_b);
+    turning_pair pair = {.search = search,
+                         .pieces = {a, b},
+                         .seen_from = {bounds_seen_from(&bodies[0], &bodies[1], arm_b),
+                                       bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
+                         .closing = closing_speed(bodies, arm_a, arm_b),
+                         .speed = fastest_speed(bodies, arm_a + obb_a.radius, arm_b + obb_b.radius),
+                         .tolerance = search->tolerance,
+                         .halvings_left = MOST_HALVINGS};
     turning_moment start = measure_moment(&pair, 0);
-    turning_moment end = measure_moment(&pair, walk->limit);
+    turning_moment end = measure_moment(&pair, traversal->limit);
     /* A point can cross a segment without ever being inside it, so for those a touch must stop. */
     bool both_thin = convex_is_thin(&a->convex) && convex_is_thin(&b->convex);
     pair.least_gap = both_thin && start.gap > HM_TOUCH ? HM_TOUCH / 2
@@ -288,14 +286,14 @@ static void sweep_turning_pieces(hm_walk *walk, const hm_piece *a, const hm_piec
     if (search_stretch(&pair, &start, &end, 64)) {
         record_turning_hit(&pair, pair.stop);
     }
-    for (int i = 0; i < 2 && walk->limit > 0; i++) {
+    for (int i = 0; i < 2 && traversal->limit > 0; i++) {
         if (convex_is_thin(&pair.pieces[i]->convex) &&
             search->shapes[!i].shape->form != FORM_CONVEX) {
             sweep_thin_into_seams(&pair, i);
         }
     }
     if (search->found && search->hit.time == 0) {
-        walk_stop(walk);
+        traversal_stop(traversal);
     }
 }
 
@@ -331,7 +329,7 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
     }
     hm_local_pair pair;
     hm_pair_localise(&pair, placed(a, at_a), placed(b, at_b));
-    turning_search search = {.walk = {score_turning, sweep_turning_pieces, 1},
+    turning_search search = {.traversal = {score_turning, sweep_turning_pieces, 1},
                              .shapes = {pair.a, pair.b},
                              .tolerance = tolerance};
     for (int i = 0; i < 2; i++) {
@@ -345,7 +343,7 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
             search.bodies[i].pivot = search.bodies[!i].pivot;
         }
     }
-    hm_walk_pair(&search.walk, pair.a, pair.b);
+    hm_traverse_pair(&search.traversal, pair.a, pair.b);
     *hit = search.hit;
     hit->point = search.found ? vec_add(hit->point, pair.origin) : hit->point;
     return search.found;

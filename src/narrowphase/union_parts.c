@@ -1,6 +1,6 @@
-/* Find a piece that covers some of the cell, hand that over, and go on with what is left. A round
- * piece is cut out coarsely while others share the cell, so only arcs on the union's own edge get
- * followed, and it is handed over whole once it is alone. */
+/* Find a piece that covers some of the clip polygon, hand that over, and go on with what is left. A
+ * round piece is cut out coarsely while others share the clip polygon, so only arcs on the union's
+ * own edge get followed, and it is handed over whole once it is alone. */
 #include "narrowphase/union_parts.h"
 
 #include "narrowphase/witness.h"
@@ -10,13 +10,13 @@
 #define UNION_CANDIDATES 8
 
 typedef struct {
-    hm_walk walk;
+    hm_traversal traversal;
     const hm_union_splitter *splitter;
-    const hm_cell *cell;
-    double cell_area;
+    const hm_clip *clip;
+    double clip_area;
     double noise; /* a thinner share is rounding left by an earlier cut */
     hm_convex best;
-    hm_cell_measure best_share;
+    hm_clip_measure best_share;
     double all_shares;
     int candidates;
     hm_disc circles[UNION_CANDIDATES];
@@ -29,51 +29,52 @@ static double diagonal_of(hm_aabb box) {
     return vec_length(aabb_size(box));
 }
 
-static bool is_small_for_cell(const hm_convex *piece, const hm_cell *cell) {
-    return diagonal_of(hm_convex_bounds(piece)) < diagonal_of(hm_cell_bounds(cell)) / 1.5;
+static bool is_small_for_clip(const hm_convex *piece, const hm_clip *clip) {
+    return diagonal_of(hm_convex_bounds(piece)) < diagonal_of(hm_clip_bounds(clip)) / 1.5;
 }
 
-/* Pieces near the cell's middle come first, as cutting them out leaves even parts. */
-static double score_from_middle(hm_walk *walk, const hm_extent *cell, const hm_extent *extent) {
-    hm_walk faces_only = {.limit = -HM_FAR};
-    if (hm_score_gap(&faces_only, cell, extent) > -((share_search *)walk)->noise) {
-        return WALK_NEVER;
+/* Pieces near the clip polygon's middle come first, as cutting them out leaves even parts. */
+static double score_from_middle(hm_traversal *traversal, const hm_obb *clip, const hm_obb *obb) {
+    hm_traversal faces_only = {.limit = -HM_FAR};
+    if (hm_score_gap(&faces_only, clip, obb) > -((share_search *)traversal)->noise) {
+        return SCORE_NEVER;
     }
-    hm_vec between = vec_sub(extent->centre, cell->centre);
+    hm_vec between = vec_sub(obb->centre, clip->centre);
     hm_vec axis = vec_unit(between);
-    return vec_dot(between, axis) - extent_reach(extent, axis);
+    return vec_dot(between, axis) - obb_half_width(obb, axis);
 }
 
-/* False if it is next to nothing. `part` gets a cell that holds it. */
-static bool find_share(const share_search *search, const hm_convex *piece, hm_cell *part,
-                       hm_cell_measure *share) {
+/* False if it is next to nothing. `part` gets a clip polygon that holds it. */
+static bool find_share(const share_search *search, const hm_convex *piece, hm_clip *part,
+                       hm_clip_measure *share) {
     if (convex_is_thin(piece)) {
         return false;
     }
-    *part = *search->cell;
-    *share = empty_cell_measure(HM_FAR);
+    *part = *search->clip;
+    *share = empty_clip_measure(HM_FAR);
     if (convex_is_round(piece)) {
         hm_vec axis = vec_unit(vec_sub(part->corners[0], piece->corners[0]));
-        hm_cell_cut(part, hm_convex_support(piece, axis), axis, NULL);
+        hm_clip_cut(part, hm_convex_support(piece, axis), axis, NULL);
     } else {
-        hm_cell_clip(part, piece);
+        hm_clip_to_convex(part, piece);
     }
-    hm_cell_add_measure(share, part, convex_is_round(piece) ? piece : NULL, NULL);
+    hm_clip_add_measure(share, part, convex_is_round(piece) ? piece : NULL, NULL);
     return share->area > 0 && share->area > search->noise * diagonal_of(share->bounds);
 }
 
 static void take_share(const share_search *search, const hm_convex *piece) {
-    hm_cell part;
-    hm_cell_measure share;
+    hm_clip part;
+    hm_clip_measure share;
     if (find_share(search, piece, &part, &share)) {
         search->splitter->take(search->splitter->context, &part,
                                convex_is_round(piece) ? piece : NULL);
     }
 }
 
-static void take_every_share(hm_walk *walk, const hm_piece *probe, const hm_piece *piece) {
-    (void)probe;
-    take_share((const share_search *)walk, &piece->convex);
+static void take_every_share(hm_traversal *traversal, const hm_piece *query,
+                             const hm_piece *piece) {
+    (void)query;
+    take_share((const share_search *)traversal, &piece->convex);
 }
 
 static void list_circle(share_search *search, const hm_convex *piece) {
@@ -91,7 +92,7 @@ static void take_circle_shares(const share_search *search) {
     for (int i = 0; i < search->circle_count; i++) {
         hm_disc own = search->circles[i];
         hm_convex circle = {.count = 1, .radius = own.radius, .corners = {{own.x, own.y}}};
-        hm_cell part = *search->cell;
+        hm_clip part = *search->clip;
         for (int j = 0; j < search->circle_count; j++) {
             hm_disc other = search->circles[j];
             hm_vec between = {other.x - own.x, other.y - own.y};
@@ -100,7 +101,7 @@ static void take_circle_shares(const share_search *search) {
             if (apart > fabs(larger_by) + search->noise) {
                 double reach = (apart + larger_by * (own.radius + other.radius) / apart) / 2;
                 hm_vec axis = vec_unit(between);
-                hm_cell_cut(&part, vec_along(circle.corners[0], axis, reach), axis, NULL);
+                hm_clip_cut(&part, vec_along(circle.corners[0], axis, reach), axis, NULL);
             } else if (larger_by < 0 || (larger_by == 0 && j < i)) {
                 part.count = 0;
             }
@@ -109,18 +110,19 @@ static void take_circle_shares(const share_search *search) {
     }
 }
 
-static void keep_largest_share(hm_walk *walk, const hm_piece *probe, const hm_piece *piece) {
-    share_search *search = (share_search *)walk;
-    hm_cell part;
-    hm_cell_measure share;
-    (void)probe;
+static void keep_largest_share(hm_traversal *traversal, const hm_piece *query,
+                               const hm_piece *piece) {
+    share_search *search = (share_search *)traversal;
+    hm_clip part;
+    hm_clip_measure share;
+    (void)query;
     if (!find_share(search, &piece->convex, &part, &share)) {
         return;
     }
     search->all_shares += share.area;
     search->any_straight |= !convex_is_round(&piece->convex);
     list_circle(search, &piece->convex);
-    bool covers_all = share.area >= search->cell_area * (1 - 1e-9);
+    bool covers_all = share.area >= search->clip_area * (1 - 1e-9);
     if (share.area > search->best_share.area) {
         search->best = piece->convex;
         search->best_share = share;
@@ -130,25 +132,25 @@ static void keep_largest_share(hm_walk *walk, const hm_piece *probe, const hm_pi
     /* Among small pieces one is as good as another, but a round one may yet be alone. */
     int enough_if_small = convex_is_round(&search->best) ? 2 : 1;
     if (covers_all || search->candidates == UNION_CANDIDATES ||
-        (search->candidates == enough_if_small && is_small_for_cell(&search->best, search->cell))) {
+        (search->candidates == enough_if_small && is_small_for_clip(&search->best, search->clip))) {
         search->stopped = true;
-        walk_stop(walk);
+        traversal_stop(traversal);
     }
 }
 
-/* A box round a cell, along its longest edge. */
-static void box_round_cell(const hm_cell *cell, hm_convex *box) {
+/* A box round a clip polygon, along its longest edge. */
+static void box_round_clip(const hm_clip *clip, hm_convex *box) {
     hm_vec longest = {0, 0};
-    for (int32_t i = 0; i < cell->count; i++) {
-        hm_vec edge = vec_sub(cell->corners[ring_next(i, cell->count)], cell->corners[i]);
+    for (int32_t i = 0; i < clip->count; i++) {
+        hm_vec edge = vec_sub(clip->corners[ring_next(i, clip->count)], clip->corners[i]);
         longest = vec_dot(edge, edge) > vec_dot(longest, longest) ? edge : longest;
     }
     hm_vec axis = vec_unit(longest);
-    hm_vec anchor = cell->corners[0];
+    hm_vec anchor = clip->corners[0];
     hm_vec reaches[4];
     *box = (hm_convex){.count = 4};
     for (int i = 0; i < 4; i++, axis = vec_turn_left(axis)) {
-        hm_vec furthest = furthest_corner(cell->corners, cell->count, axis);
+        hm_vec furthest = furthest_corner(clip->corners, clip->count, axis);
         reaches[i] = vec_scale(axis, vec_dot(vec_sub(furthest, anchor), axis));
         box->normals[i] = vec_turn_left(axis);
     }
@@ -157,31 +159,31 @@ static void box_round_cell(const hm_cell *cell, hm_convex *box) {
     }
 }
 
-static HM_NOINLINE bool cell_is_near(const hm_cell *cell, hm_placed shape) {
-    hm_convex probe;
+static HM_NOINLINE bool clip_is_near(const hm_clip *clip, hm_placed shape) {
+    hm_convex query;
     hm_witness witness;
-    box_round_cell(cell, &probe);
-    return hm_find_near(&probe, shape, 0, &witness);
+    box_round_clip(clip, &query);
+    return hm_find_near(&query, shape, 0, &witness);
 }
 
-/* Finishes a cell if it can. Otherwise gives the piece to cut out, and how coarsely. */
-static HM_NOINLINE bool finish_cell(const hm_union_splitter *splitter, const hm_cell *cell,
+/* Finishes a clip polygon if it can. Otherwise gives the piece to cut out, and how coarsely. */
+static HM_NOINLINE bool finish_clip(const hm_union_splitter *splitter, const hm_clip *clip,
                                     bool last_chance, hm_convex *piece, double *flatness) {
-    hm_aabb box = hm_cell_bounds(cell);
+    hm_aabb box = hm_clip_bounds(clip);
     share_search search = {
-        .walk = {score_from_middle,
-                 splitter->shape.shape->self_overlaps ? keep_largest_share : take_every_share,
-                 HM_FAR},
+        .traversal = {score_from_middle,
+                      splitter->shape.shape->self_overlaps ? keep_largest_share : take_every_share,
+                      HM_FAR},
         .splitter = splitter,
-        .cell = cell,
-        .cell_area = hm_cell_area(cell),
+        .clip = clip,
+        .clip_area = hm_clip_area(clip),
         .noise = 1e-10 + 1e-15 * (vec_length(box.min) + vec_length(box.max))};
-    if (search.cell_area <= search.noise * diagonal_of(box)) {
+    if (search.clip_area <= search.noise * diagonal_of(box)) {
         return true;
     }
-    hm_convex probe;
-    box_round_cell(cell, &probe);
-    hm_walk_probe(&search.walk, &probe, splitter->shape);
+    hm_convex query;
+    box_round_clip(clip, &query);
+    hm_traverse_with_piece(&search.traversal, &query, splitter->shape);
     double area = search.best_share.area;
     if (area == 0) {
         return true;
@@ -195,7 +197,7 @@ static HM_NOINLINE bool finish_cell(const hm_union_splitter *splitter, const hm_
     double of_others = min_of(search.all_shares - area, 16 * area);
     double may_lose = search.any_straight ? 0 : splitter->flatness * length;
     bool alone = !search.stopped && of_others <= may_lose;
-    if (alone || last_chance || area >= search.cell_area * (1 - 1e-12)) {
+    if (alone || last_chance || area >= search.clip_area * (1 - 1e-12)) {
         take_share(&search, &search.best);
         return true;
     }
@@ -209,43 +211,43 @@ typedef struct {
     int depth;
 } union_descent;
 
-static bool take_covered_cell(void *context, const hm_cell *cell) {
+static bool take_covered_clip(void *context, const hm_clip *clip) {
     const hm_union_splitter *splitter = ((const union_descent *)context)->splitter;
-    splitter->take(splitter->context, cell, NULL);
+    splitter->take(splitter->context, clip, NULL);
     return true;
 }
 
-static bool split_union_cell(void *context, const hm_cell *cell);
+static bool split_union_clip(void *context, const hm_clip *clip);
 
-static HM_NOINLINE bool halve_union_cell(union_descent *descent, const hm_cell *cell) {
+static HM_NOINLINE bool halve_union_clip(union_descent *descent, const hm_clip *clip) {
     const hm_placed *only_near = descent->splitter->only_near;
-    if (only_near && descent->depth % 4 == 0 && !cell_is_near(cell, *only_near)) {
+    if (only_near && descent->depth % 4 == 0 && !clip_is_near(clip, *only_near)) {
         return true;
     }
-    hm_aabb box = hm_cell_bounds(cell);
+    hm_aabb box = hm_clip_bounds(clip);
     hm_vec size = aabb_size(box);
-    hm_cell halves[2] = {*cell, {0}};
-    hm_cell_cut(&halves[0], aabb_centre(box), size.x > size.y ? vec(1, 0) : vec(0, 1), &halves[1]);
-    return split_union_cell(descent, &halves[0]) && split_union_cell(descent, &halves[1]);
+    hm_clip halves[2] = {*clip, {0}};
+    hm_clip_cut(&halves[0], aabb_centre(box), size.x > size.y ? vec(1, 0) : vec(0, 1), &halves[1]);
+    return split_union_clip(descent, &halves[0]) && split_union_clip(descent, &halves[1]);
 }
 
-static bool split_union_cell(void *context, const hm_cell *cell) {
+static bool split_union_clip(void *context, const hm_clip *clip) {
     union_descent deeper = *(const union_descent *)context;
     hm_convex piece;
     hm_splitter cutter = {
-        .inside = take_covered_cell, .outside = split_union_cell, .context = &deeper};
-    if (cell->count < 3 || finish_cell(deeper.splitter, cell, ++deeper.depth == UNION_DEPTH, &piece,
+        .inside = take_covered_clip, .outside = split_union_clip, .context = &deeper};
+    if (clip->count < 3 || finish_clip(deeper.splitter, clip, ++deeper.depth == UNION_DEPTH, &piece,
                                        &cutter.flatness)) {
         return true;
     }
     /* Halving now and then keeps the recursion shallow, however the pieces lie. And cutting
-     * out a small round piece would shatter the cell. */
-    return deeper.depth % 4 == 0 || (convex_is_round(&piece) && is_small_for_cell(&piece, cell))
-               ? halve_union_cell(&deeper, cell)
-               : hm_cell_split(cell, &piece, &cutter);
+     * out a small round piece would shatter the clip polygon. */
+    return deeper.depth % 4 == 0 || (convex_is_round(&piece) && is_small_for_clip(&piece, clip))
+               ? halve_union_clip(&deeper, clip)
+               : hm_clip_split(clip, &piece, &cutter);
 }
 
-void hm_take_union_parts(const hm_union_splitter *splitter, const hm_cell *cell) {
+void hm_take_union_parts(const hm_union_splitter *splitter, const hm_clip *clip) {
     union_descent start = {splitter, 0};
-    split_union_cell(&start, cell);
+    split_union_clip(&start, clip);
 }

@@ -2,7 +2,7 @@
 #ifndef HM_NARROWPHASE_WITNESS_H
 #define HM_NARROWPHASE_WITNESS_H
 
-#include "narrowphase/walk.h"
+#include "narrowphase/traversal.h"
 
 typedef struct {
     hm_piece a, b;
@@ -13,8 +13,8 @@ typedef struct {
 /* Two pieces that overlap by more than `depth`; or a point or segment that lies in a seam, with a
  * piece on one side of that seam. */
 bool hm_find_overlap(hm_placed a, hm_placed b, double depth, hm_witness *witness);
-/* A piece, as b, that is at most `gap` from the probe. */
-bool hm_find_near(const hm_convex *probe, hm_placed shape, double gap, hm_witness *witness);
+/* A piece, as b, that is at most `gap` from the query piece. */
+bool hm_find_near(const hm_convex *query, hm_placed shape, double gap, hm_witness *witness);
 /* The nearest two pieces, or any two that intersect. */
 bool hm_find_nearest(hm_placed a, hm_placed b, double limit, hm_witness *witness);
 

@@ -40,8 +40,8 @@ typedef struct {
     hm_bitmap occupied; /* one bit a cell; gives the columns and rows */
     uint32_t *cells;
     hm_vec origin, cell_size;
-    hm_aabb reach;  /* holds every tile that a cell can have, from its top left */
-    hm_tile *tiles; /* sorted by id; each holds a reference to a shape */
+    hm_aabb tile_bounds; /* holds every tile that a cell can have, from its top left */
+    hm_tile *tiles;      /* sorted by id; each holds a reference to a shape */
     size_t tile_count;
     hm_shape *whole_cell; /* for ids that are not listed; NULL if those are empty */
 } hm_tile_grid;

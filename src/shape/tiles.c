@@ -104,22 +104,22 @@ static hm_aabb box_from_cell(const hm_tile_grid *grid, int32_t column, int32_t r
 /* Any cell of an editable grid may come to hold any tile under any flips. */
 static void allow_for_every_tile(hm_shape *shape) {
     hm_tile_grid *grid = &shape->as.tiles;
-    grid->reach = (hm_aabb){{0, 0}, grid->cell_size};
+    grid->tile_bounds = (hm_aabb){{0, 0}, grid->cell_size};
     for (size_t i = 0; i < grid->tile_count; i++) {
         for (uint32_t flips = 0; flips < 8; flips++) {
             uint32_t cell = grid->tiles[i].id | flips * HM_TILE_FLIP_DIAGONAL;
-            grid->reach = aabb_union(grid->reach, store_grid_cell(grid, 0, 0, cell));
+            grid->tile_bounds = aabb_union(grid->tile_bounds, store_grid_cell(grid, 0, 0, cell));
         }
     }
-    shape->box = aabb_union(
-        box_from_cell(grid, 0, 0, grid->reach),
-        box_from_cell(grid, grid->occupied.width - 1, grid->occupied.height - 1, grid->reach));
+    shape->box = aabb_union(box_from_cell(grid, 0, 0, grid->tile_bounds),
+                            box_from_cell(grid, grid->occupied.width - 1, grid->occupied.height - 1,
+                                          grid->tile_bounds));
 }
 
 static void fill_grid_cells(hm_shape *shape, const uint32_t *cells) {
     hm_tile_grid *grid = &shape->as.tiles;
     hm_region whole = {0, 0, grid->occupied.width, grid->occupied.height};
-    hm_aabb own_cell = grid->reach = (hm_aabb){{0, 0}, grid->cell_size};
+    hm_aabb own_cell = grid->tile_bounds = (hm_aabb){{0, 0}, grid->cell_size};
     if (shape->editable && whole.width && whole.height) {
         allow_for_every_tile(shape);
     }
@@ -128,13 +128,13 @@ static void fill_grid_cells(hm_shape *shape, const uint32_t *cells) {
             uint32_t cell = cells ? cells[row * whole.width + column] : 0;
             hm_aabb box = store_grid_cell(grid, column, row, cell);
             if (!aabb_is_none(box)) {
-                grid->reach = aabb_union(grid->reach, box);
+                grid->tile_bounds = aabb_union(grid->tile_bounds, box);
                 shape->box = aabb_union(shape->box, box_from_cell(grid, column, row, box));
             }
         }
     }
     hm_bitmap_summarise(&grid->occupied, whole);
-    hm_vec spill = vec_sub(aabb_size(grid->reach), aabb_size(own_cell));
+    hm_vec spill = vec_sub(aabb_size(grid->tile_bounds), aabb_size(own_cell));
     shape->self_overlaps |= spill.x > own_cell.max.x * 1e-12 || spill.y > own_cell.max.y * 1e-12;
 }
 

@@ -1,6 +1,6 @@
 /* Refuses each allocation in turn, for the calls whose own tests do not. Polygons with holes,
  * groups, tracing, painting, growing, updates and freeing a stuck body are swept beside theirs. */
-#include "support/turned_masks.h"
+#include "support/affine_masks.h"
 
 static heap_watch watch;
 

@@ -1,8 +1,8 @@
 /* Convex shapes against masks, held to the general routines. */
-#include "support/turned_masks.h"
+#include "support/affine_masks.h"
 
 #include "mask/convex_scan.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 static hm_shape *roll_convex(dice *d) {
     double x = roll_int(d, -20, 20) / 2.0;

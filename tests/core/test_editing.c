@@ -1,6 +1,6 @@
 /* Random edits beside a plain array of pixels. */
+#include "support/affine_masks.h"
 #include "support/polygon_checks.h"
-#include "support/turned_masks.h"
 
 enum {
     WIDEST = 150,

@@ -1,8 +1,8 @@
 /* The fast distance, push, sweep and ray for masks, held to the general routines. */
-#include "support/turned_masks.h"
+#include "support/affine_masks.h"
 
 #include "mask/measure.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 /* How often a fast path gave each fast_answer. */
 typedef struct {

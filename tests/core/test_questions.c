@@ -241,10 +241,10 @@ TEST(a_line_that_is_nearly_along_a_seam_is_in_it) {
 }
 
 TEST(a_fan_of_seams_gives_no_normal) {
-    const hm_vec rim[] = {{4, 0}, {4, 4}, {0, 4}, {-4, 4}, {-4, 0}};
+    const hm_vec boundary[] = {{4, 0}, {4, 4}, {0, 4}, {-4, 4}, {-4, 0}};
     hm_shape *slices[4];
     for (int i = 0; i < 4; i++) {
-        slices[i] = keep(hm_polygon((hm_vec[]){{0, 0}, rim[i], rim[i + 1]}, 3, NULL));
+        slices[i] = keep(hm_polygon((hm_vec[]){{0, 0}, boundary[i], boundary[i + 1]}, 3, NULL));
     }
     hm_shape *floor = GROUP(slices[0], slices[1], slices[2], slices[3]);
     hm_hit hit;

@@ -1,6 +1,6 @@
 /* The fast paths for two convex shapes, held to the general routines. */
 #include "convex/rigid.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 #include "support/specimen.h"
 
 static hm_shape *random_polygon(dice *d) {

@@ -379,21 +379,21 @@ TEST(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way) {
 
 TEST(a_one_way_body_is_a_step_or_nothing_but_never_a_wall) {
     for (int i = 0; i < 10; i++) {
-        int obstacle = i / 2;
+        int difference = i / 2;
         level l = level_with_hero(i % 2, 0, 0);
         l.options.step_height = 4;
         add_box(&l, -50, 0, 200, 4, 0);
-        if (obstacle == 1) {
+        if (difference == 1) {
             add_box(&l, -50, -16, 200, 4, 0);
         }
         add_to(&l,
-               obstacle < 2    ? hm_rect(10, -2, 30, 2, NULL)
-               : obstacle == 2 ? hm_rect(10, -8, 30, 8, NULL)
-               : obstacle == 3 ? hm_segment(10, 0, 20, -40, NULL)
-                               : hm_circle(16, 0, 6, NULL),
+               difference < 2    ? hm_rect(10, -2, 30, 2, NULL)
+               : difference == 2 ? hm_rect(10, -8, 30, 8, NULL)
+               : difference == 3 ? hm_segment(10, 0, 20, -40, NULL)
+                                 : hm_circle(16, 0, 6, NULL),
                0, 0, HM_BODY_ONE_WAY);
         walk(&l, 3, 0.5, 10);
-        assert_at(l, 30, obstacle == 0 ? -2 : 0);
+        assert_at(l, 30, difference == 0 ? -2 : 0);
         hm_world_free(l.world);
     }
 }

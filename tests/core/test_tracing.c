@@ -1,6 +1,6 @@
 /* From masks to shapes: pieces, centroid, hull and outlines. */
+#include "support/affine_masks.h"
 #include "support/polygon_checks.h"
-#include "support/turned_masks.h"
 
 enum {
     WIDEST = 140,

@@ -1,6 +1,6 @@
 /* Shapes that make careless methods slow or wrong. */
+#include "support/affine_masks.h"
 #include "support/polygon_checks.h"
-#include "support/turned_masks.h"
 
 #include "shape/shape.h"
 

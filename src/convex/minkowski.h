@@ -1,7 +1,7 @@
 /* The moves of one convex piece that make it meet another: their Minkowski difference.
  * It turns every question about two pieces into one about a point or a ray. */
-#ifndef HM_CONVEX_OBSTACLE_H
-#define HM_CONVEX_OBSTACLE_H
+#ifndef HM_CONVEX_MINKOWSKI_H
+#define HM_CONVEX_MINKOWSKI_H
 
 #include "convex/convex.h"
 
@@ -13,22 +13,22 @@ typedef struct {
     hm_vec ellipses[2][2];
     hm_vec corners[2 * HM_CONVEX_CORNERS];
     hm_vec normals[2 * HM_CONVEX_CORNERS];
-} hm_obstacle;
+} hm_minkowski;
 
-static inline bool obstacle_is_round(const hm_obstacle *obstacle) {
-    return obstacle->radius > 0 || obstacle->ellipse_count > 0;
+static inline bool minkowski_is_round(const hm_minkowski *difference) {
+    return difference->radius > 0 || difference->ellipse_count > 0;
 }
 
 /* For moves of a. Its normals point out of b. */
-void hm_obstacle_between(hm_obstacle *obstacle, const hm_convex *a, const hm_convex *b);
-hm_vec hm_obstacle_support(const hm_obstacle *obstacle, hm_vec direction);
+void hm_minkowski_between(hm_minkowski *difference, const hm_convex *a, const hm_convex *b);
+hm_vec hm_minkowski_support(const hm_minkowski *difference, hm_vec direction);
 /* The signed distance of a point: negative inside. */
-double hm_obstacle_gap(const hm_obstacle *obstacle, hm_vec point, hm_vec *normal);
+double hm_minkowski_gap(const hm_minkowski *difference, hm_vec point, hm_vec *normal);
 /* Whether a ray from the origin cannot be freed by a shift of under `depth`. */
-bool hm_obstacle_blocks(const hm_obstacle *obstacle, hm_vec move, double depth);
+bool hm_minkowski_blocks(const hm_minkowski *difference, hm_vec move, double depth);
 /* For a ray that does get inside: the fraction of `move` at which, never late. It is a little
  * below 0 for a ray that starts there. */
-double hm_obstacle_entry(const hm_obstacle *obstacle, hm_vec from, hm_vec move, hm_vec *normal);
+double hm_minkowski_entry(const hm_minkowski *difference, hm_vec from, hm_vec move, hm_vec *normal);
 
 /* The signed distance between two pieces, with the normal out of b. */
 double hm_convex_gap(const hm_convex *a, const hm_convex *b, hm_vec *normal);

@@ -1,13 +1,13 @@
-#include "narrowphase/lined_up.h"
+#include "narrowphase/aligned_masks.h"
 
-bool hm_lined_up_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result) {
+bool hm_aligned_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result) {
     hm_offsets offsets = overlapping_offsets(offset);
     hm_aabb bounds = aabb_none();
     double area = 0;
     for (int32_t y = offsets.top; y <= offsets.bottom; y++) {
         for (int32_t x = offsets.left; x <= offsets.right; x++) {
             hm_region pixels;
-            int64_t count = hm_upright_shared(a.mask, b.mask, x, y, &pixels);
+            int64_t count = hm_aligned_pixels_shared(a.mask, b.mask, x, y, &pixels);
             if (count == 0) {
                 continue;
             }

@@ -1,4 +1,4 @@
-#include "support/turned_masks.h"
+#include "support/affine_masks.h"
 
 #include "shape/shape.h"
 

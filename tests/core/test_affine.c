@@ -1,12 +1,12 @@
 /* Masks under any pose, held to a reference that goes pixel by pixel. */
-#include "support/turned_masks.h"
+#include "support/affine_masks.h"
 
-#include "mask/turned.h"
+#include "mask/affine.h"
 #include "shape/shape.h"
 
 static fast_answer meet(const mask_pair *pair, double gap) {
     mask_witness witness;
-    return hm_turned_masks_meet(posed(pair->a, &pair->at_a), posed(pair->b, &pair->at_b), gap,
+    return hm_affine_masks_meet(posed(pair->a, &pair->at_a), posed(pair->b, &pair->at_b), gap,
                                 &witness);
 }
 
@@ -102,14 +102,14 @@ TEST(masks_without_summaries_agree_with_the_reference) {
     assert_in_range(overlaps, 60, 400);
 }
 
-/* The specks have the longer rim, so only their seeds can tell that one is inside the box. */
+/* The specks have the longer boundary, so only their seeds can tell that one is inside the box. */
 TEST(a_piece_wholly_inside_is_found) {
     dice d = {4};
     hm_shape *box = patterned_mask(&d, PATTERN_SOLID, 20, 20);
     int overlaps = 0;
     for (int i = 0; i < 20; i++) {
         hm_shape *specks = patterned_mask(&d, PATTERN_SPECKS, 150, 150);
-        assert_true(specks->as.mask.rim.chain_count > box->as.mask.rim.chain_count);
+        assert_true(specks->as.mask.boundary.chain_count > box->as.mask.boundary.chain_count);
         overlaps += check_poses(&d, hm_shape_retain(box), specks, 10);
     }
     hm_shape_release(box);

@@ -1,10 +1,10 @@
 /* Two masks whose pixels line up, because their poses differ only in position. */
-#ifndef HM_NARROWPHASE_LINED_UP_H
-#define HM_NARROWPHASE_LINED_UP_H
+#ifndef HM_NARROWPHASE_ALIGNED_MASKS_H
+#define HM_NARROWPHASE_ALIGNED_MASKS_H
 
+#include "mask/aligned.h"
 #include "mask/span_scan.h"
-#include "mask/upright.h"
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 
 static inline hm_offsets one_offset(int32_t x, int32_t y) {
     return (hm_offsets){x, y, x, y};
@@ -16,7 +16,7 @@ typedef struct {
 } pixel_offset;
 
 /* False unless the poses are the same but for position, and neither turns nor skews. */
-static inline bool poses_line_up(const hm_pose *a, const hm_pose *b, pixel_offset *offset) {
+static inline bool poses_are_aligned(const hm_pose *a, const hm_pose *b, pixel_offset *offset) {
     const double least_scale = 1e-3; /* keeps touching a small part of a pixel */
     const double far = 2 * HM_MAX_SIDE;
     if (a->b != 0 || a->c != 0 || b->b != 0 || b->c != 0 || a->a != b->a || a->d != b->d ||
@@ -44,7 +44,7 @@ static inline hm_offsets touching_offsets(pixel_offset offset) {
 }
 
 /* As hm_general_shared, by counting bits at each of the whole offsets. */
-bool hm_lined_up_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result);
+bool hm_aligned_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result);
 
 #ifdef HM_LANE_BYTES
 /* Two sprites that are only moved are tested in a few nanoseconds, so their poses are checked as

@@ -1,6 +1,6 @@
 /* The questions, without the checks of the public calls. */
-#ifndef HM_NARROWPHASE_QUERY_H
-#define HM_NARROWPHASE_QUERY_H
+#ifndef HM_NARROWPHASE_PLACED_H
+#define HM_NARROWPHASE_PLACED_H
 
 #include "mask/posed.h"
 #include "shape/shape.h"

@@ -1,63 +1,64 @@
-/* The exact part of the test for turned masks: one of the visitor's pixels against the host. */
-#ifndef HM_MASK_TURNED_EXACT_H
-#define HM_MASK_TURNED_EXACT_H
+/* The exact part of the test for turned masks: one of the sampled mask's pixels against the field
+ * mask. */
+#ifndef HM_MASK_AFFINE_EXACT_H
+#define HM_MASK_AFFINE_EXACT_H
 
 #include "base/compiler.h"
-#include "mask/turned.h"
+#include "mask/affine.h"
 
 typedef struct {
-    posed_mask visitor, host;
-    hm_pose to_host; /* from the visitor's pixels to the host's */
+    posed_mask sampled, field_mask;
+    hm_pose to_field_mask; /* from the sampled mask's pixels to the field mask's */
     double gap;
     mask_witness *witness;
-} turned_pair;
+} affine_pair;
 
-/* Notes the pixel of the visitor that meets the host. Always true. */
-static inline bool turned_found(const turned_pair *pair, hm_pixel pixel) {
+/* Notes the pixel of the sampled mask that meets the field mask. Always true. */
+static inline bool affine_found(const affine_pair *pair, hm_pixel pixel) {
     pair->witness->pixel = pixel;
     return true;
 }
 
-/* In the host's pixels, those whose centres are at (x, y) from a visitor pixel's centre and that
- * pass one pair of its sides have x within `half_width` of slope × y. */
+/* In the field mask's pixels, those whose centres are at (x, y) from a sampled mask pixel's centre
+ * and that pass one pair of its sides have x within `half_width` of slope × y. */
 typedef struct {
     double slope, half_width;
-} turned_band;
+} affine_band;
 
-/* Two squares meet unless a side of one parts them: the host's sides give `reach`. */
+/* Two squares meet unless a side of one parts them: the field mask's sides give `reach`. */
 typedef struct {
     hm_vec reach;
-    turned_band bands[2];
-} turned_stencil;
+    affine_band bands[2];
+} affine_stencil;
 
 /* `side` runs along the band, and `length` is that side's length in the world. */
-static inline turned_band turned_band_along(hm_vec side, double length, double area,
+static inline affine_band affine_band_along(hm_vec side, double length, double area,
                                             double gap_per_area) {
     double half = 0.5 * (area + fabs(side.x) + fabs(side.y)) + gap_per_area * length;
     /* A level band holds all of a row or none of it, which a huge slope says just as well. */
     double per_y = fabs(side.y) > 1e-100 ? 1 / side.y : 1e100;
-    return (turned_band){side.x * per_y, half * fabs(per_y)};
+    return (affine_band){side.x * per_y, half * fabs(per_y)};
 }
 
-HM_ALWAYS_INLINE turned_stencil turned_stencil_of(const turned_pair *pair) {
-    const hm_pose *map = &pair->to_host;
-    const hm_pose *host = pair->host.pose;
-    const hm_pose *visitor = pair->visitor.pose;
-    double gap = pair->gap / fabs(pose_determinant(host));
+HM_ALWAYS_INLINE affine_stencil affine_stencil_of(const affine_pair *pair) {
+    const hm_pose *map = &pair->to_field_mask;
+    const hm_pose *field_mask = pair->field_mask.pose;
+    const hm_pose *sampled = pair->sampled.pose;
+    double gap = pair->gap / fabs(pose_determinant(field_mask));
     double area = fabs(pose_determinant(map));
-    return (turned_stencil){
-        vec_add(pixel_reach(host, pair->gap),
+    return (affine_stencil){
+        vec_add(pixel_reach(field_mask, pair->gap),
                 vec(0.5 * (fabs(map->a) + fabs(map->c)), 0.5 * (fabs(map->b) + fabs(map->d)))),
-        {turned_band_along(vec(map->a, map->b), vec_length(vec(visitor->a, visitor->b)), area, gap),
-         turned_band_along(vec(map->c, map->d), vec_length(vec(visitor->c, visitor->d)), area,
+        {affine_band_along(vec(map->a, map->b), vec_length(vec(sampled->a, sampled->b)), area, gap),
+         affine_band_along(vec(map->c, map->d), vec_length(vec(sampled->c, sampled->d)), area,
                            gap)}};
 }
 
-HM_ALWAYS_INLINE bool turned_pixel_meets(const turned_pair *pair, const turned_stencil *stencil,
+HM_ALWAYS_INLINE bool affine_pixel_meets(const affine_pair *pair, const affine_stencil *stencil,
                                          hm_pixel pixel) {
-    const hm_bitmap *bitmap = &pair->host.mask->bitmap;
-    const turned_band *bands = stencil->bands;
-    hm_vec centre = pixel_centre(&pair->to_host, pixel);
+    const hm_bitmap *bitmap = &pair->field_mask.mask->bitmap;
+    const affine_band *bands = stencil->bands;
+    hm_vec centre = pixel_centre(&pair->to_field_mask, pixel);
     int32_t end_row = centres_before(centre.y + stencil->reach.y, bitmap->height);
     int32_t row = centres_before(centre.y - stencil->reach.y, bitmap->height);
     uint64_t found = 0;
@@ -82,25 +83,25 @@ typedef struct {
     const hm_chain *chain;
     int32_t x, y;
     uint32_t near;
-} turned_doubt;
+} affine_doubt;
 
-static inline hm_pixel turned_first_doubt(const turned_doubt *doubt, uint32_t among) {
+static inline hm_pixel affine_first_doubt(const affine_doubt *doubt, uint32_t among) {
     int32_t i = lowest_bit(among);
     return (hm_pixel){doubt->x + chain_offset_x(doubt->chain, i),
                       doubt->y + chain_offset_y(doubt->chain, i)};
 }
 
-HM_ALWAYS_INLINE bool turned_settle(const turned_pair *pair, const turned_doubt *doubts,
+HM_ALWAYS_INLINE bool affine_settle(const affine_pair *pair, const affine_doubt *doubts,
                                     int32_t count) {
     if (count == 0) {
         return false;
     }
-    turned_stencil stencil = turned_stencil_of(pair);
-    for (const turned_doubt *doubt = doubts; doubt < doubts + count; doubt++) {
+    affine_stencil stencil = affine_stencil_of(pair);
+    for (const affine_doubt *doubt = doubts; doubt < doubts + count; doubt++) {
         for (uint32_t near = doubt->near; near; near &= near - 1) {
-            hm_pixel pixel = turned_first_doubt(doubt, near);
-            if (turned_pixel_meets(pair, &stencil, pixel)) {
-                return turned_found(pair, pixel);
+            hm_pixel pixel = affine_first_doubt(doubt, near);
+            if (affine_pixel_meets(pair, &stencil, pixel)) {
+                return affine_found(pair, pixel);
             }
         }
     }

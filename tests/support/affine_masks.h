@@ -1,7 +1,7 @@
 /* Awkward masks and poses for the tests of turned masks, and a reference that goes pixel by pixel.
  */
-#ifndef TESTS_SUPPORT_TURNED_MASKS_H
-#define TESTS_SUPPORT_TURNED_MASKS_H
+#ifndef TESTS_SUPPORT_AFFINE_MASKS_H
+#define TESTS_SUPPORT_AFFINE_MASKS_H
 
 #include "support/check.h"
 

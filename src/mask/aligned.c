@@ -1,4 +1,4 @@
-#include "mask/upright.h"
+#include "mask/aligned.h"
 
 #include "mask/lanes.h"
 
@@ -112,7 +112,7 @@ static bool pixels_meet_at(const hm_mask *a, const hm_mask *b, int32_t x, int32_
     return pixels_meet_plain(a, b, x, y);
 }
 
-bool hm_upright_pixels_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
+bool hm_aligned_pixels_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets) {
     for (int32_t y = offsets.top; y <= offsets.bottom; y++) {
         for (int32_t x = offsets.left; x <= offsets.right; x++) {
             if (pixels_meet_at(a, b, x, y)) {
@@ -165,8 +165,8 @@ HM_AVX2 static int64_t count_shared_by_popcnt(strip_walk walk, hm_region *bounds
 }
 #endif
 
-int64_t hm_upright_shared(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
-                          hm_region *bounds) {
+int64_t hm_aligned_pixels_shared(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
+                                 hm_region *bounds) {
     strip_walk walk = strip_walk_start(a, b, x, y);
 #ifdef HM_HAS_AVX2
     if (simd_on()) {

@@ -1,6 +1,6 @@
 /* Two masks whose pixels line up, compared a word at a time. */
-#ifndef HM_MASK_UPRIGHT_H
-#define HM_MASK_UPRIGHT_H
+#ifndef HM_MASK_ALIGNED_H
+#define HM_MASK_ALIGNED_H
 
 #include "mask/mask.h"
 
@@ -11,9 +11,9 @@ typedef struct {
 } hm_offsets;
 
 /* Whether a and b share a pixel at any of the offsets. */
-bool hm_upright_pixels_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets);
+bool hm_aligned_pixels_meet(const hm_mask *a, const hm_mask *b, hm_offsets offsets);
 /* The pixels that they share at one offset: their number, and their bounds in a if it is not 0. */
-int64_t hm_upright_shared(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
-                          hm_region *bounds);
+int64_t hm_aligned_pixels_shared(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
+                                 hm_region *bounds);
 
 #endif

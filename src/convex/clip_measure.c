@@ -1,12 +1,13 @@
-/* The area and bounds that a cell shares with round pieces: exact, but for an ellipse against
- * another round piece. */
+/* The area and bounds that a clip polygon shares with round pieces: exact, but for an ellipse
+ * against another round piece. */
 #include "base/trig.h"
-#include "convex/cell.h"
+#include "convex/clip.h"
 
-/* A cell's edge as it is followed through a disc, in the space where that is the unit circle. */
+/* A clip polygon's edge as it is followed through a disc, in the space where that is the unit
+ * circle. */
 typedef struct {
     hm_pose to_world;
-    hm_cell_measure *sum;
+    hm_clip_measure *sum;
     bool entered;
     hm_vec first, last; /* the first and the latest point inside */
     double lead_in;     /* the angle swept outside before the first */
@@ -74,7 +75,7 @@ static void follow_edge_through_disc(disc_tour *tour, hm_vec from, hm_vec to) {
     tour->swept = leaves < length ? angle_between(exit, to) : 0;
 }
 
-static void measure_in_disc(hm_cell_measure *sum, const hm_cell *cell, const hm_convex *disc) {
+static void measure_in_disc(hm_clip_measure *sum, const hm_clip *clip, const hm_convex *disc) {
     hm_vec centre = disc->corners[0];
     hm_vec across = disc->stretched ? disc->axes[0] : vec(disc->radius, 0);
     hm_vec down = disc->stretched ? disc->axes[1] : vec(0, disc->radius);
@@ -84,9 +85,9 @@ static void measure_in_disc(hm_cell_measure *sum, const hm_cell *cell, const hm_
     if (!hm_pose_invert(&tour.to_world, &to_disc)) {
         return;
     }
-    for (int32_t i = 0; i < cell->count; i++) {
-        hm_vec from = vec_sub(cell->corners[i], centre);
-        hm_vec to = vec_sub(cell->corners[ring_next(i, cell->count)], centre);
+    for (int32_t i = 0; i < clip->count; i++) {
+        hm_vec from = vec_sub(clip->corners[i], centre);
+        hm_vec to = vec_sub(clip->corners[ring_next(i, clip->count)], centre);
         follow_edge_through_disc(&tour, pose_vector(&to_disc, from), pose_vector(&to_disc, to));
     }
     if (tour.entered) {
@@ -97,56 +98,56 @@ static void measure_in_disc(hm_cell_measure *sum, const hm_cell *cell, const hm_
 }
 
 /* A capsule is a strip between two half discs. */
-static void measure_in_capsule(hm_cell_measure *sum, const hm_cell *cell, const hm_convex *capsule,
+static void measure_in_capsule(hm_clip_measure *sum, const hm_clip *clip, const hm_convex *capsule,
                                const hm_convex *other) {
     hm_vec side = hm_convex_rounding(capsule, capsule->normals[0]);
     hm_vec outward = vec_unit(vec_turn_right(side));
-    hm_cell strip = *cell;
+    hm_clip strip = *clip;
     for (int end = 0; end < 2; end++, outward = vec_negate(outward), side = vec_negate(side)) {
-        hm_cell cap;
+        hm_clip cap;
         hm_convex disc = *capsule;
         disc.count = 1;
         disc.corners[0] = capsule->corners[end];
-        hm_cell_cut(&strip, vec_add(disc.corners[0], side), capsule->normals[end], NULL);
-        hm_cell_cut(&strip, disc.corners[0], outward, NULL);
-        hm_cell whole = *cell;
-        hm_cell_cut(&whole, disc.corners[0], outward, &cap);
-        hm_cell_add_measure(sum, &cap, &disc, other);
+        hm_clip_cut(&strip, vec_add(disc.corners[0], side), capsule->normals[end], NULL);
+        hm_clip_cut(&strip, disc.corners[0], outward, NULL);
+        hm_clip whole = *clip;
+        hm_clip_cut(&whole, disc.corners[0], outward, &cap);
+        hm_clip_add_measure(sum, &cap, &disc, other);
     }
-    hm_cell_add_measure(sum, &strip, other, NULL);
+    hm_clip_add_measure(sum, &strip, other, NULL);
 }
 
 /* On each side of the line through two circles' crossings, one of them alone is the limit. */
-static void measure_in_two_circles(hm_cell_measure *sum, const hm_cell *cell,
+static void measure_in_two_circles(hm_clip_measure *sum, const hm_clip *clip,
                                    const hm_convex *small, const hm_convex *large) {
     hm_vec between = vec_sub(large->corners[0], small->corners[0]);
     double apart = vec_length(between);
     if (apart <= large->radius - small->radius + 1e-12) {
-        measure_in_disc(sum, cell, small);
+        measure_in_disc(sum, clip, small);
         return;
     }
     double squares = (small->radius - large->radius) * (small->radius + large->radius);
     hm_vec axis = vec_unit(between);
-    hm_cell near_small = *cell;
-    hm_cell near_large;
-    hm_cell_cut(&near_small, vec_along(small->corners[0], axis, (apart + squares / apart) / 2),
+    hm_clip near_small = *clip;
+    hm_clip near_large;
+    hm_clip_cut(&near_small, vec_along(small->corners[0], axis, (apart + squares / apart) / 2),
                 axis, &near_large);
     measure_in_disc(sum, &near_small, large);
     measure_in_disc(sum, &near_large, small);
 }
 
 typedef struct {
-    hm_cell_measure *sum;
+    hm_clip_measure *sum;
     const hm_convex *disc;
 } disc_measuring;
 
-static bool measure_part_in_disc(void *context, const hm_cell *cell) {
+static bool measure_part_in_disc(void *context, const hm_clip *clip) {
     const disc_measuring *measuring = context;
-    measure_in_disc(measuring->sum, cell, measuring->disc);
+    measure_in_disc(measuring->sum, clip, measuring->disc);
     return true;
 }
 
-static void measure_in_ellipse_and_disc(hm_cell_measure *sum, const hm_cell *cell,
+static void measure_in_ellipse_and_disc(hm_clip_measure *sum, const hm_clip *clip,
                                         const hm_convex *ellipse, const hm_convex *disc) {
     disc_measuring measuring = {sum, disc};
     double narrow = vec_cross(ellipse->axes[0], ellipse->axes[1]) /
@@ -154,31 +155,31 @@ static void measure_in_ellipse_and_disc(hm_cell_measure *sum, const hm_cell *cel
     hm_splitter splitter = {.inside = measure_part_in_disc,
                             .context = &measuring,
                             .flatness = min_of(narrow * 1e-5, sum->flatness)};
-    hm_cell_split(cell, ellipse, &splitter);
+    hm_clip_split(clip, ellipse, &splitter);
 }
 
-void hm_cell_add_measure(hm_cell_measure *sum, const hm_cell *cell, const hm_convex *round,
+void hm_clip_add_measure(hm_clip_measure *sum, const hm_clip *clip, const hm_convex *round,
                          const hm_convex *other_round) {
     const hm_convex *first = round ? round : other_round;
     const hm_convex *second = round ? other_round : NULL;
-    if (cell->count < 3) {
+    if (clip->count < 3) {
         return;
     }
     if (!first) {
-        sum->area += hm_cell_area(cell);
-        sum->bounds = aabb_union(sum->bounds, hm_cell_bounds(cell));
+        sum->area += hm_clip_area(clip);
+        sum->bounds = aabb_union(sum->bounds, hm_clip_bounds(clip));
     } else if (first->count == 2) {
-        measure_in_capsule(sum, cell, first, second);
+        measure_in_capsule(sum, clip, first, second);
     } else if (!second) {
-        measure_in_disc(sum, cell, first);
+        measure_in_disc(sum, clip, first);
     } else if (second->count == 2) {
-        measure_in_capsule(sum, cell, second, first);
+        measure_in_capsule(sum, clip, second, first);
     } else if (first->stretched || second->stretched) {
-        measure_in_ellipse_and_disc(sum, cell, first->stretched ? first : second,
+        measure_in_ellipse_and_disc(sum, clip, first->stretched ? first : second,
                                     first->stretched ? second : first);
     } else {
         bool first_smaller = first->radius <= second->radius;
-        measure_in_two_circles(sum, cell, first_smaller ? first : second,
+        measure_in_two_circles(sum, clip, first_smaller ? first : second,
                                first_smaller ? second : first);
     }
 }

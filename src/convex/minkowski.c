@@ -1,4 +1,4 @@
-#include "convex/obstacle.h"
+#include "convex/minkowski.h"
 
 #include "convex/support_gap.h"
 
@@ -41,34 +41,34 @@ static double next_edge_rank(const edge_cursor *cursor) {
     return cursor->edges_left ? cursor->ranks[cursor->corner] : HM_FAR;
 }
 
-static void add_rounding(hm_obstacle *obstacle, const hm_convex *convex) {
-    obstacle->radius += convex->radius;
+static void add_rounding(hm_minkowski *difference, const hm_convex *convex) {
+    difference->radius += convex->radius;
     if (convex->stretched) {
-        hm_vec *axes = obstacle->ellipses[obstacle->ellipse_count++];
+        hm_vec *axes = difference->ellipses[difference->ellipse_count++];
         axes[0] = convex->axes[0];
         axes[1] = convex->axes[1];
     }
 }
 
-void hm_obstacle_between(hm_obstacle *obstacle, const hm_convex *a, const hm_convex *b) {
+void hm_minkowski_between(hm_minkowski *difference, const hm_convex *a, const hm_convex *b) {
     edge_cursor along_a;
     edge_cursor along_b;
     start_edges(&along_a, a, -1);
     start_edges(&along_b, b, 1);
-    obstacle->radius = 0;
-    obstacle->ellipse_count = 0;
-    add_rounding(obstacle, a);
-    add_rounding(obstacle, b);
-    obstacle->count = 0;
-    obstacle->corners[0] = vec_sub(b->corners[0], a->corners[0]);
-    obstacle->normals[0] = vec(0, -1);
+    difference->radius = 0;
+    difference->ellipse_count = 0;
+    add_rounding(difference, a);
+    add_rounding(difference, b);
+    difference->count = 0;
+    difference->corners[0] = vec_sub(b->corners[0], a->corners[0]);
+    difference->normals[0] = vec(0, -1);
     while (along_a.edges_left || along_b.edges_left) {
         double rank_a = next_edge_rank(&along_a);
         double rank_b = next_edge_rank(&along_b);
         const edge_cursor *first = rank_a < rank_b ? &along_a : &along_b;
-        obstacle->corners[obstacle->count] =
+        difference->corners[difference->count] =
             vec_sub(b->corners[along_b.corner], a->corners[along_a.corner]);
-        obstacle->normals[obstacle->count++] =
+        difference->normals[difference->count++] =
             vec_scale(first->convex->normals[first->corner], first->sign);
         if (along_a.edges_left && !(rank_b < rank_a)) {
             along_a.corner = ring_next(along_a.corner, a->count);
@@ -79,19 +79,19 @@ void hm_obstacle_between(hm_obstacle *obstacle, const hm_convex *a, const hm_con
             along_b.edges_left--;
         }
     }
-    obstacle->count = max_int(obstacle->count, 1);
+    difference->count = max_int(difference->count, 1);
 }
 
-hm_vec hm_obstacle_support(const hm_obstacle *obstacle, hm_vec direction) {
-    hm_vec furthest = furthest_corner(obstacle->corners, obstacle->count, direction);
-    for (int32_t i = 0; i < obstacle->ellipse_count; i++) {
-        furthest = vec_add(furthest, ellipse_support(obstacle->ellipses[i], direction));
+hm_vec hm_minkowski_support(const hm_minkowski *difference, hm_vec direction) {
+    hm_vec furthest = furthest_corner(difference->corners, difference->count, direction);
+    for (int32_t i = 0; i < difference->ellipse_count; i++) {
+        furthest = vec_add(furthest, ellipse_support(difference->ellipses[i], direction));
     }
-    return vec_along(furthest, direction, obstacle->radius);
+    return vec_along(furthest, direction, difference->radius);
 }
 
-static hm_vec support_of_obstacle(const void *obstacle, hm_vec direction) {
-    return hm_obstacle_support(obstacle, direction);
+static hm_vec support_of_difference(const void *difference, hm_vec direction) {
+    return hm_minkowski_support(difference, direction);
 }
 
 static double polygon_gap(const hm_vec *corners, const hm_vec *normals, int32_t count, hm_vec point,
@@ -129,70 +129,72 @@ static double polygon_gap(const hm_vec *corners, const hm_vec *normals, int32_t 
     return distance;
 }
 
-double hm_obstacle_gap(const hm_obstacle *obstacle, hm_vec point, hm_vec *normal) {
-    if (obstacle->ellipse_count) {
-        return hm_support_gap(support_of_obstacle, obstacle, point, normal);
+double hm_minkowski_gap(const hm_minkowski *difference, hm_vec point, hm_vec *normal) {
+    if (difference->ellipse_count) {
+        return hm_support_gap(support_of_difference, difference, point, normal);
     }
-    return polygon_gap(obstacle->corners, obstacle->normals, obstacle->count, point, normal) -
-           obstacle->radius;
+    return polygon_gap(difference->corners, difference->normals, difference->count, point, normal) -
+           difference->radius;
 }
 
-/* How far the obstacle reaches past the origin along an axis. */
-static double obstacle_reach(const hm_obstacle *obstacle, hm_vec axis) {
-    return vec_dot(hm_obstacle_support(obstacle, axis), axis);
+/* How far the Minkowski difference reaches past the origin along an axis. */
+static double minkowski_support_distance(const hm_minkowski *difference, hm_vec axis) {
+    return vec_dot(hm_minkowski_support(difference, axis), axis);
 }
 
-static bool axis_frees_ray(const hm_obstacle *obstacle, hm_vec axis, hm_vec move, double depth) {
-    return obstacle_reach(obstacle, axis) - min_of(0, vec_dot(axis, move)) <= depth;
+static bool axis_frees_ray(const hm_minkowski *difference, hm_vec axis, hm_vec move, double depth) {
+    return minkowski_support_distance(difference, axis) - min_of(0, vec_dot(axis, move)) <= depth;
 }
 
-bool hm_obstacle_blocks(const hm_obstacle *obstacle, hm_vec move, double depth) {
+bool hm_minkowski_blocks(const hm_minkowski *difference, hm_vec move, double depth) {
     hm_vec side = vec_turn_left(vec_unit(move));
-    if (obstacle_reach(obstacle, side) <= depth ||
-        obstacle_reach(obstacle, vec_negate(side)) <= depth) {
+    if (minkowski_support_distance(difference, side) <= depth ||
+        minkowski_support_distance(difference, vec_negate(side)) <= depth) {
         return false;
     }
-    for (int32_t i = 0; obstacle->count > 1 && i < obstacle->count; i++) {
-        if (axis_frees_ray(obstacle, obstacle->normals[i], move, depth)) {
+    for (int32_t i = 0; difference->count > 1 && i < difference->count; i++) {
+        if (axis_frees_ray(difference, difference->normals[i], move, depth)) {
             return false;
         }
     }
     /* A ray that starts a little inside may stay that deep. */
     hm_vec axis;
-    double start_gap = hm_obstacle_gap(obstacle, vec(0, 0), &axis);
-    if (axis_frees_ray(obstacle, axis, move, max_of(depth, 1e-12 - start_gap))) {
+    double start_gap = hm_minkowski_gap(difference, vec(0, 0), &axis);
+    if (axis_frees_ray(difference, axis, move, max_of(depth, 1e-12 - start_gap))) {
         return false;
     }
-    hm_obstacle_gap(obstacle, move, &axis);
-    return !axis_frees_ray(obstacle, axis, move, depth);
+    hm_minkowski_gap(difference, move, &axis);
+    return !axis_frees_ray(difference, axis, move, depth);
 }
 
-static double polygon_entry(const hm_obstacle *obstacle, hm_vec from, hm_vec move, hm_vec *normal) {
+static double polygon_entry(const hm_minkowski *difference, hm_vec from, hm_vec move,
+                            hm_vec *normal) {
     double latest = -HM_FAR;
     *normal = vec_negate(vec_unit(move));
-    for (int32_t i = 0; i < obstacle->count; i++) {
-        double closing = -vec_dot(obstacle->normals[i], move);
+    for (int32_t i = 0; i < difference->count; i++) {
+        double closing = -vec_dot(difference->normals[i], move);
         if (closing > 0) {
             double time =
-                vec_dot(vec_sub(from, obstacle->corners[i]), obstacle->normals[i]) / closing;
+                vec_dot(vec_sub(from, difference->corners[i]), difference->normals[i]) / closing;
             if (time > latest) {
                 latest = time;
-                *normal = obstacle->normals[i];
+                *normal = difference->normals[i];
             }
         }
     }
     return latest;
 }
 
-double hm_obstacle_entry(const hm_obstacle *obstacle, hm_vec from, hm_vec move, hm_vec *normal) {
-    if (!obstacle_is_round(obstacle)) {
-        return polygon_entry(obstacle, from, move, normal);
+double hm_minkowski_entry(const hm_minkowski *difference, hm_vec from, hm_vec move,
+                          hm_vec *normal) {
+    if (!minkowski_is_round(difference)) {
+        return polygon_entry(difference, from, move, normal);
     }
     /* Newton's method: the gap is convex in time, so no step passes the first root. */
     double time = 0;
     for (int step = 0; step < 64; step++) {
         hm_vec tangent_normal;
-        double gap = hm_obstacle_gap(obstacle, vec_along(from, move, time), &tangent_normal);
+        double gap = hm_minkowski_gap(difference, vec_along(from, move, time), &tangent_normal);
         double closing = -vec_dot(tangent_normal, move);
         if (step == 0 || closing > 0) {
             *normal = tangent_normal;
@@ -209,9 +211,9 @@ double hm_obstacle_entry(const hm_obstacle *obstacle, hm_vec from, hm_vec move, 
 }
 
 double hm_convex_gap(const hm_convex *a, const hm_convex *b, hm_vec *normal) {
-    hm_obstacle obstacle;
-    hm_obstacle_between(&obstacle, a, b);
-    return hm_obstacle_gap(&obstacle, vec(0, 0), normal);
+    hm_minkowski difference;
+    hm_minkowski_between(&difference, a, b);
+    return hm_minkowski_gap(&difference, vec(0, 0), normal);
 }
 
 static hm_vec support_of_convex(const void *convex, hm_vec direction) {

@@ -1,5 +1,5 @@
 /* Masks whose pixels line up, held to a comparison of pixels on each instruction path. */
-#include "narrowphase/query.h"
+#include "narrowphase/placed.h"
 #include "support/check.h"
 
 /* A few solid and clear boxes with some specks: rows have no run, one or many. */
@@ -90,7 +90,7 @@ static hm_vec random_nudge(dice *d) {
     return vec(x, nudges[roll_int(d, 0, COUNT(nudges) - 1)]);
 }
 
-TEST(lined_up_masks_agree_with_their_pixels) {
+TEST(aligned_masks_agree_with_their_pixels) {
     static const hm_pose poses[] = {{1, 0, 0, 1, 0, 0},
                                     {1, 0, 0, 1, -1e8, 7e7},
                                     {1, -0.0, 0, 1, 0.1, -33.7},
@@ -226,7 +226,7 @@ TEST(a_batch_answers_as_single_calls_do) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lined_up_masks_agree_with_their_pixels),
+        cmocka_unit_test(aligned_masks_agree_with_their_pixels),
         cmocka_unit_test(shared_areas_agree_with_the_general_routine),
         cmocka_unit_test(the_far_ends_of_the_widest_masks_meet),
         cmocka_unit_test(bad_arguments_give_false),
