@@ -1,30 +1,17 @@
 // Builds dist/ from the C core and src/. It needs only Node and the package's devDependencies.
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { compileCore } from './compile.js';
 import { declarations } from './declarations.js';
-import { embed } from './embed.js';
+import { ROOT, cached, readFiles, readText } from './files.js';
 
-const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const HERE = join(ROOT, 'bindings/js');
 const GENERATED = join(HERE, 'src/generated');
 const DIST = join(HERE, 'dist');
 const BANNER = '/*! hitmask, MIT licence */';
-
-/** The text of the matching files under a folder, by their paths from the root. */
-function readFiles(folder, pattern) {
-  const paths = readdirSync(join(ROOT, folder), { recursive: true })
-    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
-    .filter((path) => pattern.test(path));
-  return Object.fromEntries(
-    paths.sort().map((path) => [path, readFileSync(join(ROOT, path), 'utf8')]),
-  );
-}
 
 /** Only the functions that the TypeScript calls are kept. */
 function calledFunctions() {
@@ -32,28 +19,16 @@ function calledFunctions() {
   return [...new Set(code.match(/(?<=core\.)hm_\w+/g))].sort();
 }
 
-/** Fills src/generated/, unless nothing that it is made from has changed. */
+/** Fills src/generated/. */
 async function generate() {
-  const files = {
-    ...readFiles('include', /\.h$/),
-    ...readFiles('src', /^src\/(?!assets\/).*\.(c|h|inc)$/),
-    ...readFiles('bindings/js/native', /\.[ch]$/),
-  };
-  const exported = calledFunctions();
-  const packer = readFileSync(join(HERE, 'packer/packer.c'), 'utf8');
-  const scripts = readFiles('bindings/js/build', /\.js$/);
-  const inputs = JSON.stringify([files, exported, packer, scripts]);
-  const stamp = join(GENERATED, createHash('sha256').update(inputs).digest('hex'));
-  if (existsSync(stamp)) return;
-
-  const extra = files['bindings/js/native/frame.h'].replace(/^#include.*/m, '');
-  const declared = await declarations(files['include/hitmask/hitmask.h'] + extra);
-  const embedded = await embed(await compileCore(files, exported), packer);
+  const extra = readText('bindings/js/native/frame.h').replace(/^#include.*/m, '');
+  const header = readText('include/hitmask/hitmask.h') + extra;
+  const declared = await cached('c.ts', header, () => declarations(header));
+  const compiled = await compileCore(calledFunctions());
   rmSync(GENERATED, { recursive: true, force: true });
   mkdirSync(GENERATED);
   writeFileSync(join(GENERATED, 'c.ts'), declared);
-  writeFileSync(join(GENERATED, 'wasm.ts'), embedded);
-  writeFileSync(stamp, '');
+  writeFileSync(join(GENERATED, 'core.wasm'), compiled);
 }
 
 async function bundle() {
@@ -62,6 +37,7 @@ async function bundle() {
     bundle: true,
     minify: true,
     target: 'es2022',
+    loader: { '.wasm': 'binary' },
     banner: { js: BANNER },
   };
   await build({ ...common, format: 'esm', outfile: join(DIST, 'hitmask.js') });

@@ -1,29 +1,17 @@
 // Compiles the C core to WebAssembly.
 import { clang } from './clang.js';
+import { cached, readFiles } from './files.js';
 
-/**
- * The package has 100 KB gzipped, so only a world's frame is compiled for speed. The upright kernel
- * keeps the inlining that it asks for, and the rest gives up even that. The first match counts.
- */
-const TIERS = [
-  {
-    name: 'frame',
-    paths:
-      /broad\/strip|mask\/turned|world\/(contacts|events|forecast|herds|meetings|moves|neighbours)|native/,
-    flags: ['-Os'],
-  },
-  { name: 'kernel', paths: /mask\/upright/, flags: ['-Oz'] },
-  { name: 'rest', paths: /./, flags: ['-Oz', '-Dalways_inline=unused'] },
-];
+const CORE = ['base', 'convex', 'mask', 'broad', 'shape', 'query', 'world'];
+/** Each folder includes only from itself and those before it. */
+const FOLDERS = [...CORE.map((name) => `src/${name}`), 'bindings/js/native'];
 
-const COMMON = ['-msimd128', '-mbulk-memory', '-flto'];
+const TARGET = ['-msimd128', '-mbulk-memory'];
 const COMPILE = [
+  '-O2',
   '-DHM_VECTOR_ONLY',
   '-ffp-contract=off',
   '-fno-math-errno',
-  '-fno-vectorize',
-  '-fno-slp-vectorize',
-  '-fno-unroll-loops',
   '-Iinclude',
   '-Isrc',
   '-w',
@@ -31,37 +19,39 @@ const COMPILE = [
 ];
 const LINK = [
   '-mexec-model=reactor',
-  '-Wl,--fatal-warnings,-mllvm,-enable-merge-functions',
+  '-Wl,--fatal-warnings',
   '-Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576',
   '-Wl,--export=__stack_pointer',
   // Addresses reach JavaScript as signed numbers, so they have to stay under 2 GiB.
   '-Wl,--max-memory=2147483648',
 ];
 
-/** Starting the compiler is slow, so each folder's sources are joined into one unit. */
-async function compile(files, sources, tier) {
-  const units = {};
-  for (const path of sources) {
-    const unit = `${path.split('/').at(-2)}-${tier.name}.c`;
-    units[unit] = `${units[unit] ?? ''}#include "${path}"\n`;
-  }
-  const names = Object.keys(units);
-  const { made } = await clang([...tier.flags, ...COMMON, ...COMPILE, ...names], {
-    ...files,
-    ...units,
+/** Gives the bytes of one file that Clang makes. */
+function make(name, args, files) {
+  return cached(name, [args, files], async () => {
+    const { made } = await clang([...args, '-o', name], files);
+    return made[name];
   });
-  return Object.fromEntries(Object.entries(made).filter(([name]) => name.endsWith('.o')));
 }
 
-/** `files` holds the text of the sources and headers by path. */
-export async function compileCore(files, exported) {
-  const sources = Object.keys(files).filter((path) => path.endsWith('.c'));
+/** A folder is one unit, so calls within it are inlined without the cost of link-time optimising. */
+function compileFolder(name, folder, headers) {
+  const sources = readFiles(folder, /\.c$/);
+  const lines = Object.keys(sources).map((path) => `#include "${path}"\n`);
+  const files = { ...headers, ...sources, 'unit.c': lines.join('') };
+  return make(name, [...TARGET, ...COMPILE, 'unit.c'], files);
+}
+
+/** Gives the module's bytes. It keeps only what the `exported` functions need. */
+export async function compileCore(exported) {
+  const headers = readFiles('include', /hitmask\.h$/);
+  Object.assign(headers, readFiles('src', /^src\/\w+\.h$/));
   const objects = {};
-  for (const tier of TIERS) {
-    const chosen = sources.filter((path) => TIERS.find(({ paths }) => paths.test(path)) === tier);
-    Object.assign(objects, await compile(files, chosen, tier));
+  for (const folder of FOLDERS) {
+    Object.assign(headers, readFiles(folder, /\.(h|inc)$/));
+    const name = `${folder.split('/').at(-1)}.o`;
+    objects[name] = await compileFolder(name, folder, headers);
   }
   const exports = exported.map((name) => `-Wl,--export=${name}`);
-  const args = ['-O2', ...COMMON, ...LINK, ...exports, ...Object.keys(objects), '-o', 'core.wasm'];
-  return (await clang(args, objects)).made['core.wasm'];
+  return make('core.wasm', [...TARGET, ...LINK, ...exports, ...Object.keys(objects)], objects);
 }

@@ -1,6 +1,3 @@
-/** @internal The core goes first: gzip does best with its text at one end of the bundle. */
-import './core.js';
-
 export type { Animation } from './animation.js';
 export { Atlas, type Slice, type SliceKey } from './atlas.js';
 export type { Frame } from './frame.js';

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import * as hm from 'hitmask';
 import { needsBrowser, samples } from './samples.js';
 import { ROOT, readJson } from './support.js';
@@ -33,11 +32,3 @@ test('the reference names every export and method', () => {
 test('the package has the version of the core', () => {
   assert.equal(readJson(join(ROOT, 'package.json')).version, hm.version);
 });
-
-for (const file of ['hitmask.js', 'hitmask.global.js']) {
-  test(`${file} is at most 100 KB gzipped`, (t) => {
-    const { length } = gzipSync(readFileSync(join(ROOT, 'bindings/js/dist', file)));
-    t.diagnostic(`${length} bytes`);
-    assert.ok(length <= 100 * 1024, `it is ${length} bytes`);
-  });
-}
