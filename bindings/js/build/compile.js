@@ -1,8 +1,8 @@
 // Compiles the C core to WebAssembly.
 import { clang } from './clang.js';
-import { cached, readFiles } from './files.js';
+import { cached, readFiles, readText } from './files.js';
 
-const CORE = ['base', 'convex', 'mask', 'broad', 'shape', 'query', 'world'];
+const CORE = readText('src/folders.txt').match(/\S+/g);
 /** Each folder includes only from itself and those before it. */
 const FOLDERS = [...CORE.map((name) => `src/${name}`), 'bindings/js/native'];
 
