@@ -2,7 +2,7 @@
 #ifndef HM_ASSETS_REPORT_H
 #define HM_ASSETS_REPORT_H
 
-#include "../base/option_sizes.h"
+#include "../option_sizes.h"
 
 #include <hitmask/assets.h>
 

@@ -2,7 +2,7 @@
 #ifndef HM_BASE_ERROR_H
 #define HM_BASE_ERROR_H
 
-#include "base/option_sizes.h"
+#include "option_sizes.h"
 
 #include <hitmask/hitmask.h>
 

@@ -44,8 +44,7 @@ function compileFolder(name, folder, headers) {
 
 /** Gives the module's bytes. It keeps only what the `exported` functions need. */
 export async function compileCore(exported) {
-  const headers = readFiles('include', /hitmask\.h$/);
-  Object.assign(headers, readFiles('src', /^src\/\w+\.h$/));
+  const headers = { ...readFiles('include', /\.h$/), ...readFiles('src', /^src\/\w+\.h$/) };
   const objects = {};
   for (const folder of FOLDERS) {
     Object.assign(headers, readFiles(folder, /\.(h|inc)$/));

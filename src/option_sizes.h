@@ -1,7 +1,8 @@
 /* What a `size` of 0 stands for in each option struct: its bytes up to the end of the last field
- * that it had in its first release. These never change, however the structs grow. */
-#ifndef HM_BASE_OPTION_SIZES_H
-#define HM_BASE_OPTION_SIZES_H
+ * that it had in its first release. These never change, however the structs grow.
+ * The core and the file readers share this header, so it lies outside their folders. */
+#ifndef HM_OPTION_SIZES_H
+#define HM_OPTION_SIZES_H
 
 #include <stddef.h>
 
