@@ -5,8 +5,12 @@
 #include "base/sort.h"
 #include "base/trig.h"
 #include "mover/one_way.h"
+#include "narrowphase/bounds.h"
+#include "narrowphase/dispatch.h"
 #include "narrowphase/exposed.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/sweep.h"
+#include "narrowphase/traversal.h"
 
 bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
                        const hm_slide_options *options, hm_error *error) {
@@ -86,7 +90,7 @@ static blocker_search blocker_search_from(const hm_character *character, const h
 }
 
 static bool go_on_unless_inside(blocker_search *search, hm_placed body, bool one_way) {
-    search->found = !one_way && hm_quick_overlaps(search->self, body);
+    search->found = !one_way && hm_pair_overlaps(search->self, body);
     return !search->found;
 }
 
@@ -99,7 +103,7 @@ bool hm_character_is_stuck(const hm_character *character, const hm_pose *pose) {
 
 static bool go_on_while_clear(blocker_search *search, hm_placed body, bool one_way) {
     (void)one_way;
-    search->found = hm_quick_overlaps(search->self, placed(body.shape, body.pose));
+    search->found = hm_pair_overlaps(search->self, placed(body.shape, body.pose));
     return !search->found;
 }
 
@@ -116,7 +120,7 @@ static bool hit_is_firm(const blocker_search *search, const hm_body_hit *hit) {
     const hm_body_core *body = &search->character->world->cores[slot_of_id(hit->id)];
     hm_pose pose;
     hm_hit pressed;
-    return hm_quick_sweep(
+    return hm_pair_sweep(
         placed_moved(search->self, vec_scale(search->probe.move, hit->hit.time), &pose),
         vec_scale(hit->hit.normal, -100 * HM_TOUCH), placed(body->shape, &body->pose), &pressed);
 }
@@ -176,7 +180,7 @@ static void sweep_one_way_parts(blocker_search *search, const hm_node *node, hm_
 static bool sweep_solid(const blocker_search *search, hm_placed body, hm_hit *hit) {
     const hm_character *character = search->character;
     if (!character->is_free || both_are(FORM_MASK, character->shape, body.shape)) {
-        return hm_quick_sweep(search->self, search->probe.move, body, hit) &&
+        return hm_pair_sweep(search->self, search->probe.move, body, hit) &&
                !(hit->starts_overlapping && character->leaves_overlaps);
     }
     hm_local_pair pair;

@@ -2,6 +2,7 @@
  * must be stopped by everything that it can meet while walking on one. */
 #include "mover/one_way.h"
 
+#include "narrowphase/dispatch.h"
 #include "narrowphase/traversal.h"
 
 /* Where a corner of the foot meets the very end of a platform, as at a joint, the normal may be the
@@ -17,8 +18,8 @@ static bool meets_top_beside(const hm_character *character, hm_placed self, hm_v
         hm_vec beside = vec_scale(vec_turn_left(direction), side * aside);
         hm_pose pose;
         hm_hit hit;
-        if (hm_quick_sweep(placed_moved(self, vec_along(beside, direction, -run_up), &pose),
-                           vec_scale(direction, length), platform, &hit) &&
+        if (hm_pair_sweep(placed_moved(self, vec_along(beside, direction, -run_up), &pose),
+                          vec_scale(direction, length), platform, &hit) &&
             character_stands_on(character, hit.normal)) {
             *normal = hit.normal;
             return true;
@@ -41,18 +42,18 @@ static bool meets_a_step(const hm_character *character, hm_placed self, hm_place
         placed_moved(self, vec_scale(character->options.up, height + FLOOR_REACH), &pose);
     hm_hit higher;
     hm_body_hit ground;
-    if (hm_quick_sweep(raised, vec_scale(ahead, FLOOR_REACH), platform, &higher) ||
+    if (hm_pair_sweep(raised, vec_scale(ahead, FLOOR_REACH), platform, &higher) ||
         !hm_character_plumb(character, hit->point, ahead, &ground)) {
         return false;
     }
     const hm_body_core *body = &character->world->cores[slot_of_id(ground.id)];
-    return !hm_quick_overlaps(self, placed(body->shape, &body->pose));
+    return !hm_pair_overlaps(self, placed(body->shape, &body->pose));
 }
 
 bool hm_one_way_stops(const hm_character *character, const hm_pose *pose, hm_vec move,
                       hm_placed platform, hm_hit *hit) {
     hm_placed self = placed(character->shape, pose);
-    if (!hm_quick_sweep(self, move, platform, hit) || hit->starts_overlapping) {
+    if (!hm_pair_sweep(self, move, platform, hit) || hit->starts_overlapping) {
         return false;
     }
     hm_pose contact;

@@ -2,6 +2,8 @@
  * may slide along or leave a touch. */
 #include "base/error.h"
 #include "mover/footing.h"
+#include "narrowphase/checks.h"
+#include "narrowphase/dispatch.h"
 
 #define SLIDE_TURNS 128 /* the most times that one move changes direction */
 #define LEAST_SLIDE 1e-9
@@ -238,13 +240,14 @@ static bool foothold_remains(const hm_world *world, const hm_foothold *foothold)
  * can be, since it later comes straight down: or else a rocking floor would walk it along. */
 static hm_pose out_of_floor(const hm_character *character, const hm_pose *pose, hm_placed floor) {
     hm_push_result push;
-    if (!hm_quick_push(placed(character->shape, pose), floor, &push, character->refusal)) {
+    push_outcome outcome = hm_pair_push(placed(character->shape, pose), floor, &push);
+    if (!hm_check_push(outcome, character->refusal) || outcome == PUSH_NONE) {
         return *pose;
     }
     if (character_stands_on(character, push.normal)) {
         double lift = push.depth / character_rise(character, push.normal);
         hm_pose lifted = pose_moved(pose, vec_scale(character->options.up, lift));
-        if (!hm_quick_overlaps(placed(character->shape, &lifted), floor)) {
+        if (!hm_pair_overlaps(placed(character->shape, &lifted), floor)) {
             return lifted;
         }
     }
@@ -282,7 +285,7 @@ static void carry_to(slide_state *slide, const hm_pose *target, hm_id carrier) {
     carried.character.ignored = carrier;
     carried.character.leaves_overlaps = true;
     const hm_shape *shape = slide->character.shape;
-    if (hm_quick_overlaps(placed(shape, &slide->result.pose), placed(shape, target)) &&
+    if (hm_pair_overlaps(placed(shape, &slide->result.pose), placed(shape, target)) &&
         hm_character_is_clear(&carried.character, target)) {
         slide->result.pose = *target;
         return;
@@ -300,8 +303,8 @@ static void ride_floor(slide_state *slide, const hm_foothold *floor) {
 
 static bool has_moved_into(const slide_state *slide, hm_id id) {
     const hm_body_core *body = &slide->character.world->cores[slot_of_id(id)];
-    return hm_quick_overlaps(placed(slide->character.shape, &slide->result.pose),
-                             placed(body->shape, &body->pose));
+    return hm_pair_overlaps(placed(slide->character.shape, &slide->result.pose),
+                            placed(body->shape, &body->pose));
 }
 
 /* Plays the frame as the body below saw it, so that one which rose to the foot picks it up. So may

@@ -1,6 +1,8 @@
 /* Freeing a body by one push from everything round it, since pushes from each would fight. */
 #include "base/error.h"
 #include "mover/blockers.h"
+#include "narrowphase/checks.h"
+#include "narrowphase/dispatch.h"
 
 bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options, hm_vec *moved,
                       hm_error *error) {
@@ -23,12 +25,11 @@ bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options
         if (!surroundings) {
             return false;
         }
-        hm_error refusal = {0};
-        hm_general_push(placed(body->shape, &body->pose),
-                        (hm_placed){surroundings, &identity_pose, true}, &push, &refusal);
+        push_outcome outcome = hm_pair_push(placed(body->shape, &body->pose),
+                                            (hm_placed){surroundings, &identity_pose, true}, &push);
         hm_shape_release(surroundings);
-        if (refusal.code != HM_OK) {
-            return hm_fail(error, refusal.code, "%s", refusal.message);
+        if (!hm_check_push(outcome, error)) {
+            return false;
         }
         freed = pose_moved(&body->pose, push.push);
     }

@@ -1,6 +1,8 @@
-/* The area that two shapes share, and a shape's own. */
+#include "narrowphase/area.h"
+
 #include "base/error.h"
 #include "convex/minkowski.h"
+#include "narrowphase/local_pair.h"
 #include "narrowphase/union_parts.h"
 
 /* Pieces that overlap by less add nothing. It is below HM_TOUCH because a deep overlap of two

@@ -1,6 +1,8 @@
-/* How far a shape reaches. */
+#include "narrowphase/bounds.h"
+
 #include "base/error.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 typedef struct {
     hm_traversal traversal;

@@ -1,102 +1,7 @@
-/* The public measures: their checks, and the choice between a fast path and the general routine. */
-#include "base/error.h"
+/* The public measures, rays and sweeps. */
 #include "convex/rigid.h"
-#include "mask/measure.h"
-#include "narrowphase/aligned_masks.h"
-#include "narrowphase/polygon_ray.h"
-#include "narrowphase/traversal.h"
-
-static inline bool both_masks(hm_placed a, hm_placed b) {
-    return both_are(FORM_MASK, a.shape, b.shape);
-}
-
-static inline bool placed_is_point(hm_placed it) {
-    return it.shape->form == FORM_CONVEX && it.shape->has_thin && it.shape->as.convex.count == 1 &&
-           pose_has_area(it.pose);
-}
-
-/* Working in one order makes a swapped pair's answer an exact mirror, even among ties. */
-static bool pair_is_reversed(hm_placed a, hm_placed b) {
-    hm_local_pair pair;
-    hm_pair_order(&pair, a, b);
-    return pair.swapped;
-}
-
-static fast_answer ordered_masks_distance(hm_placed a, hm_placed b, double limit,
-                                          hm_distance_result *result) {
-    if (!pair_is_reversed(a, b)) {
-        return hm_masks_distance(placed_mask(a), placed_mask(b), limit, result);
-    }
-    fast_answer fast = hm_masks_distance(placed_mask(b), placed_mask(a), limit, result);
-    if (fast == FAST_YES) {
-        *result = (hm_distance_result){result->distance, result->on_b, result->on_a, HM_NO_MEMBER,
-                                       HM_NO_MEMBER};
-    }
-    return fast;
-}
-
-static fast_answer ordered_masks_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
-    if (!pair_is_reversed(a, b)) {
-        return hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
-    }
-    fast_answer fast = hm_masks_sweep(placed_mask(b), vec_negate(move), placed_mask(a), hit);
-    if (fast == FAST_YES) {
-        *hit = hit_mirrored(hit, move);
-    }
-    return fast;
-}
-
-HM_ALWAYS_INLINE bool quick_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
-    pixel_offset offset;
-    if (!both_masks(a, b) || !poses_are_aligned(a.pose, b.pose, &offset)) {
-        return hm_general_shared(a, b, result);
-    }
-    bool reversed = offset.at.x < 0 || (offset.at.x == 0 && offset.at.y < 0);
-    offset.at = vec_scale(offset.at, reversed ? -1 : 1);
-    return hm_aligned_shared(placed_mask(reversed ? b : a), placed_mask(reversed ? a : b), offset,
-                             result);
-}
-
-bool hm_quick_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
-    fast_answer fast =
-        both_masks(a, b) ? ordered_masks_distance(a, b, limit, result) : FAST_DECLINED;
-    return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
-}
-
-bool hm_quick_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error) {
-    fast_answer fast =
-        both_masks(a, b) ? hm_masks_push(placed_mask(a), placed_mask(b), result) : FAST_DECLINED;
-    return fast == FAST_DECLINED ? hm_general_push(a, b, result, error) : fast == FAST_YES;
-}
-
-static inline fast_answer point_sweep(hm_placed point, hm_vec move, hm_placed target, hm_hit *hit) {
-    hm_vec from = pose_point(point.pose, point.shape->as.convex.corners[0]);
-    return target.shape->form == FORM_MASK ? hm_mask_ray(from, move, placed_mask(target), hit)
-                                           : hm_polygon_ray(from, move, target, hit);
-}
-
-bool hm_quick_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
-    fast_answer fast = FAST_DECLINED;
-    if (both_masks(a, b)) {
-        fast = ordered_masks_sweep(a, move, b, hit);
-    } else if (placed_is_point(a)) {
-        fast = point_sweep(a, move, b, hit);
-    } else if (placed_is_point(b) &&
-               (fast = point_sweep(b, vec_negate(move), a, hit)) == FAST_YES) {
-        *hit = hit_mirrored(hit, move);
-    }
-    return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
-}
-
-bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
-                   hm_error *error) {
-    if (HM_LIKELY(a && b && pose_in_range(pose_or_identity(at_a)) &&
-                  pose_in_range(pose_or_identity(at_b)))) {
-        return true;
-    }
-    return hm_check_given(a, "a", error) && hm_check_pose(at_a, "at_a", error) &&
-           hm_check_given(b, "b", error) && hm_check_pose(at_b, "at_b", error);
-}
+#include "narrowphase/checks.h"
+#include "narrowphase/dispatch.h"
 
 bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                hm_shared_result *result, hm_error *error) {
@@ -105,7 +10,7 @@ bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const 
     }
     clear_error(error);
     *result = (hm_shared_result){0};
-    return quick_shared(placed(a, at_a), placed(b, at_b), result);
+    return hm_pair_shared(placed(a, at_a), placed(b, at_b), result);
 }
 
 bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
@@ -118,7 +23,16 @@ bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, cons
     }
     clear_error(error);
     *result = (hm_distance_result){0};
-    return hm_quick_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
+    return hm_pair_distance(placed(a, at_a), placed(b, at_b), min_of(limit, HM_FAR), result);
+}
+
+HM_ALWAYS_INLINE bool finish_push(bool found, hm_push_result *result, hm_error *error) {
+    static const hm_push_result none = {0};
+    clear_error(error);
+    if (!found) {
+        *result = none;
+    }
+    return found;
 }
 
 HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
@@ -126,24 +40,8 @@ HM_NOINLINE static bool checked_push(const hm_shape *a, const hm_pose *at_a, con
     if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
         return false;
     }
-    hm_error own;
-    hm_error *outcome = error ? error : &own;
-    hm_push_result push = {0};
-    clear_error(outcome);
-    bool found = hm_quick_push(placed(a, at_a), placed(b, at_b), &push, outcome);
-    if (outcome->code == HM_OK) {
-        *result = push;
-    }
-    return found;
-}
-
-HM_ALWAYS_INLINE bool finish_fast_push(fast_answer fast, hm_push_result *result, hm_error *error) {
-    static const hm_push_result none = {0};
-    clear_error(error);
-    if (fast == FAST_NO) {
-        *result = none;
-    }
-    return fast == FAST_YES;
+    push_outcome outcome = hm_pair_push(placed(a, at_a), placed(b, at_b), result);
+    return hm_check_push(outcome, error) && finish_push(outcome == PUSH_FOUND, result, error);
 }
 
 HM_NOINLINE static bool convex_pair_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
@@ -151,7 +49,7 @@ HM_NOINLINE static bool convex_pair_push(const hm_shape *a, const hm_pose *at_a,
                                          hm_error *error) {
     fast_answer fast = hm_convex_pair_push(&a->as.convex, at_a, &b->as.convex, at_b, result);
     return fast == FAST_DECLINED ? checked_push(a, at_a, b, at_b, result, error)
-                                 : finish_fast_push(fast, result, error);
+                                 : finish_push(fast == FAST_YES, result, error);
 }
 
 /* Convex pairs cost little more than the usual checks would, so they check poses as they go. */
@@ -174,7 +72,7 @@ bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm
 static bool sweep_checked(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit, hm_error *error) {
     clear_error(error);
     *hit = (hm_hit){0};
-    return hm_quick_sweep(a, move, b, hit);
+    return hm_pair_sweep(a, move, b, hit);
 }
 
 bool hm_sweep(const hm_shape *a, const hm_pose *at_a, hm_vec move_a, const hm_shape *b,

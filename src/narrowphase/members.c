@@ -1,6 +1,10 @@
 /* Which members of a group or tile grid a shape overlaps. */
 #include "base/error.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/checks.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 typedef struct {
     hm_local_pair pair;

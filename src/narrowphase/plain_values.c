@@ -1,5 +1,5 @@
 /* Circles and upright rectangles as plain values, with the thresholds of the general routines. */
-#include "narrowphase/witness.h"
+#include "narrowphase/containment.h"
 
 static bool disc_is_good(hm_disc disc) {
     return fabs(disc.x) <= HM_MAX_COORDINATE && fabs(disc.y) <= HM_MAX_COORDINATE &&

@@ -1,9 +1,14 @@
-/* The move that ends an overlap, and where the shapes touch after it. */
-#include "base/error.h"
+#include "narrowphase/push.h"
+
 #include "base/trig.h"
 #include "convex/facing.h"
 #include "convex/support_gap.h"
+#include "narrowphase/bounds.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/local_pair.h"
 #include "narrowphase/push_search.h"
+#include "narrowphase/sweep.h"
 
 static hm_vec support_of_pair(const void *set, hm_vec direction) {
     const hm_local_pair *pair = set;
@@ -154,12 +159,12 @@ static hm_push_result push_many_pieces(const hm_local_pair *pair, const hm_witne
     return result;
 }
 
-bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error *error) {
+push_outcome hm_general_push(hm_placed a, hm_placed b, hm_push_result *result) {
     hm_local_pair pair;
     hm_witness overlap;
     hm_pair_order(&pair, a, b);
     if (!hm_find_overlap(pair.a, pair.b, HM_TOUCH, &overlap)) {
-        return false;
+        return PUSH_NONE;
     }
     if (a.shape->is_convex && b.shape->is_convex) {
         *result = push_convex(&pair, &overlap);
@@ -167,7 +172,7 @@ bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error 
         hm_escape escape;
         bool found = hm_search_push(pair.a, pair.b, &escape);
         if (escape.out_of_memory) {
-            return hm_fail(error, HM_ERROR_MEMORY, "out of memory for a push among many pieces");
+            return PUSH_OUT_OF_MEMORY;
         }
         *result =
             push_many_pieces(&pair, &overlap, shortest_move_found(pair.a, pair.b, found, escape));
@@ -179,5 +184,5 @@ bool hm_general_push(hm_placed a, hm_placed b, hm_push_result *result, hm_error 
     for (int i = 0; i < 2; i++) {
         result->contacts[i] = vec_add(result->contacts[i], pair.origin);
     }
-    return true;
+    return PUSH_FOUND;
 }

@@ -5,6 +5,7 @@
 #include "narrowphase/push_search.h"
 
 #include "base/alloc.h"
+#include "narrowphase/find_overlap.h"
 
 #include <string.h>
 

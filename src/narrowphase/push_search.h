@@ -3,7 +3,7 @@
 #define HM_NARROWPHASE_PUSH_SEARCH_H
 
 #include "convex/minkowski.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/placed.h"
 
 typedef struct {
     hm_vec move;

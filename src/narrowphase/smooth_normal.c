@@ -2,8 +2,8 @@
  * edge, and the seams between pieces cancel out of that sum. */
 #include "base/error.h"
 #include "convex/minkowski.h"
+#include "narrowphase/distance.h"
 #include "narrowphase/union_parts.h"
-#include "narrowphase/witness.h"
 
 /* In radii. The weight is still 0.4 at one radius: a kernel that ended there would see too few
  * stairs at radius 4 to tell a slope of 30 degrees from one of 1 in 2. */

@@ -1,9 +1,13 @@
-/* The first impact of one shape moving in a straight line against another. */
+#include "narrowphase/sweep.h"
+
 #include "convex/facing.h"
 #include "convex/minkowski.h"
+#include "narrowphase/distance.h"
 #include "narrowphase/exposed.h"
+#include "narrowphase/find_overlap.h"
 #include "narrowphase/graze.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 typedef struct {
     hm_traversal traversal;

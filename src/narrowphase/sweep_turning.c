@@ -4,7 +4,10 @@
 #include "base/error.h"
 #include "convex/facing.h"
 #include "convex/minkowski.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/checks.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/sweep.h"
+#include "narrowphase/traversal.h"
 
 /* Enormous pieces that graze all the way could need more. They stop where these run out, which is
  * early but never late. */

@@ -123,37 +123,3 @@ double hm_score_gap(hm_traversal *traversal, const hm_obb *a, const hm_obb *b) {
     }
     return gap;
 }
-
-void hm_pair_localise(hm_local_pair *pair, hm_placed a, hm_placed b) {
-    pair->origin = pose_origin(b.pose);
-    pair->swapped = false;
-    pair->a = placed_moved(a, vec_negate(pair->origin), &pair->poses[0]);
-    pair->b = placed_moved(b, vec_negate(pair->origin), &pair->poses[1]);
-}
-
-#define ORDER_KEYS 11
-
-static void list_order_keys(hm_placed shape, double keys[ORDER_KEYS]) {
-    const hm_pose *pose = shape.pose;
-    hm_aabb box = shape.shape->box;
-    const double listed[ORDER_KEYS] = {shape.shape->kind, pose->x,   pose->y,  pose->a,
-                                       pose->b,           pose->c,   pose->d,  box.min.x,
-                                       box.min.y,         box.max.x, box.max.y};
-    for (int i = 0; i < ORDER_KEYS; i++) {
-        keys[i] = listed[i];
-    }
-}
-
-void hm_pair_order(hm_local_pair *pair, hm_placed a, hm_placed b) {
-    double keys_a[ORDER_KEYS];
-    double keys_b[ORDER_KEYS];
-    list_order_keys(a, keys_a);
-    list_order_keys(b, keys_b);
-    int key = 0;
-    while (key < ORDER_KEYS - 1 && keys_a[key] == keys_b[key]) {
-        key++;
-    }
-    bool swaps = keys_a[key] > keys_b[key];
-    hm_pair_localise(pair, swaps ? b : a, swaps ? a : b);
-    pair->swapped = swaps;
-}

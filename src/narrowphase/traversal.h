@@ -35,24 +35,4 @@ void hm_traverse_shape(hm_traversal *traversal, hm_placed b);
 /* The usual score: a lower bound on the signed distance. */
 double hm_score_gap(hm_traversal *traversal, const hm_obb *a, const hm_obb *b);
 
-/* Two shapes moved together so that b's pose has no offset, which keeps digits far from (0, 0).
- * It points into itself, so it must not be copied. */
-typedef struct {
-    hm_placed a, b;
-    hm_vec origin; /* add this to get back to the caller's coordinates */
-    bool swapped;
-    hm_pose poses[2];
-} hm_local_pair;
-
-void hm_pair_localise(hm_local_pair *pair, hm_placed a, hm_placed b);
-/* The same in a fixed order, so that swapping a and b mirrors an answer to the last bit. */
-void hm_pair_order(hm_local_pair *pair, hm_placed a, hm_placed b);
-
-/* The same shape, moved. It points to `pose`. */
-static inline hm_placed placed_moved(hm_placed shape, hm_vec by, hm_pose *pose) {
-    *pose = pose_moved(shape.pose, by);
-    shape.pose = pose;
-    return shape;
-}
-
 #endif

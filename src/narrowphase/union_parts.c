@@ -3,7 +3,8 @@
  * own edge get followed, and it is handed over whole once it is alone. */
 #include "narrowphase/union_parts.h"
 
-#include "narrowphase/witness.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/traversal.h"
 
 #define UNION_DEPTH 300
 /* Pieces that are compared for the largest share before one is cut out. */

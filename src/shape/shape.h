@@ -15,6 +15,8 @@ typedef enum {
     FORM_TILES
 } shape_form;
 
+#define FORM_COUNT (FORM_TILES + 1)
+
 /* A polygon too large or too concave for one hm_convex. */
 typedef struct {
     hm_convex *parts; /* none is round, and no two share area */

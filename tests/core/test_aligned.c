@@ -1,5 +1,5 @@
 /* Masks whose pixels line up, held to a comparison of pixels on each instruction path. */
-#include "narrowphase/placed.h"
+#include "narrowphase/area.h"
 #include "support/check.h"
 
 /* A few solid and clear boxes with some specks: rows have no run, one or many. */

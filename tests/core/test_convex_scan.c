@@ -2,7 +2,8 @@
 #include "support/affine_masks.h"
 
 #include "mask/convex_scan.h"
-#include "narrowphase/placed.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
 
 static hm_shape *roll_convex(dice *d) {
     double x = roll_int(d, -20, 20) / 2.0;

@@ -2,7 +2,10 @@
 #include "support/affine_masks.h"
 
 #include "mask/measure.h"
-#include "narrowphase/placed.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/push.h"
+#include "narrowphase/sweep.h"
 
 /* How often a fast path gave each fast_answer. */
 typedef struct {
@@ -44,11 +47,11 @@ static void check_push(dice *d, const mask_pair *pair, tally *answers) {
     hm_placed b = placed(pair->b, &pair->at_b);
     hm_push_result got;
     hm_push_result want;
-    fast_answer answer = hm_masks_push(posed(pair->a, &pair->at_a), placed_mask(b), &got);
+    fast_answer answer = hm_masks_push(posed(pair->a, &pair->at_a), placed_mask(&b), &got);
     if (!answered(answers, answer)) {
         return;
     }
-    assert_int_equal(answer, hm_general_push(placed(pair->a, &pair->at_a), b, &want, NULL));
+    assert_int_equal(answer, hm_general_push(placed(pair->a, &pair->at_a), b, &want));
     if (answer == FAST_YES) {
         hm_pose pushed = pose_moved(&pair->at_a, got.push);
         assert_false(hm_general_overlaps(placed(pair->a, &pushed), b));

@@ -1,4 +1,5 @@
 #include "narrowphase/polygon_ray.h"
+#include "narrowphase/sweep.h"
 #include "support/check.h"
 
 static hm_vec draw_vec(dice *d, double reach, bool whole) {

@@ -1,6 +1,8 @@
 /* The fast paths for two convex shapes, held to the general routines. */
 #include "convex/rigid.h"
-#include "narrowphase/placed.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/push.h"
 #include "support/specimen.h"
 
 static hm_shape *random_polygon(dice *d) {
@@ -89,7 +91,7 @@ static void check_contacts(hm_placed a, hm_placed b, const hm_push_result *push)
 
 static void check_push(hm_placed a, hm_placed b, const hm_push_result *got) {
     hm_push_result want;
-    assert_true(hm_general_push(a, b, &want, NULL));
+    assert_true(hm_general_push(a, b, &want));
     assert_near(got->depth, want.depth, 1e-7);
     assert_near(vec_length(got->normal), 1, 1e-9);
     assert_true(are_near(got->push, vec_scale(got->normal, got->depth)));

@@ -1,7 +1,10 @@
-/* Whether any two shapes overlap. */
+#include "narrowphase/find_overlap.h"
+
 #include "convex/minkowski.h"
+#include "narrowphase/containment.h"
 #include "narrowphase/graze.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 static bool point_is_deep_in(hm_placed shape, hm_vec point) {
     hm_convex dot = {.count = 1, .corners = {point}};

@@ -1,8 +1,10 @@
-/* Whether, and how nearly, two shapes share a point. */
+#include "narrowphase/distance.h"
+
 #include "convex/clip.h"
 #include "convex/facing.h"
 #include "convex/minkowski.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 typedef struct {
     hm_traversal traversal;

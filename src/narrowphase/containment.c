@@ -1,9 +1,14 @@
 /* Whether one shape covers another. Start with a clip polygon round a piece, look up what covers
  * the clip polygon's centre, cut that away, and go on with what is left. Each cut takes a fair
  * share of the clip polygon, so the recursion is shallow, and seams need no special case. */
+#include "narrowphase/containment.h"
+
 #include "convex/clip.h"
 #include "convex/minkowski.h"
-#include "narrowphase/witness.h"
+#include "narrowphase/bounds.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/traversal.h"
 
 /* A piece covers points this near, which closes gaps under HM_TOUCH between flush pieces.
  * It is cut away with the wider HM_COVER_MARGIN, so that it is never found twice. */
@@ -168,7 +173,7 @@ static void stop_unless_covered(hm_traversal *traversal, const hm_piece *unused,
     }
 }
 
-static bool covers_shape(hm_placed a, hm_placed b, double padding) {
+bool hm_general_covers(hm_placed a, hm_placed b, double padding) {
     hm_local_pair pair;
     hm_vec any_point;
     hm_pair_localise(&pair, a, b);
@@ -180,12 +185,4 @@ static bool covers_shape(hm_placed a, hm_placed b, double padding) {
     /* A covered box may turn out to hold only empty members. */
     return search.any_covered && !search.any_uncovered &&
            (!b.shape->nesting || hm_furthest_point(pair.b, vec(1, 0), &any_point));
-}
-
-bool hm_general_contains(hm_placed a, hm_placed b) {
-    return covers_shape(a, b, 0);
-}
-
-bool hm_general_encloses(hm_placed a, hm_placed b) {
-    return covers_shape(a, b, HM_CLEARANCE);
 }

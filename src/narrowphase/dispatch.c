@@ -1,0 +1,255 @@
+/* One table a question, with a fast path or NULL for each pair of forms. The pair is put in order
+ * first, so a path sees the earlier form as a, and the answer is mirrored here. */
+#include "narrowphase/dispatch.h"
+
+#include "narrowphase/area.h"
+#include "narrowphase/containment.h"
+#include "narrowphase/convex_mask.h"
+#include "narrowphase/convex_pair.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/mask_pair.h"
+#include "narrowphase/push.h"
+#include "narrowphase/sweep.h"
+
+/* `gap` is HM_TOUCH to ask if they intersect, and -HM_TOUCH if they overlap. */
+typedef fast_answer (*meet_path)(const hm_placed *a, const hm_placed *b, double gap);
+/* As hm_general_covers. This question has no mirror, so its table has both orders. */
+typedef fast_answer (*cover_path)(const hm_placed *a, const hm_placed *b, double padding);
+typedef fast_answer (*shared_path)(const hm_placed *a, const hm_placed *b,
+                                   hm_shared_result *result);
+typedef fast_answer (*distance_path)(const hm_placed *a, const hm_placed *b, double limit,
+                                     hm_distance_result *result);
+typedef fast_answer (*push_path)(const hm_placed *a, const hm_placed *b, hm_push_result *result);
+typedef fast_answer (*sweep_path)(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit);
+
+#define FORM_PAIRS (FORM_COUNT * (FORM_COUNT + 1) / 2)
+#define CHECK_TABLE(table, entries)                                                                \
+    _Static_assert(sizeof(table) / sizeof *(table) == (size_t)(entries),                           \
+                   #table " must have an entry for each pair of forms")
+
+static const meet_path meet_paths[] = {
+    hm_convexes_meet,    /* convex, convex */
+    NULL,                /* convex, parts */
+    hm_convex_mask_meet, /* convex, mask */
+    NULL,                /* convex, group */
+    NULL,                /* convex, tiles */
+    NULL,                /* parts, parts */
+    NULL,                /* parts, mask */
+    NULL,                /* parts, group */
+    NULL,                /* parts, tiles */
+    hm_mask_pair_meet,   /* mask, mask */
+    NULL,                /* mask, group */
+    NULL,                /* mask, tiles */
+    NULL,                /* group, group */
+    NULL,                /* group, tiles */
+    NULL,                /* tiles, tiles */
+};
+CHECK_TABLE(meet_paths, FORM_PAIRS);
+
+static const cover_path cover_paths[] = {
+    NULL, /* convex, convex */
+    NULL, /* convex, parts */
+    NULL, /* convex, mask */
+    NULL, /* convex, group */
+    NULL, /* convex, tiles */
+    NULL, /* parts, convex */
+    NULL, /* parts, parts */
+    NULL, /* parts, mask */
+    NULL, /* parts, group */
+    NULL, /* parts, tiles */
+    NULL, /* mask, convex */
+    NULL, /* mask, parts */
+    NULL, /* mask, mask */
+    NULL, /* mask, group */
+    NULL, /* mask, tiles */
+    NULL, /* group, convex */
+    NULL, /* group, parts */
+    NULL, /* group, mask */
+    NULL, /* group, group */
+    NULL, /* group, tiles */
+    NULL, /* tiles, convex */
+    NULL, /* tiles, parts */
+    NULL, /* tiles, mask */
+    NULL, /* tiles, group */
+    NULL, /* tiles, tiles */
+};
+CHECK_TABLE(cover_paths, FORM_COUNT *FORM_COUNT);
+
+static const shared_path shared_paths[] = {
+    NULL,                /* convex, convex */
+    NULL,                /* convex, parts */
+    NULL,                /* convex, mask */
+    NULL,                /* convex, group */
+    NULL,                /* convex, tiles */
+    NULL,                /* parts, parts */
+    NULL,                /* parts, mask */
+    NULL,                /* parts, group */
+    NULL,                /* parts, tiles */
+    hm_mask_pair_shared, /* mask, mask */
+    NULL,                /* mask, group */
+    NULL,                /* mask, tiles */
+    NULL,                /* group, group */
+    NULL,                /* group, tiles */
+    NULL,                /* tiles, tiles */
+};
+CHECK_TABLE(shared_paths, FORM_PAIRS);
+
+static const distance_path distance_paths[] = {
+    NULL,                  /* convex, convex */
+    NULL,                  /* convex, parts */
+    NULL,                  /* convex, mask */
+    NULL,                  /* convex, group */
+    NULL,                  /* convex, tiles */
+    NULL,                  /* parts, parts */
+    NULL,                  /* parts, mask */
+    NULL,                  /* parts, group */
+    NULL,                  /* parts, tiles */
+    hm_mask_pair_distance, /* mask, mask */
+    NULL,                  /* mask, group */
+    NULL,                  /* mask, tiles */
+    NULL,                  /* group, group */
+    NULL,                  /* group, tiles */
+    NULL,                  /* tiles, tiles */
+};
+CHECK_TABLE(distance_paths, FORM_PAIRS);
+
+static const push_path push_paths[] = {
+    hm_convexes_push,  /* convex, convex */
+    NULL,              /* convex, parts */
+    NULL,              /* convex, mask */
+    NULL,              /* convex, group */
+    NULL,              /* convex, tiles */
+    NULL,              /* parts, parts */
+    NULL,              /* parts, mask */
+    NULL,              /* parts, group */
+    NULL,              /* parts, tiles */
+    hm_mask_pair_push, /* mask, mask */
+    NULL,              /* mask, group */
+    NULL,              /* mask, tiles */
+    NULL,              /* group, group */
+    NULL,              /* group, tiles */
+    NULL,              /* tiles, tiles */
+};
+CHECK_TABLE(push_paths, FORM_PAIRS);
+
+static const sweep_path sweep_paths[] = {
+    hm_convexes_sweep,    /* convex, convex */
+    NULL,                 /* convex, parts */
+    hm_convex_mask_sweep, /* convex, mask */
+    NULL,                 /* convex, group */
+    NULL,                 /* convex, tiles */
+    NULL,                 /* parts, parts */
+    NULL,                 /* parts, mask */
+    NULL,                 /* parts, group */
+    NULL,                 /* parts, tiles */
+    hm_mask_pair_sweep,   /* mask, mask */
+    NULL,                 /* mask, group */
+    NULL,                 /* mask, tiles */
+    NULL,                 /* group, group */
+    NULL,                 /* group, tiles */
+    NULL,                 /* tiles, tiles */
+};
+CHECK_TABLE(sweep_paths, FORM_PAIRS);
+
+typedef struct {
+    const hm_placed *a, *b;
+    int entry; /* in a table */
+} ordered_pair;
+
+HM_ALWAYS_INLINE ordered_pair order_forms(const hm_placed *a, const hm_placed *b, bool reversed) {
+    const hm_placed *first = reversed ? b : a;
+    const hm_placed *second = reversed ? a : b;
+    int row = first->shape->form;
+    return (ordered_pair){first, second,
+                          row * (2 * FORM_COUNT - 1 - row) / 2 + second->shape->form};
+}
+
+HM_ALWAYS_INLINE fast_answer try_meet_path(const hm_placed *a, const hm_placed *b, double gap) {
+    ordered_pair pair = order_forms(a, b, a->shape->form > b->shape->form);
+    meet_path path = meet_paths[pair.entry];
+    return path ? path(pair.a, pair.b, gap) : FAST_DECLINED;
+}
+
+bool hm_pair_intersects(hm_placed a, hm_placed b) {
+    fast_answer fast = try_meet_path(&a, &b, HM_TOUCH);
+    return fast == FAST_DECLINED ? hm_general_intersects(a, b) : fast == FAST_YES;
+}
+
+bool hm_pair_overlaps(hm_placed a, hm_placed b) {
+    fast_answer fast = try_meet_path(&a, &b, -HM_TOUCH);
+    return fast == FAST_DECLINED ? hm_general_overlaps(a, b) : fast == FAST_YES;
+}
+
+HM_ALWAYS_INLINE bool pair_covers(const hm_placed *a, const hm_placed *b, double padding) {
+    cover_path path = cover_paths[a->shape->form * FORM_COUNT + b->shape->form];
+    fast_answer fast = path ? path(a, b, padding) : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_pair_intersects(*a, *b) && hm_general_covers(*a, *b, padding)
+                                 : fast == FAST_YES;
+}
+
+bool hm_pair_contains(hm_placed a, hm_placed b) {
+    return pair_covers(&a, &b, 0);
+}
+
+bool hm_pair_encloses(hm_placed a, hm_placed b) {
+    return pair_covers(&a, &b, HM_CLEARANCE);
+}
+
+bool hm_pair_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
+    ordered_pair pair = order_forms(&a, &b, pair_is_reversed(&a, &b));
+    shared_path path = shared_paths[pair.entry];
+    fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_general_shared(a, b, result) : fast == FAST_YES;
+}
+
+bool hm_pair_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
+    bool reversed = pair_is_reversed(&a, &b);
+    ordered_pair pair = order_forms(&a, &b, reversed);
+    distance_path path = distance_paths[pair.entry];
+    fast_answer fast = path ? path(pair.a, pair.b, limit, result) : FAST_DECLINED;
+    if (fast == FAST_YES && reversed) {
+        *result = (hm_distance_result){result->distance, result->on_b, result->on_a,
+                                       result->member_b, result->member_a};
+    }
+    return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
+}
+
+/* Contacts lie on the shape that stays put, so they move back by the other's push. */
+static void mirror_push(hm_push_result *result) {
+    int32_t member = result->member_a;
+    result->member_a = result->member_b;
+    result->member_b = member;
+    result->push = vec_negate(result->push);
+    result->normal = vec_negate(result->normal);
+    for (int i = 0; i < 2; i++) {
+        result->contacts[i] = vec_add(result->contacts[i], result->push);
+    }
+}
+
+push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
+    bool reversed = a.shape->form > b.shape->form;
+    ordered_pair pair = order_forms(&a, &b, reversed);
+    push_path path = push_paths[pair.entry];
+    fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
+    if (fast == FAST_DECLINED) {
+        return hm_general_push(a, b, result);
+    }
+    if (fast == FAST_YES && reversed) {
+        mirror_push(result);
+    }
+    return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
+}
+
+bool hm_pair_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    bool reversed = pair_is_reversed(&a, &b);
+    ordered_pair pair = order_forms(&a, &b, reversed);
+    sweep_path path = sweep_paths[pair.entry];
+    fast_answer fast =
+        path ? path(pair.a, reversed ? vec_negate(move) : move, pair.b, hit) : FAST_DECLINED;
+    if (fast == FAST_YES && reversed) {
+        *hit = hit_mirrored(hit, move);
+    }
+    return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
+}

@@ -1,0 +1,9 @@
+/* The general routine for the move that ends an overlap. */
+#ifndef HM_NARROWPHASE_PUSH_H
+#define HM_NARROWPHASE_PUSH_H
+
+#include "narrowphase/placed.h"
+
+push_outcome hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
+
+#endif
