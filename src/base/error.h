@@ -7,7 +7,7 @@
 #include <hitmask/hitmask.h>
 
 /* Fills `error`. The format knows %s, %d (int), %zu, %llu and %g, and no widths: the C library's
- * printf would double the size of the WebAssembly build. */
+ * printf would make the WebAssembly build import from WASI. */
 #if defined(__GNUC__) && !defined(_WIN32)
 __attribute__((format(printf, 3, 4)))
 #endif
