@@ -9,12 +9,6 @@ typedef struct {
 
 #define PAIR(t) (t)->a.shape, &(t)->a.pose, (t)->b.shape, &(t)->b.pose
 #define SWAPPED(t) (t)->b.shape, &(t)->b.pose, (t)->a.shape, &(t)->a.pose
-#define REQUIRE(condition)                                                                         \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            return #condition;                                                                     \
-        }                                                                                          \
-    } while (0)
 
 /* Gives NULL, or the condition that it found broken. */
 typedef const char *(*pair_law)(trial *t);

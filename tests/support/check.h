@@ -19,6 +19,14 @@
 /* The call failed with this code, and its message has this text in it. */
 #define assert_error(error, code, text) check_error(&(error), code, text, __FILE__, __LINE__)
 
+/* In a function that gives NULL, or the condition that it found broken. */
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            return #condition;                                                                     \
+        }                                                                                          \
+    } while (0)
+
 void check_near(double got, double want, double tolerance, const char *what, const char *file,
                 int line);
 void check_error(const hm_error *error, int32_t code, const char *text, const char *file, int line);

@@ -1,0 +1,134 @@
+#include "support/agreement.h"
+
+#include "narrowphase/area.h"
+#include "narrowphase/containment.h"
+#include "narrowphase/dispatch.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/sweep.h"
+
+/* Between these, a gap or overlap may count as touching or not. */
+#define BAND_LOW 1e-7
+#define BAND_HIGH 1e-5
+
+void check_agrees(const char *disagreement, uint64_t seed, const char *file, int line) {
+    if (disagreement) {
+        print_error("seed %llu: %s\n", (unsigned long long)seed, disagreement);
+        _fail(file, line);
+    }
+}
+
+static bool is_in_touching_band(hm_placed a, hm_placed b) {
+    hm_local_pair pair;
+    hm_witness found;
+    hm_pair_order(&pair, a, b);
+    if (hm_find_overlap(pair.a, pair.b, BAND_LOW, &found)) {
+        return found.gap < -BAND_LOW && !hm_find_overlap(pair.a, pair.b, BAND_HIGH, &found);
+    }
+    return hm_find_nearest(pair.a, pair.b, BAND_HIGH, &found) && found.gap > BAND_LOW;
+}
+
+/* Whether the point is on the named member, or on the shape if it has no members. */
+static bool is_on_member(hm_vec point, hm_placed shape, int32_t member, double tolerance) {
+    hm_pose pose = pose_moved(shape.pose, vec_negate(point));
+    if ((member != HM_NO_MEMBER) != (shape.shape->form >= FORM_GROUP)) {
+        return false;
+    }
+    if (member != HM_NO_MEMBER) {
+        hm_pose within;
+        shape.shape = hm_shape_member(shape.shape, member, &within, NULL);
+        pose = pose_compose(&pose, &within);
+    }
+    hm_witness found;
+    shape.pose = &pose;
+    return shape.shape && hm_find_near(&(hm_convex){.count = 1}, shape, tolerance, &found);
+}
+
+const char *meet_disagreement(hm_placed a, hm_placed b) {
+    REQUIRE(hm_pair_overlaps(a, b) == hm_pair_overlaps(b, a));
+    REQUIRE(hm_pair_intersects(a, b) == hm_pair_intersects(b, a));
+    REQUIRE(hm_pair_overlaps(a, b) == hm_general_overlaps(a, b) || is_in_touching_band(a, b));
+    REQUIRE(hm_pair_intersects(a, b) == hm_general_intersects(a, b) || is_in_touching_band(a, b));
+    return NULL;
+}
+
+const char *cover_disagreement(hm_placed a, hm_placed b) {
+    bool meet = hm_general_intersects(a, b);
+    REQUIRE(hm_pair_contains(a, b) == (meet && hm_general_covers(a, b, 0)));
+    REQUIRE(hm_pair_encloses(a, b) == (meet && hm_general_covers(a, b, HM_CLEARANCE)));
+    return NULL;
+}
+
+const char *shared_disagreement(hm_placed a, hm_placed b) {
+    hm_shared_result got = {0};
+    hm_shared_result want = {0};
+    bool found = hm_pair_shared(a, b, &got);
+    if (found != hm_general_shared(a, b, &want)) {
+        REQUIRE(is_in_touching_band(a, b));
+        return NULL;
+    }
+    REQUIRE(fabs(got.area - want.area) <= 1e-3 * want.area + 2e-3);
+    REQUIRE(fabs(got.bounds.x - want.bounds.x) <= 1e-3);
+    REQUIRE(fabs(got.bounds.y - want.bounds.y) <= 1e-3);
+    REQUIRE(fabs(got.bounds.width - want.bounds.width) <= 2e-3);
+    REQUIRE(fabs(got.bounds.height - want.bounds.height) <= 2e-3);
+    return NULL;
+}
+
+const char *distance_disagreement(hm_placed a, hm_placed b, double limit) {
+    hm_distance_result got;
+    hm_distance_result want;
+    bool found = hm_pair_distance(a, b, limit, &got);
+    if (!hm_general_distance(a, b, HM_FAR, &want)) {
+        REQUIRE(!found);
+        return NULL;
+    }
+    REQUIRE(found == (want.distance <= limit) || fabs(want.distance - limit) < BAND_HIGH);
+    if (found) {
+        REQUIRE(fabs(got.distance - want.distance) < BAND_HIGH);
+        REQUIRE(fabs(vec_length(vec_sub(got.on_a, got.on_b)) - got.distance) < 1e-4);
+        REQUIRE(is_on_member(got.on_a, a, got.member_a, 1e-3));
+        REQUIRE(is_on_member(got.on_b, b, got.member_b, 1e-3));
+    }
+    return NULL;
+}
+
+/* Where two faces are hit at once, a path a little to one side meets each of them. */
+static bool is_normal_of_nearby_path(hm_placed a, hm_vec move, hm_placed b, hm_vec normal) {
+    const double asides[] = {0, 1e-4, -1e-4};
+    for (size_t i = 0; i < COUNT(asides); i++) {
+        hm_pose pose;
+        hm_hit hit;
+        hm_vec aside = vec_scale(vec_turn_left(vec_unit(move)), asides[i]);
+        hm_vec back = vec_scale(vec_unit(move), i ? -1e-2 : 0);
+        if (hm_general_sweep(placed_moved(a, vec_add(aside, back), &pose), vec_sub(move, back), b,
+                             &hit) &&
+            vec_length(vec_sub(hit.normal, normal)) < 2e-3) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
+    hm_hit got = {.time = 1};
+    hm_hit want = {.time = 1};
+    bool found = hm_pair_sweep(a, move, b, &got);
+    bool wanted = hm_general_sweep(a, move, b, &want);
+    if (is_in_touching_band(a, b)) {
+        return NULL;
+    }
+    REQUIRE(got.starts_overlapping == want.starts_overlapping);
+    REQUIRE(fabs(got.time - want.time) * vec_length(move) <= 3e-3);
+    hm_pose pose;
+    REQUIRE(found == wanted || is_in_touching_band(placed_moved(a, move, &pose), b));
+    if (found && wanted) {
+        /* A point stops where a seam begins, a little short of where its sides meet. */
+        double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
+        REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
+        REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
+        REQUIRE(is_normal_of_nearby_path(a, move, b, got.normal));
+    }
+    return NULL;
+}
