@@ -15,7 +15,7 @@ typedef struct {
     hm_vec at, touch;
 } pixel_offset;
 
-/* False unless the poses are the same but for position, and neither turns nor skews. */
+/* False unless the poses are the same but for position, and both are axis-aligned. */
 static inline bool poses_are_aligned(const hm_pose *a, const hm_pose *b, pixel_offset *offset) {
     const double least_scale = 1e-3; /* keeps touching a small part of a pixel */
     const double far = 2 * HM_MAX_SIDE;
@@ -58,12 +58,12 @@ typedef enum {
 #ifdef HM_HAS_AVX2
 HM_AVX2 HM_ALWAYS_INLINE move_kind read_moves(const hm_pose *a, const hm_pose *b,
                                               hm_offsets *offsets) {
-    const __m256d unturned = _mm256_setr_pd(1, 0, 0, 1);
+    const __m256d identity = _mm256_setr_pd(1, 0, 0, 1);
     __m128d at_a = _mm_loadu_pd(&a->x);
     __m128d at_b = _mm_loadu_pd(&b->x);
     __m256d sizes = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_set_m128d(at_b, at_a));
-    __m256d good = _mm256_and_pd(_mm256_cmp_pd(_mm256_loadu_pd(&a->a), unturned, _CMP_EQ_OQ),
-                                 _mm256_cmp_pd(_mm256_loadu_pd(&b->a), unturned, _CMP_EQ_OQ));
+    __m256d good = _mm256_and_pd(_mm256_cmp_pd(_mm256_loadu_pd(&a->a), identity, _CMP_EQ_OQ),
+                                 _mm256_cmp_pd(_mm256_loadu_pd(&b->a), identity, _CMP_EQ_OQ));
     good = _mm256_and_pd(good, _mm256_cmp_pd(sizes, _mm256_set1_pd(HM_MAX_COORDINATE), _CMP_LE_OQ));
     if (_mm256_movemask_pd(good) != 15) {
         return MOVED_OTHERWISE;

@@ -1,6 +1,6 @@
-/* Whether one shape covers another. Start with a clip polygon round a piece, look up what covers
- * the clip polygon's centre, cut that away, and go on with what is left. Each cut takes a fair
- * share of the clip polygon, so the recursion is shallow, and seams need no special case. */
+/* Whether one shape covers another, by subtraction. Start with a clip polygon round a piece, find
+ * the piece that covers its centre, cut that away, and recurse on what is left. Each cut removes a
+ * fair share, so the recursion is shallow, and seams need no special case. */
 #include "narrowphase/containment.h"
 
 #include "convex/clip.h"
@@ -19,7 +19,8 @@ typedef struct {
     hm_placed shape;
     const hm_convex *target;
     double padding;
-    double reach, margin;
+    double gap;    /* a piece covers points this near, */
+    double margin; /* and is cut away grown by this much */
     int depth;
 } cover_search;
 
@@ -49,14 +50,14 @@ static bool centre_on_target(const cover_search *search, hm_clip *clip, hm_vec *
 static bool find_cover(const cover_search *search, hm_vec point, hm_convex *cover) {
     hm_convex query = {.count = 1, .corners = {point}};
     hm_witness witness;
-    bool found = hm_find_near(&query, search->shape, search->reach, &witness);
+    bool found = hm_find_near(&query, search->shape, search->gap, &witness);
     if (found) {
         *cover = witness.b.convex;
     }
     return found;
 }
 
-/* Spares the cuts along two arcs that coincide. */
+/* A direct test, which saves cutting along two arcs that coincide. */
 static bool round_holds_target(const hm_convex *round, const cover_search *search) {
     const hm_convex *target = search->target;
     if (!convex_is_round(round) || (target->stretched && !round->stretched)) {
@@ -100,7 +101,7 @@ static bool clip_is_covered(void *context, const hm_clip *whole) {
     if (round_holds_target(&cover, &search)) {
         return true;
     }
-    /* Then that test was exact, and there is nothing else to cover the rest. */
+    /* For one circle or capsule that test was exact, and nothing else can cover the rest. */
     if (search.shape.shape->form == FORM_CONVEX && cover.radius > 0 && !search.target->stretched) {
         return false;
     }
@@ -111,7 +112,7 @@ static bool clip_is_covered(void *context, const hm_clip *whole) {
     hm_splitter splitter = {.outside = clip_is_covered,
                             .context = &search,
                             .margin = margin,
-                            .flatness = (margin - search.reach) / 2,
+                            .flatness = (margin - search.gap) / 2,
                             .least_chord = (size.x + size.y) / 3,
                             .focus = &centre};
     return hm_clip_split(&clip, &cover, &splitter);
@@ -121,9 +122,9 @@ bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding) {
     cover_search search = {shape, convex, padding, COVER_GAP, HM_COVER_MARGIN, 0};
     /* Only members have gaps to close, and closing them also fills the tip of a sharp notch. */
     if (padding > 0 && !shape.shape->nesting) {
-        search.reach = min_of(
-            HM_TOUCH / 50 + rounding_noise(pose_box(shape.pose, shape.shape->box)), COVER_GAP);
-        search.margin = 1.3 * search.reach;
+        search.gap = min_of(HM_TOUCH / 50 + rounding_noise(pose_box(shape.pose, shape.shape->box)),
+                            COVER_GAP);
+        search.margin = 1.3 * search.gap;
     }
     hm_clip clip;
     hm_clip_around(&clip, convex, padding);

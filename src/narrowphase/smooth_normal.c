@@ -24,8 +24,8 @@ static double kernel_along_chord(double half_chord, double along) {
     for (int i = 0; i < 12; i++) {
         int whole_steps = i / 3;
         double at = step * (whole_steps + offsets[i % 3]);
-        double room = max_of(half_chord * half_chord - at * at, 0);
-        sum += weights[i % 3] * room * sqrt(room);
+        double height = max_of(half_chord * half_chord - at * at, 0);
+        sum += weights[i % 3] * height * sqrt(height);
     }
     return sum * step;
 }

@@ -1,6 +1,7 @@
-/* Find a piece that covers some of the clip polygon, hand that over, and go on with what is left. A
- * round piece is cut out coarsely while others share the clip polygon, so only arcs on the union's
- * own edge get followed, and it is handed over whole once it is alone. */
+/* Splits a union into disjoint parts. Find a piece that covers some of the clip polygon (its
+ * "share"), report that, and recurse on the rest. While other pieces are in the polygon, a round
+ * one is cut out as a coarse polygon, so only arcs on the union's boundary get refined. Once it is
+ * alone it is reported exactly. */
 #include "narrowphase/union_parts.h"
 
 #include "narrowphase/distance.h"
@@ -100,9 +101,9 @@ static void take_circle_shares(const share_search *search) {
             double apart = vec_length(between);
             double larger_by = own.radius - other.radius;
             if (apart > fabs(larger_by) + search->noise) {
-                double reach = (apart + larger_by * (own.radius + other.radius) / apart) / 2;
+                double to_chord = (apart + larger_by * (own.radius + other.radius) / apart) / 2;
                 hm_vec axis = vec_unit(between);
-                hm_clip_cut(&part, vec_along(circle.corners[0], axis, reach), axis, NULL);
+                hm_clip_cut(&part, vec_along(circle.corners[0], axis, to_chord), axis, NULL);
             } else if (larger_by < 0 || (larger_by == 0 && j < i)) {
                 part.count = 0;
             }
@@ -148,15 +149,15 @@ static void box_round_clip(const hm_clip *clip, hm_convex *box) {
     }
     hm_vec axis = vec_unit(longest);
     hm_vec anchor = clip->corners[0];
-    hm_vec reaches[4];
+    hm_vec extents[4];
     *box = (hm_convex){.count = 4};
     for (int i = 0; i < 4; i++, axis = vec_turn_left(axis)) {
         hm_vec furthest = furthest_corner(clip->corners, clip->count, axis);
-        reaches[i] = vec_scale(axis, vec_dot(vec_sub(furthest, anchor), axis));
+        extents[i] = vec_scale(axis, vec_dot(vec_sub(furthest, anchor), axis));
         box->normals[i] = vec_turn_left(axis);
     }
     for (int i = 0; i < 4; i++) {
-        box->corners[i] = vec_add(anchor, vec_add(reaches[i], reaches[(i + 1) % 4]));
+        box->corners[i] = vec_add(anchor, vec_add(extents[i], extents[(i + 1) % 4]));
     }
 }
 
@@ -167,7 +168,8 @@ static HM_NOINLINE bool clip_is_near(const hm_clip *clip, hm_placed shape) {
     return hm_find_near(&query, shape, 0, &witness);
 }
 
-/* Finishes a clip polygon if it can. Otherwise gives the piece to cut out, and how coarsely. */
+/* Reports all that is in a clip polygon if that needs no further cut. Otherwise returns false, with
+ * the piece to cut out and the flatness for its arcs. */
 static HM_NOINLINE bool finish_clip(const hm_union_splitter *splitter, const hm_clip *clip,
                                     bool last_chance, hm_convex *piece, double *flatness) {
     hm_aabb box = hm_clip_bounds(clip);

@@ -8,7 +8,7 @@
 typedef struct {
     hm_placed shape;
     double flatness; /* how much of the edge may be shaved off where two arcs run together */
-    /* The part is all of `clip polygon`, or what it shares with `round` if that is not NULL. */
+    /* The part is all of `clip`, or what it shares with `round` if that is not NULL. */
     void (*take)(void *context, const hm_clip *clip, const hm_convex *round);
     void *context;
     const hm_placed *only_near; /* optional: parts that miss this shape may be left out */
