@@ -1,4 +1,4 @@
-/* Rays, distances, pushes and sweeps on masks. The yardstick for sprites is hm_overlaps on turned,
+/* Rays, distances, pushes and sweeps on masks. The yardstick for sprites is hm_overlaps on rotated,
  * grazing pairs of the same sprites; for terrain it is a loop over the ray's pixels. */
 #include "support/sprite_pairs.h"
 
@@ -222,7 +222,7 @@ static void run_terrain_row(const char *name, double most_climb) {
 
 int main(int argc, char **argv) {
     bench_start(argc, argv,
-                "Measures on turned masks, beside a grazing overlap or a loop over pixels");
+                "Measures on rotated masks, beside a grazing overlap or a loop over pixels");
     for (size_t i = 0; i < sizeof measure_rows / sizeof *measure_rows; i++) {
         run_row(&measure_rows[i]);
     }

@@ -1,4 +1,4 @@
-/* hm_overlaps on two masks. pygame cannot turn a mask or place it between pixels, so its time at
+/* hm_overlaps on two masks. pygame cannot rotate a mask or place it between pixels, so its time at
  * whole offsets is the yardstick for every row. */
 #include "support/pygame.h"
 
@@ -58,10 +58,10 @@ typedef struct {
 } row_kind;
 
 static const row_kind row_kinds[] = {
-    {"upright whole", WHOLE, sprite_pairs_overlap_job, bench_report_speedup, {1.2, 1.2}},
-    {"upright batch", WHOLE, batch_job, bench_report_speedup, {2, 2}},
-    {"upright fractional", FRACTIONAL, sprite_pairs_overlap_job, bench_report_speedup, {0.8, 0.8}},
-    {"turned", TURNED, sprite_pairs_overlap_job, bench_report_cost, {8, 20}},
+    {"aligned whole", WHOLE, sprite_pairs_overlap_job, bench_report_speedup, {1.2, 1.2}},
+    {"aligned batch", WHOLE, batch_job, bench_report_speedup, {2, 2}},
+    {"aligned fractional", FRACTIONAL, sprite_pairs_overlap_job, bench_report_speedup, {0.8, 0.8}},
+    {"rotated", TURNED, sprite_pairs_overlap_job, bench_report_cost, {8, 20}},
     {"uneven scale", UNEVEN, sprite_pairs_overlap_job, bench_report_cost, {16, 40}},
 };
 

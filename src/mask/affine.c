@@ -1,14 +1,14 @@
-/* One mask, the sampled mask, is looked up in the distance field of the other, the field mask.
- * Floats rule out what is far and accept what is deep; the few pixels left are tested exactly, in
- * doubles. */
+/* Points of one mask (the sampled mask) are looked up in the distance field of the other (the field
+ * mask). Floats rule out what is far and accept what is deep; the few pixels left are tested
+ * exactly, in doubles. */
 #include "mask/affine.h"
 
 #include "mask/affine_exact.h"
 #include "mask/lookup.h"
 
-/* ---- Looking into the field mask's field ---- */
+/* ---- The distance field ---- */
 
-/* For sampled mask pixels counted from (x, y). */
+/* For the sampled mask's pixels, counted from (x, y). */
 HM_ALWAYS_INLINE field_view affine_view(const hm_pose *to_field_mask, int32_t x, int32_t y,
                                         const hm_mask *field_mask) {
     const float inset = 1.0F / 1024;
@@ -32,7 +32,7 @@ static inline uint64_t affine_low_bits(int32_t count) {
 
 /* ---- A sampled mask with a boundary ---- */
 
-/* Up to 64 circles of one level that may reach the field mask. */
+/* Up to 64 circles of one level that may meet the field mask. */
 typedef struct {
     int32_t level, first;
     uint64_t near;
@@ -41,7 +41,7 @@ typedef struct {
 HM_ALWAYS_INLINE bool affine_chains_meet(const affine_pair *pair, const field_view *view,
                                          affine_batch batch, lookup_kernels lookup) {
     const hm_mask *sampled = pair->sampled.mask;
-    affine_doubt doubts[64];
+    affine_undecided undecided[64];
     int32_t count = 0;
     for (uint64_t near = batch.near; near; near &= near - 1) {
         int32_t index = batch.first + lowest_bit(near);
@@ -49,14 +49,14 @@ HM_ALWAYS_INLINE bool affine_chains_meet(const affine_pair *pair, const field_vi
         chain_lookup pixels = {sampled->boundary.chains + index, centre.x, centre.y, 1,
                                HM_PIXEL_RADIUS};
         lookup_result found = lookup.chain(view, pixels);
-        doubts[count] = (affine_doubt){pixels.chain, pixels.x + sampled->solid.x,
-                                       pixels.y + sampled->solid.y, found.near};
+        undecided[count] = (affine_undecided){pixels.chain, pixels.x + sampled->solid.x,
+                                              pixels.y + sampled->solid.y, found.near};
         if (found.inside) {
-            return affine_found(pair, affine_first_doubt(&doubts[count], found.inside));
+            return affine_found(pair, affine_first_undecided(&undecided[count], found.inside));
         }
         count += found.near != 0;
     }
-    return affine_settle(pair, doubts, count);
+    return affine_decide(pair, undecided, count);
 }
 
 static inline hm_pixel affine_circle_centre(const hm_mask *mask, const hm_circles *circles,
@@ -65,7 +65,7 @@ static inline hm_pixel affine_circle_centre(const hm_mask *mask, const hm_circle
     return (hm_pixel){mask->solid.x + centre.x, mask->solid.y + centre.y};
 }
 
-/* Lookups the groups of eight that `groups` picks, to fill `batch`. True on finding an overlap. */
+/* Looks up the groups of eight that `groups` picks, to fill `batch`. True on finding an overlap. */
 HM_ALWAYS_INLINE bool affine_lookup_batch(const affine_pair *pair, const field_view *view,
                                           uint32_t groups, affine_batch *batch,
                                           lookup_kernels lookup) {
@@ -132,7 +132,7 @@ HM_ALWAYS_INLINE bool affine_seed_inside(const affine_pair *pair, lookup_kernels
     return false;
 }
 
-/* ---- A sampled mask that goes by its bitmap ---- */
+/* ---- A sampled mask with only its bitmap ---- */
 
 static const hm_chain affine_row_of_eight = {{0x88, 0x89, 0x8A, 0x8B, 0x8C, 0x8D, 0x8E, 0x8F}};
 
@@ -143,7 +143,7 @@ HM_ALWAYS_INLINE bool affine_cell_meets(const affine_pair *pair, const field_vie
     int32_t x = 8 * (cell & 7);
     int32_t y = cell & ~7;
     const uint64_t *rows = bitmap_strip(&pair->sampled.mask->bitmap, left >> 6) + top;
-    affine_doubt doubts[8];
+    affine_undecided undecided[8];
     int32_t count = 0;
     for (int32_t row = y; row < y + 8; row++) {
         uint32_t solid = (uint32_t)(rows[row] >> x & 0xFF);
@@ -154,12 +154,12 @@ HM_ALWAYS_INLINE bool affine_cell_meets(const affine_pair *pair, const field_vie
                 return affine_found(
                     pair, (hm_pixel){left + x + lowest_bit(found.inside & solid), top + row});
             }
-            doubts[count] =
-                (affine_doubt){&affine_row_of_eight, left + x, top + row, found.near & solid};
+            undecided[count] =
+                (affine_undecided){&affine_row_of_eight, left + x, top + row, found.near & solid};
             count += (found.near & solid) != 0;
         }
     }
-    return affine_settle(pair, doubts, count);
+    return affine_decide(pair, undecided, count);
 }
 
 /* The block of 64 × 64 pixels at (left, top), in the rows of cells that `wanted` picks. */
@@ -193,11 +193,11 @@ HM_ALWAYS_INLINE bool affine_block_meets(const affine_pair *pair, int32_t left, 
 HM_ALWAYS_INLINE bool affine_blocks_meet(const affine_pair *pair, lookup_kernels lookup) {
     const hm_bitmap *bitmap = &pair->sampled.mask->bitmap;
     hm_pose to_sampled = pose_relative(pair->field_mask.pose, pair->sampled.pose);
-    hm_aabb reach = aabb_grown(pose_box(&to_sampled, mask_solid_box(pair->field_mask.mask)), 0.6);
-    int32_t first_x = centres_before(reach.min.x, bitmap->width);
-    int32_t first_y = centres_before(reach.min.y, bitmap->height);
-    int32_t end_x = centres_before(reach.max.x, bitmap->width);
-    int32_t end_y = centres_before(reach.max.y, bitmap->height);
+    hm_aabb covered = aabb_grown(pose_box(&to_sampled, mask_solid_box(pair->field_mask.mask)), 0.6);
+    int32_t first_x = centres_before(covered.min.x, bitmap->width);
+    int32_t first_y = centres_before(covered.min.y, bitmap->height);
+    int32_t end_x = centres_before(covered.max.x, bitmap->width);
+    int32_t end_y = centres_before(covered.max.y, bitmap->height);
     for (int32_t top = first_y & ~63; top < end_y; top += 64) {
         uint64_t wanted = affine_low_bits((end_y - top + 7) & ~7) &
                           UINT64_MAX << (max_int(first_y - top, 0) & ~7);
@@ -212,8 +212,7 @@ HM_ALWAYS_INLINE bool affine_blocks_meet(const affine_pair *pair, lookup_kernels
 
 /* ---- The pair ---- */
 
-/* A field mask's seeds are all looked up, however small the sampled mask is, so they must be few.
- */
+/* All of the field mask's seeds are looked up, so they must be few. */
 static inline bool affine_has_simple_boundary(const hm_mask *mask) {
     return mask->boundary.circles && mask->boundary.seed_groups <= 8;
 }
@@ -256,9 +255,8 @@ HM_AVX2 static bool affine_meet_avx2(posed_mask sampled, posed_mask field_mask, 
 }
 #endif
 
-/* The lower rank visits: a mask with no field, then one without a plain boundary, then the shorter
- * boundary.
- */
+/* The mask of lower rank is sampled: one with no field, then one with no simple boundary, then the
+ * one with the shorter boundary. */
 static inline int32_t affine_rank(const hm_mask *mask) {
     return affine_has_simple_boundary(mask) ? 1 + mask->boundary.chain_count
                                             : mask->field.cells != NULL;
@@ -281,14 +279,14 @@ fast_answer hm_affine_masks_meet(posed_mask a, posed_mask b, double gap, mask_wi
     /* Picked by index, since a branch would be mispredicted half the time. */
     const hm_mask *masks[2] = {a.mask, b.mask};
     const hm_pose *poses[2] = {a.pose, b.pose};
-    int a_visits =
+    int a_is_sampled =
         2 * affine_rank(a.mask) < 2 * affine_rank(b.mask) + affine_pose_before(a.pose, b.pose);
-    posed_mask sampled = {masks[!a_visits], poses[!a_visits]};
-    posed_mask field_mask = {masks[a_visits], poses[a_visits]};
+    posed_mask sampled = {masks[!a_is_sampled], poses[!a_is_sampled]};
+    posed_mask field_mask = {masks[a_is_sampled], poses[a_is_sampled]};
     if (!field_mask.mask->field.cells || !poses_are_comparable(a.pose, b.pose)) {
         return FAST_DECLINED;
     }
-    witness->of_a = a_visits;
+    witness->of_a = a_is_sampled;
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {
         return affine_meet_avx2(sampled, field_mask, gap, witness) ? FAST_YES : FAST_NO;

@@ -1,5 +1,4 @@
-/* The exact part of the test for turned masks: one of the sampled mask's pixels against the field
- * mask. */
+/* The exact part of the affine test: one pixel of the sampled mask against the field mask. */
 #ifndef HM_MASK_AFFINE_EXACT_H
 #define HM_MASK_AFFINE_EXACT_H
 
@@ -19,13 +18,13 @@ static inline bool affine_found(const affine_pair *pair, hm_pixel pixel) {
     return true;
 }
 
-/* In the field mask's pixels, those whose centres are at (x, y) from a sampled mask pixel's centre
- * and that pass one pair of its sides have x within `half_width` of slope × y. */
+/* One separating axis of a sampled pixel. It fails to separate the field mask's pixel whose centre
+ * is (x, y) away when x is within `half_width` of slope × y. */
 typedef struct {
     double slope, half_width;
 } affine_band;
 
-/* Two squares meet unless a side of one parts them: the field mask's sides give `reach`. */
+/* The separating axis test of two pixels. `reach` is for the field mask's own two axes. */
 typedef struct {
     hm_vec reach;
     affine_band bands[2];
@@ -35,7 +34,7 @@ typedef struct {
 static inline affine_band affine_band_along(hm_vec side, double length, double area,
                                             double gap_per_area) {
     double half = 0.5 * (area + fabs(side.x) + fabs(side.y)) + gap_per_area * length;
-    /* A level band holds all of a row or none of it, which a huge slope says just as well. */
+    /* A horizontal band holds all of a row or none of it, which a huge slope says just as well. */
     double per_y = fabs(side.y) > 1e-100 ? 1 / side.y : 1e100;
     return (affine_band){side.x * per_y, half * fabs(per_y)};
 }
@@ -83,23 +82,23 @@ typedef struct {
     const hm_chain *chain;
     int32_t x, y;
     uint32_t near;
-} affine_doubt;
+} affine_undecided;
 
-static inline hm_pixel affine_first_doubt(const affine_doubt *doubt, uint32_t among) {
+static inline hm_pixel affine_first_undecided(const affine_undecided *pixels, uint32_t among) {
     int32_t i = lowest_bit(among);
-    return (hm_pixel){doubt->x + chain_offset_x(doubt->chain, i),
-                      doubt->y + chain_offset_y(doubt->chain, i)};
+    return (hm_pixel){pixels->x + chain_offset_x(pixels->chain, i),
+                      pixels->y + chain_offset_y(pixels->chain, i)};
 }
 
-HM_ALWAYS_INLINE bool affine_settle(const affine_pair *pair, const affine_doubt *doubts,
+HM_ALWAYS_INLINE bool affine_decide(const affine_pair *pair, const affine_undecided *undecided,
                                     int32_t count) {
     if (count == 0) {
         return false;
     }
     affine_stencil stencil = affine_stencil_of(pair);
-    for (const affine_doubt *doubt = doubts; doubt < doubts + count; doubt++) {
-        for (uint32_t near = doubt->near; near; near &= near - 1) {
-            hm_pixel pixel = affine_first_doubt(doubt, near);
+    for (const affine_undecided *pixels = undecided; pixels < undecided + count; pixels++) {
+        for (uint32_t near = pixels->near; near; near &= near - 1) {
+            hm_pixel pixel = affine_first_undecided(pixels, near);
             if (affine_pixel_meets(pair, &stencil, pixel)) {
                 return affine_found(pair, pixel);
             }

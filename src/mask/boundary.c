@@ -124,8 +124,7 @@ static boundary_link boundary_link_of(const boundary_pixel *pixels, int32_t coun
     return link;
 }
 
-/* Chains come out in order along the boundary, so that those next to each other make small circles.
- */
+/* Chains come out in order along the boundary, so neighbours fit in a small parent circle. */
 static void boundary_follow(boundary_builder *builder, boundary_pixel pixel) {
     uint8_t *here = boundary_waiting_at(builder, pixel);
     for (bool more = true; more;) {
@@ -170,7 +169,7 @@ static void boundary_set_circle(hm_circles *groups, int32_t index, boundary_pixe
 
 /* Centres the parent on whichever child makes it smallest. */
 static void boundary_set_parent(hm_circles *parents, int32_t index, const hm_circles *children) {
-    float reach[8] = {0};
+    float radii[8] = {0};
     for (int child = 0; child < 8; child++) {
         HM_VECTOR_LOOP
         for (int centre = 0; centre < 8; centre++) {
@@ -178,15 +177,15 @@ static void boundary_set_parent(hm_circles *parents, int32_t index, const hm_cir
             float y = (float)(children->y[child] - children->y[centre]);
             float far =
                 sqrtf(x * x + y * y) + (float)children->radius[child] * HM_BOUNDARY_RADIUS_UNIT;
-            reach[centre] = far > reach[centre] ? far : reach[centre];
+            radii[centre] = far > radii[centre] ? far : radii[centre];
         }
     }
     int best = 0;
     for (int centre = 1; centre < 8; centre++) {
-        best = reach[centre] < reach[best] ? centre : best;
+        best = radii[centre] < radii[best] ? centre : best;
     }
     boundary_set_circle(parents, index, (boundary_pixel){children->x[best], children->y[best]},
-                        boundary_stored_radius(reach[best]));
+                        boundary_stored_radius(radii[best]));
 }
 
 /* Returns the number of groups of circles. */

@@ -1,5 +1,5 @@
-/* Both trees of circles are opened together. The floats here only choose which pairs to visit, and
- * always err toward visiting. Their frame has x along the search's direction, and each mask's
+/* A simultaneous descent of two trees of circles. The floats here only choose which pairs to visit,
+ * and always err toward visiting. Their frame has x along the search's direction, and each mask's
  * middle at x = 0 so that a long way between the masks costs no digits. */
 #include "mask/boundary_search.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     float a, b, c, d, x, y; /* from a pixel of the solid region to its centre in the frame */
     float scale;            /* for radii */
     double middle_x;        /* what was taken off x */
-    double obb;             /* no centre is further from (0, 0) */
+    double radius;          /* no centre is further from (0, 0) */
 } boundary_side;
 
 typedef struct {
@@ -39,8 +39,8 @@ static hm_vec boundary_middle(posed_mask side) {
 }
 
 static boundary_side boundary_side_of(posed_mask side, hm_vec direction, hm_vec middle) {
-    hm_pose turn = {direction.x, -direction.y, direction.y, direction.x, 0, 0};
-    hm_pose map = pose_compose(&turn, side.pose);
+    hm_pose rotation = {direction.x, -direction.y, direction.y, direction.x, 0, 0};
+    hm_pose map = pose_compose(&rotation, side.pose);
     hm_vec half = vec_scale(aabb_size(mask_solid_box(side.mask)), 0.5);
     hm_vec corner = pose_vector(&map, vec(0.5 - half.x, 0.5 - half.y));
     double scale = sqrt(pose_stretch_squared(side.pose));
@@ -59,7 +59,7 @@ static boundary_side boundary_side_of(posed_mask side, hm_vec direction, hm_vec 
 
 static inline void boundary_take_limits(boundary_walk *walk) {
     const boundary_search *search = walk->search;
-    double ahead = walk->a.obb + walk->b.obb;
+    double ahead = walk->a.radius + walk->b.radius;
     float to = (float)min_of(walk->start + search->travel, max_of(walk->start, ahead));
     float gap = (float)(min_of(search->gap, 1e18) * (1 + 1e-6) + walk->slack);
     walk->changes += (to != walk->to) | (gap != walk->gap);
@@ -112,8 +112,7 @@ static inline hm_pixel boundary_pixel_of(const hm_mask *mask, int32_t index) {
                       mask->solid.y + centre.y + chain_offset_y(chain, index & 7)};
 }
 
-/* Opens circle i, unless the other mask's circles are of a higher level and must be opened first.
- */
+/* Opens circle i, unless the other mask's circles are of a higher level and go first. */
 HM_ALWAYS_INLINE void boundary_step_down(const boundary_side *side, const boundary_nodes *from,
                                          int32_t i, int32_t other_level, boundary_nodes *to) {
     if (from->level >= other_level) {
@@ -132,7 +131,7 @@ typedef struct {
     uint32_t changes;  /* of the limits, when the keys were made */
 } boundary_pairs;
 
-#define BOUNDARY_OUT_OF_REACH 0x7FFFFFFFU
+#define BOUNDARY_CULLED 0x7FFFFFFFU
 
 HM_ALWAYS_INLINE void boundary_rank_pairs(const boundary_walk *restrict walk,
                                           boundary_pairs *restrict pairs) {
@@ -153,13 +152,13 @@ HM_ALWAYS_INLINE void boundary_rank_pairs(const boundary_walk *restrict walk,
             uint32_t bits;
             memcpy(&bits, &way, sizeof bits);
             pairs->keys[8 * row + column] = (bits & ~63U) | (uint32_t)(8 * row + column) |
-                                            ((uint32_t)(wanted - 1) & BOUNDARY_OUT_OF_REACH);
+                                            ((uint32_t)(wanted - 1) & BOUNDARY_CULLED);
         }
     }
     pairs->changes = walk->changes;
 }
 
-/* Returns the next pair in reach as 8 × a's place + b's, or -1. */
+/* Returns the next pair that is not culled, as 8 × a's place + b's, or -1. */
 HM_ALWAYS_INLINE int32_t boundary_take_pair(const boundary_walk *walk, boundary_pairs *pairs) {
     if (pairs->changes != walk->changes) {
         boundary_rank_pairs(walk, pairs);
@@ -171,7 +170,7 @@ HM_ALWAYS_INLINE int32_t boundary_take_pair(const boundary_walk *walk, boundary_
         least = ahead < least ? ahead : least;
     }
     uint32_t key = least + pairs->next_key;
-    if (least >= BOUNDARY_OUT_OF_REACH - pairs->next_key) {
+    if (least >= BOUNDARY_CULLED - pairs->next_key) {
         return -1;
     }
     pairs->next_key = key + 1;
@@ -179,7 +178,8 @@ HM_ALWAYS_INLINE int32_t boundary_take_pair(const boundary_walk *walk, boundary_
 }
 
 static boundary_nodes boundary_root(const boundary_side *side) {
-    return (boundary_nodes){{0}, {0}, {(float)side->obb}, side->mask->boundary.top_level + 1, 0, 1};
+    return (boundary_nodes){{0}, {0}, {(float)side->radius}, side->mask->boundary.top_level + 1,
+                            0,   1};
 }
 
 HM_ALWAYS_INLINE void boundary_descend(boundary_walk *walk) {
@@ -221,11 +221,11 @@ void hm_boundary_search(posed_mask a, posed_mask b, boundary_search *search) {
     boundary_walk walk = {.a = boundary_side_of(a, search->direction, between),
                           .b = boundary_side_of(b, search->direction, vec(0, 0)),
                           .search = search};
-    double obb = walk.a.obb + walk.b.obb;
+    double radii = walk.a.radius + walk.b.radius;
     walk.start = walk.a.middle_x;
     /* Only the last stretch of a long move can matter. */
-    walk.from = (float)max_of(walk.start, min_of(walk.start + search->travel, -obb));
-    walk.slack = 2e-6 * (obb + fabsf(walk.from)) + HM_TOUCH;
+    walk.from = (float)max_of(walk.start, min_of(walk.start + search->travel, -radii));
+    walk.slack = 2e-6 * (radii + fabsf(walk.from)) + HM_TOUCH;
     boundary_take_limits(&walk);
 #if defined(HM_HAS_AVX2)
     if (simd_on()) {

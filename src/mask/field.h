@@ -1,4 +1,5 @@
-/* A cautious distance field: for each pixel, a gap to the solid ones that is never too large. */
+/* A conservative distance field: for each pixel, a gap to the solid ones that is never too large.
+ */
 #ifndef HM_MASK_FIELD_H
 #define HM_MASK_FIELD_H
 

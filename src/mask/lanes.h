@@ -1,4 +1,4 @@
-/* The few vector operations that the upright kernels are written in, for each instruction set.
+/* The few vector operations that the aligned kernels are written in, for each instruction set.
  * HM_LANE_BYTES is defined only where there is one, and code that uses them is marked HM_LANES.
  * `wide` picks 16-bit lanes over 8-bit ones, and must be a constant once the call is inlined. */
 #ifndef HM_MASK_LANES_H

@@ -21,7 +21,7 @@ typedef struct {
 
 /* One bit for each circle. */
 typedef struct {
-    uint32_t near;   /* it may reach a solid pixel */
+    uint32_t near;   /* it may meet a solid pixel */
     uint32_t inside; /* its centre is on one */
 } lookup_result;
 

@@ -1,6 +1,6 @@
 #include "mask/mask.h"
 
-static bool mask_prepare_for_turning(hm_mask *mask, hm_error *error) {
+static bool mask_build_field_and_boundary(hm_mask *mask, hm_error *error) {
     hm_region solid = mask->solid;
     if (solid.width == 0 || max_int(solid.width, solid.height) > HM_FIELD_MAX_SIDE) {
         return true;
@@ -14,7 +14,7 @@ bool hm_mask_finish(hm_mask *mask, bool editable, hm_error *error) {
     hm_bitmap_summarise(&mask->bitmap, whole);
     mask->solid = editable ? whole : hm_bitmap_solid_region(&mask->bitmap);
     return editable || (hm_spans_init(&mask->spans, &mask->bitmap, error) &&
-                        mask_prepare_for_turning(mask, error));
+                        mask_build_field_and_boundary(mask, error));
 }
 
 void hm_mask_free(hm_mask *mask) {

@@ -16,7 +16,7 @@ typedef struct {
 } hm_mask;
 
 /* Builds the summaries once the bitmap's words are written. An editable mask gets only the
- * bitmap's pyramid, which an edit can mend locally. On failure the mask can still be freed. */
+ * bitmap's pyramid, which an edit can update locally. On failure the mask can still be freed. */
 bool hm_mask_finish(hm_mask *mask, bool editable, hm_error *error);
 void hm_mask_free(hm_mask *mask);
 

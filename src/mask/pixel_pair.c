@@ -82,7 +82,7 @@ hm_vec hm_octagon_contact(const pixel_octagon *octagon, hm_pixel b, hm_vec offse
     return vec_add(octagon->origin, vec_add(pixel_centre(&octagon->b, b), contact));
 }
 
-/* The solid pixel that reaches deepest into a pixel of another mask. */
+/* The solid pixel that lies deepest in a pixel of another mask. */
 static hm_pixel octagon_partner(const pixel_octagon *octagon, const hm_pose *from, hm_pixel pixel,
                                 const hm_pose *to, const hm_bitmap *bitmap) {
     hm_pose map = pose_relative(from, to);

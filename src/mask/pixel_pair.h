@@ -1,6 +1,6 @@
 /* A pixel of a against a pixel of b, in the world.
- * They meet when the offset from the centre of b's to the centre of a's lies in an octagon, and
- * that octagon is the same for every pair of pixels of two posed masks. */
+ * They meet when the offset between their centres lies in their Minkowski difference, an octagon
+ * that is the same for every pair of pixels of two posed masks. */
 #ifndef HM_MASK_PIXEL_PAIR_H
 #define HM_MASK_PIXEL_PAIR_H
 

@@ -1,4 +1,4 @@
-/* A mask under a pose, as the fast paths for turned masks take it. */
+/* A mask under a pose, as the fast paths take it. */
 #ifndef HM_MASK_POSED_H
 #define HM_MASK_POSED_H
 

@@ -1,5 +1,5 @@
 /* Where each row's first and last solid runs lie. Comparing these for many rows at once settles
- * nearly every pair of upright masks without reading a pixel: see span_scan.h. */
+ * nearly every pair of aligned masks without reading a pixel: see span_scan.h. */
 #ifndef HM_MASK_SPANS_H
 #define HM_MASK_SPANS_H
 
