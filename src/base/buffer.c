@@ -19,7 +19,7 @@ bool hm_resize(void *items_address, size_t kept, size_t count, size_t item_size,
     return true;
 }
 
-bool hm_scratch_fit(hm_scratch *scratch, size_t count, size_t item_size, hm_error *error) {
+bool hm_scratch_reserve(hm_scratch *scratch, size_t count, size_t item_size, hm_error *error) {
     if (scratch->bytes && count <= scratch->size / item_size) {
         return true;
     }

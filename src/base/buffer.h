@@ -20,6 +20,6 @@ typedef struct {
 } hm_scratch;
 
 /* Makes room for `count` items. The contents are lost. */
-bool hm_scratch_fit(hm_scratch *scratch, size_t count, size_t item_size, hm_error *error);
+bool hm_scratch_reserve(hm_scratch *scratch, size_t count, size_t item_size, hm_error *error);
 
 #endif

@@ -57,12 +57,12 @@ static inline hm_fbox fbox_union(hm_fbox a, hm_fbox b) {
                      greater_float(a.max_x, b.max_x), greater_float(a.max_y, b.max_y)};
 }
 
-static inline bool fbox_meets(hm_fbox a, hm_fbox b) {
+static inline bool fbox_overlaps(hm_fbox a, hm_fbox b) {
     return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
            (b.min_y <= a.max_y);
 }
 
-static inline bool fbox_holds(hm_fbox outer, hm_fbox inner) {
+static inline bool fbox_contains(hm_fbox outer, hm_fbox inner) {
     return (outer.min_x <= inner.min_x) & (outer.min_y <= inner.min_y) &
            (outer.max_x >= inner.max_x) & (outer.max_y >= inner.max_y);
 }
@@ -99,10 +99,10 @@ static inline void lanes_set(const hm_fbox_lanes *lanes, size_t at, hm_fbox box)
  * argument and is inlined once for the plain twin and once, marked HM_LANES_TARGET, for vectors. */
 typedef uint32_t (*hm_lanes_test)(const hm_fbox_lanes *lanes, size_t at, hm_fbox box);
 
-static inline uint32_t lanes_meeting_plain(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
+static inline uint32_t lanes_overlap_plain(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
     uint32_t bits = 0;
     for (uint32_t lane = 0; lane < HM_FBOX_LANES; lane++) {
-        bits |= (uint32_t)fbox_meets(lanes_get(lanes, at + lane), box) << lane;
+        bits |= (uint32_t)fbox_overlaps(lanes_get(lanes, at + lane), box) << lane;
     }
     return bits;
 }
@@ -110,7 +110,7 @@ static inline uint32_t lanes_meeting_plain(const hm_fbox_lanes *lanes, size_t at
 #if defined(HM_HAS_AVX2)
 #define HM_LANES_TARGET HM_AVX2
 
-HM_AVX2 static inline uint32_t lanes_meeting_vector(const hm_fbox_lanes *lanes, size_t at,
+HM_AVX2 static inline uint32_t lanes_overlap_vector(const hm_fbox_lanes *lanes, size_t at,
                                                     hm_fbox box) {
     __m256 left = _mm256_loadu_ps(lanes->min_x + at);
     __m256 top = _mm256_loadu_ps(lanes->min_y + at);
@@ -125,7 +125,7 @@ HM_AVX2 static inline uint32_t lanes_meeting_vector(const hm_fbox_lanes *lanes, 
 #elif defined(HM_HAS_NEON) || defined(HM_HAS_WASM_SIMD)
 #define HM_LANES_TARGET
 
-static inline uint32_t four_lanes_meeting(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
+static inline uint32_t four_lanes_overlap(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
 #if defined(HM_HAS_NEON)
     static const uint32_t lane_bits[4] = {1, 2, 4, 8};
     uint32x4_t across = vandq_u32(vcleq_f32(vld1q_f32(lanes->min_x + at), vdupq_n_f32(box.max_x)),
@@ -143,12 +143,12 @@ static inline uint32_t four_lanes_meeting(const hm_fbox_lanes *lanes, size_t at,
 #endif
 }
 
-static inline uint32_t lanes_meeting_vector(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
-    return four_lanes_meeting(lanes, at, box) | four_lanes_meeting(lanes, at + 4, box) << 4;
+static inline uint32_t lanes_overlap_vector(const hm_fbox_lanes *lanes, size_t at, hm_fbox box) {
+    return four_lanes_overlap(lanes, at, box) | four_lanes_overlap(lanes, at + 4, box) << 4;
 }
 #else
 #define HM_LANES_TARGET
-#define lanes_meeting_vector lanes_meeting_plain
+#define lanes_overlap_vector lanes_overlap_plain
 #endif
 
 #endif

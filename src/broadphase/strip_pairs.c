@@ -2,31 +2,31 @@
 #include "broadphase/strips.h"
 
 typedef struct {
-    hm_meeting meetings[HM_MEETING_BATCH];
+    hm_entry_pair pairs[HM_PAIR_BATCH];
     size_t count;
-    hm_meetings_taker take;
+    hm_entry_pair_callback callback;
     void *context;
-} meeting_batch;
+} pair_batch;
 
-static bool hand_over(meeting_batch *batch) {
+static bool flush_pairs(pair_batch *batch) {
     size_t count = batch->count;
     batch->count = 0;
-    return batch->take(batch->context, batch->meetings, count);
+    return batch->callback(batch->context, batch->pairs, count);
 }
 
-HM_ALWAYS_INLINE bool keep_room(meeting_batch *batch, size_t wanted) {
-    return batch->count + wanted <= HM_MEETING_BATCH || hand_over(batch);
+HM_ALWAYS_INLINE bool flush_if_full(pair_batch *batch, size_t wanted) {
+    return batch->count + wanted <= HM_PAIR_BATCH || flush_pairs(batch);
 }
 
 /* ---- Within one index ---- */
 
-/* Two boxes may share several strips. Only the topmost of those is home to either. */
+/* Two boxes may share several strips. Only the topmost of those is primary to either. */
 HM_ALWAYS_INLINE size_t note_in_strip(const hm_strips *strips, uint32_t i, uint32_t j,
-                                      hm_meeting *meeting) {
+                                      hm_entry_pair *pair) {
     uint32_t a = strips->entries[i];
     uint32_t b = strips->entries[j];
-    *meeting = meeting_of(a, lanes_get(&strips->lanes, i), b, lanes_get(&strips->lanes, j));
-    return (a | b) / HM_ENTRY_HOME;
+    *pair = entry_pair(a, lanes_get(&strips->lanes, i), b, lanes_get(&strips->lanes, j));
+    return (a | b) / HM_ENTRY_PRIMARY;
 }
 
 /* The lanes from `at` that come before `end`. */
@@ -36,17 +36,17 @@ static uint32_t lanes_before(uint32_t at, uint32_t end) {
 
 /* Carries on for an entry that reaches past the eight after it. */
 HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t end,
-                                   hm_lanes_test meeting, meeting_batch *batch) {
+                                   hm_lanes_test overlap, pair_batch *batch) {
     hm_fbox box = lanes_get(&strips->lanes, i);
     for (uint32_t at = i + 1 + HM_FBOX_LANES; at < end && strips->lanes.min_x[at] <= box.max_x;
          at += HM_FBOX_LANES) {
-        if (!keep_room(batch, HM_FBOX_LANES)) {
+        if (!flush_if_full(batch, HM_FBOX_LANES)) {
             return false;
         }
-        uint32_t bits = meeting(&strips->lanes, at, box) & lanes_before(at, end);
+        uint32_t bits = overlap(&strips->lanes, at, box) & lanes_before(at, end);
         for (; bits; bits &= bits - 1) {
             uint32_t j = at + (uint32_t)lowest_bit(bits);
-            batch->count += note_in_strip(strips, i, j, &batch->meetings[batch->count]);
+            batch->count += note_in_strip(strips, i, j, &batch->pairs[batch->count]);
         }
     }
     return true;
@@ -55,13 +55,13 @@ HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t
 /* Tests up to eight entries, each against the eight after it. Gathering all the answers in one
  * word costs one mispredicted branch where a loop for each entry would cost several. */
 HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint32_t stop,
-                                  uint32_t end, hm_lanes_test meeting, meeting_batch *batch) {
+                                  uint32_t end, hm_lanes_test overlap, pair_batch *batch) {
     uint64_t bits = 0;
     uint32_t unfinished = 0;
     for (uint32_t row = 0; row < HM_FBOX_LANES; row++) {
         uint32_t i = first + row;
         hm_fbox box = lanes_get(&strips->lanes, i);
-        bits |= (uint64_t)meeting(&strips->lanes, i + 1, box) << row * HM_FBOX_LANES;
+        bits |= (uint64_t)overlap(&strips->lanes, i + 1, box) << row * HM_FBOX_LANES;
         unfinished |= (uint32_t)(strips->lanes.min_x[i + 1 + HM_FBOX_LANES] <= box.max_x) << row;
     }
     if (first + 2 * HM_FBOX_LANES > stop) {
@@ -76,11 +76,11 @@ HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint3
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
         uint32_t i = first + bit / HM_FBOX_LANES;
-        count += note_in_strip(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->meetings[count]);
+        count += note_in_strip(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->pairs[count]);
     }
     batch->count = count;
     for (; unfinished; unfinished &= unfinished - 1) {
-        if (!sweep_onward(strips, first + (uint32_t)lowest_bit(unfinished), end, meeting, batch)) {
+        if (!sweep_onward(strips, first + (uint32_t)lowest_bit(unfinished), end, overlap, batch)) {
             return false;
         }
     }
@@ -88,13 +88,13 @@ HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint3
 }
 
 HM_ALWAYS_INLINE bool sweep_entries(const hm_strips *strips, uint32_t from, uint32_t to,
-                                    hm_lanes_test meeting, meeting_batch *batch) {
+                                    hm_lanes_test overlap, pair_batch *batch) {
     for (uint32_t strip = hm_strip_holding(strips, from); from < to; strip++) {
         uint32_t end = strips->strip_starts[strip + 1];
         uint32_t stop = end < to ? end : to;
         for (; from < stop; from += HM_FBOX_LANES) {
-            if (!keep_room(batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES) ||
-                !sweep_block(strips, from, stop, end, meeting, batch)) {
+            if (!flush_if_full(batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES) ||
+                !sweep_block(strips, from, stop, end, overlap, batch)) {
                 return false;
             }
         }
@@ -103,14 +103,13 @@ HM_ALWAYS_INLINE bool sweep_entries(const hm_strips *strips, uint32_t from, uint
     return true;
 }
 
-HM_LANES_TARGET static bool sweep_by_vector(const hm_strips *strips, uint32_t from, uint32_t to,
-                                            meeting_batch *batch) {
-    return sweep_entries(strips, from, to, lanes_meeting_vector, batch);
+HM_LANES_TARGET static bool sweep_vector(const hm_strips *strips, uint32_t from, uint32_t to,
+                                         pair_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_overlap_vector, batch);
 }
 
-static bool sweep_plainly(const hm_strips *strips, uint32_t from, uint32_t to,
-                          meeting_batch *batch) {
-    return sweep_entries(strips, from, to, lanes_meeting_plain, batch);
+static bool sweep_plain(const hm_strips *strips, uint32_t from, uint32_t to, pair_batch *batch) {
+    return sweep_entries(strips, from, to, lanes_overlap_plain, batch);
 }
 
 /* ---- Between two indexes ---- */
@@ -130,46 +129,46 @@ struct tree_descent {
     const hm_strips *strips, *other;
     uint64_t (*test)(const tree_descent *descent, uint32_t level, const descent_step *steps,
                      uint32_t count);
-    meeting_batch *batch;
+    pair_batch *batch;
 };
 
 HM_ALWAYS_INLINE uint64_t test_steps(const tree_descent *descent, uint32_t level,
                                      const descent_step *steps, uint32_t count,
-                                     hm_lanes_test meeting) {
+                                     hm_lanes_test overlap) {
     uint32_t start = descent->other->level_starts[level];
     uint64_t bits = 0;
     for (uint32_t i = 0; i < count; i++) {
         hm_fbox box = lanes_get(&descent->strips->lanes, steps[i].at);
-        bits |= (uint64_t)meeting(&descent->other->lanes, start + steps[i].first, box)
+        bits |= (uint64_t)overlap(&descent->other->lanes, start + steps[i].first, box)
                 << i * HM_FBOX_LANES;
     }
     return bits;
 }
 
-HM_LANES_TARGET static uint64_t test_steps_by_vector(const tree_descent *descent, uint32_t level,
-                                                     const descent_step *steps, uint32_t count) {
-    return test_steps(descent, level, steps, count, lanes_meeting_vector);
+HM_LANES_TARGET static uint64_t test_steps_vector(const tree_descent *descent, uint32_t level,
+                                                  const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_overlap_vector);
 }
 
-static uint64_t test_steps_plainly(const tree_descent *descent, uint32_t level,
-                                   const descent_step *steps, uint32_t count) {
-    return test_steps(descent, level, steps, count, lanes_meeting_plain);
+static uint64_t test_steps_plain(const tree_descent *descent, uint32_t level,
+                                 const descent_step *steps, uint32_t count) {
+    return test_steps(descent, level, steps, count, lanes_overlap_plain);
 }
 
 static void note_crossings(const tree_descent *descent, const descent_step *steps, uint64_t bits) {
     const hm_strips *own = descent->strips;
     const hm_strips *other = descent->other;
-    hm_meeting *next = descent->batch->meetings + descent->batch->count;
+    hm_entry_pair *next = descent->batch->pairs + descent->batch->count;
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
         uint32_t i = steps[bit / HM_FBOX_LANES].at;
         uint32_t j = steps[bit / HM_FBOX_LANES].first + bit % HM_FBOX_LANES;
         uint32_t entry = other->entries[j];
-        *next = meeting_of(own->entries[i], lanes_get(&own->lanes, i), entry,
+        *next = entry_pair(own->entries[i], lanes_get(&own->lanes, i), entry,
                            lanes_get(&other->lanes, j));
-        next += entry / HM_ENTRY_HOME;
+        next += entry / HM_ENTRY_PRIMARY;
     }
-    descent->batch->count = (size_t)(next - descent->batch->meetings);
+    descent->batch->count = (size_t)(next - descent->batch->pairs);
 }
 
 static bool descend(const tree_descent *descent, uint32_t level, const descent_step *steps,
@@ -181,7 +180,7 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
         uint64_t bits = descent->test(descent, level, eight,
                                       count - done < HM_FBOX_LANES ? count - done : HM_FBOX_LANES);
         if (level == 0) {
-            if (!keep_room(descent->batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES)) {
+            if (!flush_if_full(descent->batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES)) {
                 return false;
             }
             note_crossings(descent, eight, bits);
@@ -205,15 +204,14 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
 }
 
 static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
-                          const hm_strips *other, meeting_batch *batch) {
-    tree_descent descent = {strips, other, simd_on() ? test_steps_by_vector : test_steps_plainly,
-                            batch};
+                          const hm_strips *other, pair_batch *batch) {
+    tree_descent descent = {strips, other, simd_on() ? test_steps_vector : test_steps_plain, batch};
     while (from < to) {
         descent_step steps[DESCENT_BATCH];
         uint32_t count = 0;
         for (; from < to && count < DESCENT_BATCH; from++) {
             steps[count] = (descent_step){from, 0};
-            count += strips->entries[from] & HM_ENTRY_HOME ? 1 : 0;
+            count += strips->entries[from] & HM_ENTRY_PRIMARY ? 1 : 0;
         }
         if (!descend(&descent, other->top_level, steps, count)) {
             return false;
@@ -222,14 +220,14 @@ static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
     return true;
 }
 
-void hm_strips_meet(const hm_strips *strips, uint32_t from, uint32_t to, const hm_strips *other,
-                    hm_meetings_taker take, void *context) {
-    meeting_batch batch;
+void hm_strips_find_pairs(const hm_strips *strips, uint32_t from, uint32_t to,
+                          const hm_strips *other, hm_entry_pair_callback callback, void *context) {
+    pair_batch batch;
     batch.count = 0;
-    batch.take = take;
+    batch.callback = callback;
     batch.context = context;
     if (other != strips ? cross_entries(strips, from, to, other, &batch)
-                        : (simd_on() ? sweep_by_vector : sweep_plainly)(strips, from, to, &batch)) {
-        hand_over(&batch);
+                        : (simd_on() ? sweep_vector : sweep_plain)(strips, from, to, &batch)) {
+        flush_pairs(&batch);
     }
 }

@@ -16,58 +16,59 @@ static uint32_t bucket_at(bucket_scale scale, float x) {
     return (uint32_t)(int32_t)((x - scale.left) * scale.per_unit);
 }
 
-static void put_dealt(const hm_strips *strips, uint32_t at, const hm_dealt_box *dealt) {
-    lanes_set(&strips->lanes, at, dealt->box);
-    strips->entries[at] = dealt->entry;
+static void put_binned(const hm_strips *strips, uint32_t at, const hm_binned_box *binned) {
+    lanes_set(&strips->lanes, at, binned->box);
+    strips->entries[at] = binned->entry;
 }
 
-static hm_dealt_box get_dealt(const hm_strips *strips, uint32_t at) {
-    return (hm_dealt_box){lanes_get(&strips->lanes, at), strips->entries[at]};
+static hm_binned_box get_binned(const hm_strips *strips, uint32_t at) {
+    return (hm_binned_box){lanes_get(&strips->lanes, at), strips->entries[at]};
 }
 
-static bucket_scale scale_over(const hm_dealt_box *dealt, uint32_t from, uint32_t to,
+static bucket_scale scale_over(const hm_binned_box *binned, uint32_t from, uint32_t to,
                                uint32_t buckets) {
-    float least = dealt[from].box.min_x;
+    float least = binned[from].box.min_x;
     float most = least;
     for (uint32_t i = from + 1; i < to; i++) {
-        least = lesser_float(least, dealt[i].box.min_x);
-        most = greater_float(most, dealt[i].box.min_x);
+        least = lesser_float(least, binned[i].box.min_x);
+        most = greater_float(most, binned[i].box.min_x);
     }
     /* No two edges made by fbox_around differ by so little that this overflows. */
     return (bucket_scale){least, most > least ? (float)(buckets - 1) / (most - least) : 0};
 }
 
 /* Returns whether a bucket is crowded. Not inlined, to keep its counts out of the recursion. */
-static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_dealt_box *dealt,
+static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_binned_box *binned,
                                      uint32_t from, uint32_t to, bucket_scale scale,
                                      uint32_t buckets) {
     uint32_t next[SORT_BUCKETS];
     memset(next, 0, buckets * sizeof *next);
     for (uint32_t i = from; i < to; i++) {
-        next[bucket_at(scale, dealt[i].box.min_x)]++;
+        next[bucket_at(scale, binned[i].box.min_x)]++;
     }
     uint32_t sizes = counts_to_starts(next, buckets, from);
     const hm_strips target = *strips;
     uint32_t i = from;
     for (; i + 1 < to; i += 2) {
-        uint32_t first_at = next[bucket_at(scale, dealt[i].box.min_x)]++;
-        uint32_t second_at = next[bucket_at(scale, dealt[i + 1].box.min_x)]++;
-        put_dealt(&target, first_at, &dealt[i]);
-        put_dealt(&target, second_at, &dealt[i + 1]);
+        uint32_t first_at = next[bucket_at(scale, binned[i].box.min_x)]++;
+        uint32_t second_at = next[bucket_at(scale, binned[i + 1].box.min_x)]++;
+        put_binned(&target, first_at, &binned[i]);
+        put_binned(&target, second_at, &binned[i + 1]);
     }
     if (i < to) {
-        put_dealt(&target, next[bucket_at(scale, dealt[i].box.min_x)], &dealt[i]);
+        put_binned(&target, next[bucket_at(scale, binned[i].box.min_x)], &binned[i]);
     }
     return sizes >= SORT_CROWDED;
 }
 
-/* Moves entries from `dealt` to the lanes, each to within a few places of where it belongs. */
-static void sort_roughly(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to) {
+/* Moves entries from `binned` to the lanes, each to within a few places of where it belongs. */
+static void sort_roughly(const hm_strips *strips, hm_binned_box *binned, uint32_t from,
+                         uint32_t to) {
     /* A tree gains nothing from an order finer than its blocks. */
     uint32_t wanted = ((to - from) / (strips->sweepable ? 2 : 8)) * 4;
     uint32_t buckets = wanted < SORT_BUCKETS ? wanted : SORT_BUCKETS;
-    bucket_scale scale = scale_over(dealt, from, to, buckets);
-    if (!fill_buckets(strips, dealt, from, to, scale, buckets) || scale.per_unit == 0) {
+    bucket_scale scale = scale_over(binned, from, to, buckets);
+    if (!fill_buckets(strips, binned, from, to, scale, buckets) || scale.per_unit == 0) {
         return;
     }
     const float *lefts = strips->lanes.min_x;
@@ -79,9 +80,9 @@ static void sort_roughly(const hm_strips *strips, hm_dealt_box *dealt, uint32_t 
         }
         uint32_t end = start;
         for (; end < to && bucket_at(scale, lefts[end]) == bucket; end++) {
-            dealt[end] = get_dealt(strips, end);
+            binned[end] = get_binned(strips, end);
         }
-        sort_roughly(strips, dealt, start, end);
+        sort_roughly(strips, binned, start, end);
         start = end;
     }
 }
@@ -90,22 +91,22 @@ static void sort_finely(const hm_strips *strips, uint32_t from, uint32_t to) {
     const float *lefts = strips->lanes.min_x;
     for (uint32_t i = from + 1; i < to; i++) {
         if (lefts[i] < lefts[i - 1]) {
-            hm_dealt_box moving = get_dealt(strips, i);
+            hm_binned_box moving = get_binned(strips, i);
             uint32_t at = i;
             do {
-                hm_dealt_box passed = get_dealt(strips, at - 1);
-                put_dealt(strips, at--, &passed);
+                hm_binned_box passed = get_binned(strips, at - 1);
+                put_binned(strips, at--, &passed);
             } while (at > from && moving.box.min_x < lefts[at - 1]);
-            put_dealt(strips, at, &moving);
+            put_binned(strips, at, &moving);
         }
     }
 }
 
-void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from, uint32_t to) {
+void hm_strips_sort(const hm_strips *strips, hm_binned_box *binned, uint32_t from, uint32_t to) {
     const uint32_t *start = &strips->strip_starts[hm_strip_holding(strips, from)];
     for (start += *start < from; *start < to; start++) {
         if (start[1] - start[0] > HM_FBOX_LANES + 1) {
-            sort_roughly(strips, dealt, start[0], start[1]);
+            sort_roughly(strips, binned, start[0], start[1]);
             if (strips->sweepable) {
                 sort_finely(strips, start[0], start[1]);
             }
@@ -113,7 +114,7 @@ void hm_strips_sort(const hm_strips *strips, hm_dealt_box *dealt, uint32_t from,
         }
         /* The sweep's first step covers all of so short a strip, in any order. */
         for (uint32_t i = start[0]; i < start[1]; i++) {
-            put_dealt(strips, i, &dealt[i]);
+            put_binned(strips, i, &binned[i]);
         }
     }
 }

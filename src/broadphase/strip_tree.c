@@ -11,11 +11,11 @@ static void pad_lanes(const hm_strips *strips, uint32_t from, uint32_t to) {
     }
 }
 
-/* Bounds the eight boxes from `at`: all of them, or with `entries` those that are home. */
+/* Bounds the eight boxes from `at`: all of them, or with `entries` those that are primary. */
 static hm_fbox bound_block_plain(const hm_fbox_lanes *lanes, size_t at, const uint32_t *entries) {
     hm_fbox bounds = fbox_none();
     for (size_t i = at; i < at + HM_FBOX_LANES; i++) {
-        if (!entries || entries[i] & HM_ENTRY_HOME) {
+        if (!entries || entries[i] & HM_ENTRY_PRIMARY) {
             bounds = fbox_union(bounds, lanes_get(lanes, i));
         }
     }
@@ -28,14 +28,14 @@ HM_AVX2 static hm_fbox bound_block_avx2(const hm_fbox_lanes *lanes, size_t at,
     /* With the far edges negated, all four bounds are minimums. */
     __m256 sign = _mm256_set1_ps(-0.0F);
     __m256 none = _mm256_set1_ps(fbox_none().min_x);
-    __m256 home =
+    __m256 primary =
         entries ? _mm256_castsi256_ps(_mm256_loadu_si256((const __m256i *)(entries + at))) : sign;
-    __m256 left = _mm256_blendv_ps(none, _mm256_loadu_ps(lanes->min_x + at), home);
-    __m256 top = _mm256_blendv_ps(none, _mm256_loadu_ps(lanes->min_y + at), home);
+    __m256 left = _mm256_blendv_ps(none, _mm256_loadu_ps(lanes->min_x + at), primary);
+    __m256 top = _mm256_blendv_ps(none, _mm256_loadu_ps(lanes->min_y + at), primary);
     __m256 right =
-        _mm256_blendv_ps(none, _mm256_xor_ps(_mm256_loadu_ps(lanes->max_x + at), sign), home);
+        _mm256_blendv_ps(none, _mm256_xor_ps(_mm256_loadu_ps(lanes->max_x + at), sign), primary);
     __m256 bottom =
-        _mm256_blendv_ps(none, _mm256_xor_ps(_mm256_loadu_ps(lanes->max_y + at), sign), home);
+        _mm256_blendv_ps(none, _mm256_xor_ps(_mm256_loadu_ps(lanes->max_y + at), sign), primary);
     __m256 lows = _mm256_min_ps(_mm256_unpacklo_ps(left, top), _mm256_unpackhi_ps(left, top));
     __m256 highs =
         _mm256_min_ps(_mm256_unpacklo_ps(right, bottom), _mm256_unpackhi_ps(right, bottom));
@@ -57,7 +57,7 @@ static hm_fbox bound_block(const hm_fbox_lanes *lanes, size_t at, const uint32_t
     return bound_block_plain(lanes, at, entries);
 }
 
-void hm_strips_bound(hm_strips *strips) {
+void hm_strips_build_tree(hm_strips *strips) {
     uint32_t count = strips->count;
     if (count == 0) {
         return;
@@ -91,25 +91,25 @@ void hm_strips_append(hm_strips *strips, uint32_t entry, hm_fbox box) {
         pad_lanes(strips, at, at + HM_FBOX_LANES);
     }
     strips->top_count = strips->count;
-    hm_strips_replace(strips, at, entry, box);
+    hm_strips_refit(strips, at, entry, box);
 }
 
-void hm_strips_replace(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox box) {
-    strips->entries[at] = entry | HM_ENTRY_HOME;
+void hm_strips_refit(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox box) {
+    strips->entries[at] = entry | HM_ENTRY_PRIMARY;
     lanes_set(&strips->lanes, at, box);
     for (uint32_t level = 1; level <= strips->top_level; level++) {
         at /= HM_FBOX_LANES;
         hm_fbox bounds = lanes_get(&strips->lanes, strips->level_starts[level] + at);
-        if (fbox_holds(bounds, box)) {
+        if (fbox_contains(bounds, box)) {
             return;
         }
         lanes_set(&strips->lanes, strips->level_starts[level] + at, fbox_union(bounds, box));
-        strips->wear += level == 1;
+        strips->degradation += level == 1;
     }
 }
 
 void hm_strips_erase(hm_strips *strips, uint32_t at) {
     strips->entries[at] = 0;
     lanes_set(&strips->lanes, at, fbox_none());
-    strips->wear++;
+    strips->degradation++;
 }

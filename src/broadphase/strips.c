@@ -10,12 +10,12 @@
 #define STRIP_HEIGHT_IN_BOXES 6
 #define STRIP_SAMPLES 32U
 /* So many of the samples at either end may be strays, far from the crowd or far larger. */
-#define STRIP_STRAYS 2U
+#define STRIP_OUTLIERS 2U
 /* Fewer entries than this are not worth waking a thread for. */
-#define BUILDING_SHARE 8192U
-#define MOST_HANDS 8
+#define BUILD_CHUNK 8192U
+#define MOST_CHUNKS 8
 /* There are more strips than the processor can follow, so each is fetched this far ahead. */
-#define DEALT_AHEAD 4U
+#define BIN_PREFETCH 4U
 
 typedef struct {
     float top, per_unit;
@@ -59,123 +59,122 @@ static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const
     for (uint32_t i = 0; i < STRIP_SAMPLES; i++) {
         /* Steps of the golden ratio fall in with no pattern in the order of the boxes. */
         uint32_t fraction = (i + 1) * 0x9E3779B9U;
-        hm_fbox box = boxes[entries[(uint64_t)fraction * count >> 32] & HM_ENTRY_ITEM];
+        hm_fbox box = boxes[entries[(uint64_t)fraction * count >> 32] & HM_ENTRY_PROXY];
         insert_sample(tops, i, box.min_y);
         insert_sample(heights, i, box.max_y - box.min_y);
     }
-    const uint32_t kept = STRIP_SAMPLES - STRIP_STRAYS;
+    const uint32_t kept = STRIP_SAMPLES - STRIP_OUTLIERS;
     double total_height = 0;
     for (uint32_t i = 0; i < kept; i++) {
         total_height += heights[i];
     }
-    double bulk = (double)tops[kept - 1] - tops[STRIP_STRAYS];
+    double bulk = (double)tops[kept - 1] - tops[STRIP_OUTLIERS];
     double height = STRIP_HEIGHT_IN_BOXES * total_height / kept;
     height = max_of(height, bulk * 1.5 / most_strips(count));
     double strips = min_of(floor(bulk * 3 / height) + 32, most_strips(count));
-    double top = tops[STRIP_STRAYS] + (bulk - strips * height) / 2;
+    double top = tops[STRIP_OUTLIERS] + (bulk - strips * height) / 2;
     return (strip_layout){.top = (float)top,
                           .per_unit = (float)(1 / height),
                           .last = (float)min_of(strips - 1, 1 << 23)};
 }
 
-/* The input is dealt in hands, which threads can take up side by side. */
+/* The input is binned in chunks, which threads can callback up side by side. */
 typedef struct {
     hm_strips *strips;
     hm_strips_input input;
     strip_layout layout;
-    uint32_t hands;
-    hm_dealt_box *dealt;
+    uint32_t chunks;
+    hm_binned_box *binned;
 } strip_build;
 
-/* A hand has a number for each strip, and a cache line to keep it from the next hand's. */
-static size_t tally_length(uint32_t strip_count) {
+/* A chunk has a number for each strip, and a cache line to keep it from the next chunk's. */
+static size_t counts_length(uint32_t strip_count) {
     return (size_t)strip_count + 16;
 }
 
-static uint32_t *tally_of(const strip_build *build, uint32_t hand) {
-    return build->strips->strip_starts + (hand + 1) * tally_length(build->strips->strip_count);
+static uint32_t *counts_of(const strip_build *build, uint32_t chunk) {
+    return build->strips->strip_starts + (chunk + 1) * counts_length(build->strips->strip_count);
 }
 
-static const uint32_t *start_of_hand(const strip_build *build, uint32_t hand) {
-    return build->input.entries + (uint64_t)build->input.count * hand / build->hands;
+static const uint32_t *start_of_chunk(const strip_build *build, uint32_t chunk) {
+    return build->input.entries + (uint64_t)build->input.count * chunk / build->chunks;
 }
 
-/* Tallies how many more of a hand's boxes cross each strip than the one above. */
-static void count_hands(void *context, uint32_t from, uint32_t to) {
+/* Tallies how many more of a chunk's boxes cross each strip than the one above. */
+static void count_chunks(void *context, uint32_t from, uint32_t to) {
     const strip_build *build = context;
     const strip_layout layout = build->layout;
     const hm_fbox *boxes = build->input.boxes;
-    for (uint32_t hand = from; hand < to; hand++) {
-        uint32_t *tally = tally_of(build, hand);
+    for (uint32_t chunk = from; chunk < to; chunk++) {
+        uint32_t *tally = counts_of(build, chunk);
         memset(tally, 0, (build->strips->strip_count + 1) * sizeof *tally);
-        const uint32_t *end = start_of_hand(build, hand + 1);
-        for (const uint32_t *entry = start_of_hand(build, hand); entry < end; entry++) {
-            const hm_fbox *box = &boxes[*entry & HM_ENTRY_ITEM];
+        const uint32_t *end = start_of_chunk(build, chunk + 1);
+        for (const uint32_t *entry = start_of_chunk(build, chunk); entry < end; entry++) {
+            const hm_fbox *box = &boxes[*entry & HM_ENTRY_PROXY];
             tally[strip_at(&layout, box->min_y)]++;
             tally[last_strip_of(&layout, box) + 1]--;
         }
     }
 }
 
-/* Turns each tally into where the hand's entries go in that strip. Returns the number of all. */
-static uint64_t allot_places(const strip_build *build) {
-    uint32_t crossing[MOST_HANDS] = {0};
+/* Turns each tally into where the chunk's entries go in that strip. Returns the number of all. */
+static uint64_t counts_to_offsets(const strip_build *build) {
+    uint32_t crossing[MOST_CHUNKS] = {0};
     uint64_t total = 0;
     for (uint32_t strip = 0; strip < build->strips->strip_count; strip++) {
         build->strips->strip_starts[strip] = (uint32_t)total;
-        for (uint32_t hand = 0; hand < build->hands; hand++) {
-            uint32_t *tally = &tally_of(build, hand)[strip];
-            crossing[hand] += *tally;
+        for (uint32_t chunk = 0; chunk < build->chunks; chunk++) {
+            uint32_t *tally = &counts_of(build, chunk)[strip];
+            crossing[chunk] += *tally;
             *tally = (uint32_t)total;
-            total += crossing[hand];
+            total += crossing[chunk];
         }
     }
     build->strips->strip_starts[build->strips->strip_count] = (uint32_t)total;
     return total;
 }
 
-HM_ALWAYS_INLINE void deal_box(const strip_layout *layout, hm_fbox box, uint32_t entry,
-                               uint32_t *next, hm_dealt_box *dealt) {
+HM_ALWAYS_INLINE void bin_box(const strip_layout *layout, hm_fbox box, uint32_t entry,
+                              uint32_t *next, hm_binned_box *binned) {
     uint32_t strip = strip_at(layout, box.min_y);
     uint32_t last = last_strip_of(layout, &box);
-    uint32_t home_at = next[strip];
+    uint32_t primary_at = next[strip];
     uint32_t last_at = next[last];
-    next[strip] = home_at + 1;
+    next[strip] = primary_at + 1;
     next[last] = last_at + 1;
-    HM_PREFETCH(&dealt[home_at + DEALT_AHEAD]);
-    /* Without a branch: where both strips are one, the home entry overwrites the other. */
-    dealt[last_at] = (hm_dealt_box){box, entry};
-    dealt[home_at] = (hm_dealt_box){box, entry | HM_ENTRY_HOME};
+    HM_PREFETCH(&binned[primary_at + BIN_PREFETCH]);
+    /* Without a branch: where both strips are one, the primary entry overwrites the other. */
+    binned[last_at] = (hm_binned_box){box, entry};
+    binned[primary_at] = (hm_binned_box){box, entry | HM_ENTRY_PRIMARY};
     while (HM_UNLIKELY(++strip < last)) {
-        dealt[next[strip]++] = (hm_dealt_box){box, entry};
+        binned[next[strip]++] = (hm_binned_box){box, entry};
     }
 }
 
-static void deal_hands(void *context, uint32_t from, uint32_t to) {
+static void bin_chunks(void *context, uint32_t from, uint32_t to) {
     const strip_build build = *(const strip_build *)context;
-    for (uint32_t hand = from; hand < to; hand++) {
-        uint32_t *next = tally_of(&build, hand);
-        const uint32_t *end = start_of_hand(&build, hand + 1);
-        for (const uint32_t *entry = start_of_hand(&build, hand); entry < end; entry++) {
-            deal_box(&build.layout, build.input.boxes[*entry & HM_ENTRY_ITEM], *entry, next,
-                     build.dealt);
+    for (uint32_t chunk = from; chunk < to; chunk++) {
+        uint32_t *next = counts_of(&build, chunk);
+        const uint32_t *end = start_of_chunk(&build, chunk + 1);
+        for (const uint32_t *entry = start_of_chunk(&build, chunk); entry < end; entry++) {
+            bin_box(&build.layout, build.input.boxes[*entry & HM_ENTRY_PROXY], *entry, next,
+                    build.binned);
         }
     }
 }
 
 static void sort_some_strips(void *context, uint32_t from, uint32_t to) {
     const strip_build *build = context;
-    hm_strips_sort(build->strips, build->dealt, from, to);
+    hm_strips_sort(build->strips, build->binned, from, to);
 }
 
-static uint32_t hands_for(uint32_t count, uint32_t threads) {
-    return (uint32_t)min_int(min_int((int32_t)threads, MOST_HANDS),
-                             (int32_t)(count / BUILDING_SHARE + 1));
+static uint32_t chunks_for(uint32_t count, uint32_t threads) {
+    return (uint32_t)min_int(min_int((int32_t)threads, MOST_CHUNKS),
+                             (int32_t)(count / BUILD_CHUNK + 1));
 }
 
-static bool make_room_for_tallies(hm_strips *strips, uint32_t count, uint32_t hands,
-                                  hm_error *error) {
-    size_t needed = (hands + 1) * tally_length(most_strips(count));
+static bool reserve_counts(hm_strips *strips, uint32_t count, uint32_t chunks, hm_error *error) {
+    size_t needed = (chunks + 1) * counts_length(most_strips(count));
     if (needed <= strips->strip_capacity) {
         return true;
     }
@@ -194,8 +193,8 @@ static uint32_t plan_strips(strip_build *build, const hm_sharing *sharing) {
     build->layout.sweepable = build->input.sweepable;
     for (;;) {
         build->strips->strip_count = (uint32_t)build->layout.last + 1;
-        sharing->run(sharing->pool, count_hands, build, build->hands, 1);
-        uint64_t total = allot_places(build);
+        sharing->run(sharing->pool, count_chunks, build, build->chunks, 1);
+        uint64_t total = counts_to_offsets(build);
         if (total <= most_entries(count)) {
             return (uint32_t)total;
         }
@@ -211,27 +210,27 @@ bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scrat
         return true;
     }
     strip_build build = {
-        .strips = strips, .input = input, .hands = hands_for(input.count, sharing->threads)};
-    if (!make_room_for_tallies(strips, input.count, build.hands, error)) {
+        .strips = strips, .input = input, .chunks = chunks_for(input.count, sharing->threads)};
+    if (!reserve_counts(strips, input.count, build.chunks, error)) {
         return false;
     }
     uint32_t total = plan_strips(&build, sharing);
-    if (!hm_strips_make_room(strips, total, error) ||
-        !hm_scratch_fit(scratch, total + DEALT_AHEAD, sizeof(hm_dealt_box), error)) {
+    if (!hm_strips_reserve_entries(strips, total, error) ||
+        !hm_scratch_reserve(scratch, total + BIN_PREFETCH, sizeof(hm_binned_box), error)) {
         return false;
     }
     strips->count = total;
     strips->sweepable = input.sweepable;
-    build.dealt = scratch->bytes;
-    sharing->run(sharing->pool, deal_hands, &build, build.hands, 1);
-    sharing->run(sharing->pool, sort_some_strips, &build, total, BUILDING_SHARE);
-    hm_strips_bound(strips);
+    build.binned = scratch->bytes;
+    sharing->run(sharing->pool, bin_chunks, &build, build.chunks, 1);
+    sharing->run(sharing->pool, sort_some_strips, &build, total, BUILD_CHUNK);
+    hm_strips_build_tree(strips);
     return true;
 }
 
 bool hm_strips_reserve(hm_strips *strips, uint32_t count, uint32_t threads, hm_error *error) {
-    return hm_strips_make_room(strips, most_entries(count), error) &&
-           make_room_for_tallies(strips, count, hands_for(count, threads), error);
+    return hm_strips_reserve_entries(strips, most_entries(count), error) &&
+           reserve_counts(strips, count, chunks_for(count, threads), error);
 }
 
 uint32_t hm_strip_holding(const hm_strips *strips, uint32_t at) {
@@ -247,7 +246,7 @@ uint32_t hm_strip_holding(const hm_strips *strips, uint32_t at) {
     return low;
 }
 
-bool hm_strips_make_room(hm_strips *strips, uint32_t count, hm_error *error) {
+bool hm_strips_reserve_entries(hm_strips *strips, uint32_t count, hm_error *error) {
     if (count > strips->capacity) {
         size_t capacity = with_headroom(count);
         size_t padded = capacity + (size_t)3 * HM_FBOX_LANES;
@@ -267,7 +266,7 @@ bool hm_strips_make_room(hm_strips *strips, uint32_t count, hm_error *error) {
 }
 
 void hm_strips_clear(hm_strips *strips) {
-    strips->count = strips->top_level = strips->top_count = strips->wear = 0;
+    strips->count = strips->top_level = strips->top_count = strips->degradation = 0;
 }
 
 void hm_strips_free(hm_strips *strips) {

@@ -36,7 +36,7 @@ bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
     /* A slope of exactly the limit is a floor, whichever way its normal was rounded. */
     character->least_floor_rise = hm_direction(chosen->max_slope).x * (1 - 1e-4);
     character->shape = world->cores[character->slot].shape;
-    return hm_world_catch_up(world, error);
+    return hm_world_sync(world, error);
 }
 
 hm_vec hm_character_foot(const hm_character *character, const hm_pose *pose) {
@@ -50,7 +50,7 @@ typedef struct blocker_search blocker_search;
 struct blocker_search {
     const hm_character *character;
     hm_placed self;
-    hm_probe probe;
+    hm_box_query probe;
     bool (*consider)(blocker_search *search, hm_placed body, bool one_way); /* false stops */
     hm_id considered;
     bool found;
@@ -217,7 +217,7 @@ bool hm_character_sweep(const hm_character *character, const hm_pose *pose, hm_v
                         hm_body_hit *first) {
     blocker_search search = blocker_search_from(character, pose);
     search.consider = sweep_blocker;
-    search.probe.kind = PROBE_SWEEP;
+    search.probe.kind = QUERY_SWEEP;
     search.probe.move = move;
     search.probe.limit = 1;
     search_blockers(&search);

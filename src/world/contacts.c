@@ -3,27 +3,27 @@
 #include "base/radix_sort.h"
 #include "world/meetings.h"
 
-static bool take_meetings(void *context, hm_meeting *meetings, size_t count) {
+static bool take_meetings(void *context, hm_entry_pair *meetings, size_t count) {
     hm_contact_search *search = context;
     hm_finding_batch batch;
-    hm_meeting *unsure = meetings; /* gathered in place */
+    hm_entry_pair *unsure = meetings; /* gathered in place */
     size_t sure_count = 0;
     const uint32_t slot_bits = search->slot_bits;
-    const uint32_t doubts = search->doubts | HM_ENTRY_SOLID;
+    const uint32_t doubts = search->doubts | HM_ENTRY_FILLS_BOX;
     /* Two plain rectangles that overlap well are settled without a look at the bodies. */
     for (size_t i = 0; i < count; i++) {
-        hm_meeting met = meetings[i];
+        hm_entry_pair met = meetings[i];
         batch.keys[sure_count] = contact_key(met, slot_bits);
         unsure[i - sure_count] = met;
-        sure_count += !(((met.a ^ HM_ENTRY_SOLID) | (met.b ^ HM_ENTRY_SOLID)) & doubts);
+        sure_count += !(((met.a ^ HM_ENTRY_FILLS_BOX) | (met.b ^ HM_ENTRY_FILLS_BOX)) & doubts);
     }
     batch.count = sure_count;
     batch.insides = 0;
     size_t unsure_count = count - sure_count;
     for (size_t i = 0; i < unsure_count + HM_MEETINGS_AHEAD; i++) {
         if (i < unsure_count) {
-            fetch_body(search->world, unsure[i].a & HM_ENTRY_ITEM);
-            fetch_body(search->world, unsure[i].b & HM_ENTRY_ITEM);
+            fetch_body(search->world, unsure[i].a & HM_ENTRY_PROXY);
+            fetch_body(search->world, unsure[i].b & HM_ENTRY_PROXY);
         }
         if (i >= HM_MEETINGS_AHEAD &&
             hm_judge_meeting(search, unsure[i - HM_MEETINGS_AHEAD], &batch)) {
@@ -34,15 +34,15 @@ static bool take_meetings(void *context, hm_meeting *meetings, size_t count) {
 }
 
 /* A coasting body's entry has neither its present box nor its present flags. */
-static bool take_meetings_of_reaches(void *context, hm_meeting *meetings, size_t count) {
+static bool take_meetings_of_reaches(void *context, hm_entry_pair *meetings, size_t count) {
     const hm_world *world = ((const hm_contact_search *)context)->world;
     size_t real_count = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t a = meetings[i].a & HM_ENTRY_ITEM;
-        uint32_t b = meetings[i].b & HM_ENTRY_ITEM;
-        meetings[real_count] = meeting_of(entry_for_slot(world, a), world->boxes[a],
+        uint32_t a = meetings[i].a & HM_ENTRY_PROXY;
+        uint32_t b = meetings[i].b & HM_ENTRY_PROXY;
+        meetings[real_count] = entry_pair(entry_for_slot(world, a), world->boxes[a],
                                           entry_for_slot(world, b), world->boxes[b]);
-        real_count += fbox_meets(world->boxes[a], world->boxes[b]);
+        real_count += fbox_overlaps(world->boxes[a], world->boxes[b]);
     }
     return take_meetings(context, meetings, real_count);
 }
@@ -53,7 +53,7 @@ bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error) {
     size_t count = world->contacts.count + world->insides.count;
     /* The threads cannot allocate, so a search that outgrows its room is run again with more. */
     do {
-        if (!hm_scratch_fit(&world->scratch, count + 2, 2 * sizeof(uint64_t), error)) {
+        if (!hm_scratch_reserve(&world->scratch, count + 2, 2 * sizeof(uint64_t), error)) {
             return false;
         }
         search.keys = world->scratch.bytes;

@@ -52,8 +52,8 @@ static bool reserve_working_room(hm_world *world, hm_error *error) {
             return false;
         }
     }
-    return hm_scratch_fit(&world->scratch, NEIGHBOURS_EACH * moving_bodies(world), sizeof(uint64_t),
-                          error);
+    return hm_scratch_reserve(&world->scratch, NEIGHBOURS_EACH * moving_bodies(world),
+                              sizeof(uint64_t), error);
 }
 
 /* Turns a body's last box into its reach. False for one that moved more than its own size. */

@@ -108,7 +108,7 @@ static bool settle_when_due(hm_world *world, hm_error *error) {
     const hm_herd *settling = &world->herds[HERD_SETTLING];
     world->settling_cost += 4 * (uint64_t)settling->population;
     if (world->forecast.in_force ||
-        (world->settling_cost <= settled->population && !strips_worn_out(&settled->index))) {
+        (world->settling_cost <= settled->population && !strips_need_rebuild(&settled->index))) {
         return true;
     }
     for (uint32_t word = 0; settling->population > 0; word++) {
@@ -178,7 +178,7 @@ bool hm_build_herds(hm_world *world, hm_error *error) {
 typedef struct {
     const hm_world *world;
     uint32_t layers;
-    hm_item_visitor visit;
+    hm_proxy_visitor visit;
     void *context;
 } layer_search;
 
@@ -189,12 +189,12 @@ static bool visit_if_on_layers(void *context, uint32_t slot) {
            search->visit(search->context, slot);
 }
 
-static bool search_index(const hm_strips *index, const hm_probe *probe, layer_search *search) {
-    return index->count == 0 || hm_strips_search(index, probe, visit_if_on_layers, search);
+static bool search_index(const hm_strips *index, const hm_box_query *probe, layer_search *search) {
+    return index->count == 0 || hm_strips_query(index, probe, visit_if_on_layers, search);
 }
 
-void hm_world_search(const hm_world *world, const hm_probe *probe, uint32_t layers,
-                     hm_item_visitor visit, void *context) {
+void hm_world_search(const hm_world *world, const hm_box_query *probe, uint32_t layers,
+                     hm_proxy_visitor visit, void *context) {
     layer_search search = {world, layers, visit, context};
     for (const hm_herd *herd = world->herds; herd < world->herds + world->herd_count; herd++) {
         if (herd->layers & layers && !(search_index(&herd->index, probe, &search) &&

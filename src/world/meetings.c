@@ -51,18 +51,18 @@ static void note_if_inside(const hm_contact_search *search, uint32_t holder, uin
     }
 }
 
-bool hm_judge_meeting(const hm_contact_search *search, hm_meeting meeting,
+bool hm_judge_meeting(const hm_contact_search *search, hm_entry_pair meeting,
                       hm_finding_batch *batch) {
     const hm_world *world = search->world;
-    uint32_t one = meeting.a & HM_ENTRY_ITEM;
-    uint32_t other = meeting.b & HM_ENTRY_ITEM;
+    uint32_t one = meeting.a & HM_ENTRY_PROXY;
+    uint32_t other = meeting.b & HM_ENTRY_PROXY;
     uint32_t a = one < other ? one : other;
     uint32_t b = one < other ? other : one;
     if (!layers_pair(&world->cores[a], &world->cores[b])) {
         return false;
     }
     bool changed = may_have_changed(world, a) || may_have_changed(world, b);
-    if (meeting.a & meeting.b & HM_ENTRY_SOLID || in_contact(world, a, b, changed)) {
+    if (meeting.a & meeting.b & HM_ENTRY_FILLS_BOX || in_contact(world, a, b, changed)) {
         if ((meeting.a | meeting.b) & HM_ENTRY_REPORTS) {
             note_if_inside(search, a, b, changed, batch);
             note_if_inside(search, b, a, changed, batch);
@@ -98,7 +98,7 @@ static void meet_some_entries(void *context, uint32_t from, uint32_t to) {
     bool wanted = search->pair_count <= search->most_pairs;
     hm_pool_unlock(search->world->pool);
     if (wanted) {
-        hm_strips_meet(search->index, from, to, search->other, search->take, search);
+        hm_strips_find_pairs(search->index, from, to, search->other, search->take, search);
     }
 }
 
@@ -128,8 +128,8 @@ static bool herds_may_pair(const hm_herd *a, const hm_herd *b) {
     return a->layers & ~b->all_ignore && b->layers & ~a->all_ignore;
 }
 
-void hm_meet_herds(hm_contact_search *search, bool covered, hm_meetings_taker take_boxes,
-                   hm_meetings_taker take_reaches) {
+void hm_meet_herds(hm_contact_search *search, bool covered, hm_entry_pair_callback take_boxes,
+                   hm_entry_pair_callback take_reaches) {
     herd_index listed[2 * HERD_COUNT];
     const herd_index *end = listed + list_indexes(search->world, listed);
     for (const herd_index *a = listed; a < end; a++) {

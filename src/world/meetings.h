@@ -18,21 +18,22 @@ typedef struct {
 
     /* The two indexes in hand. */
     const hm_strips *index, *other;
-    hm_meetings_taker take; /* is given the search */
-    uint32_t doubts;        /* the entry flags that matter between them */
+    hm_entry_pair_callback take; /* is given the search */
+    uint32_t doubts;             /* the entry flags that matter between them */
 } hm_contact_search;
 
 typedef struct {
-    uint64_t keys[3 * HM_MEETING_BATCH]; /* a contact, and each body inside the other */
+    uint64_t keys[3 * HM_PAIR_BATCH]; /* a contact, and each body inside the other */
     size_t count, insides;
 } hm_finding_batch;
 
 /* Meets each two indexes that a forecast covers both of, or else each other two. The second taker
  * gets the meetings where an entry's box is a reach. */
-void hm_meet_herds(hm_contact_search *search, bool covered, hm_meetings_taker take_boxes,
-                   hm_meetings_taker take_reaches);
+void hm_meet_herds(hm_contact_search *search, bool covered, hm_entry_pair_callback take_boxes,
+                   hm_entry_pair_callback take_reaches);
 /* Whether the two are in contact. Any other finding about them goes in the batch. */
-bool hm_judge_meeting(const hm_contact_search *search, hm_meeting meeting, hm_finding_batch *batch);
+bool hm_judge_meeting(const hm_contact_search *search, hm_entry_pair meeting,
+                      hm_finding_batch *batch);
 /* False once there are too many pairs. */
 bool hm_store_findings(hm_contact_search *search, const hm_finding_batch *batch);
 
@@ -42,9 +43,9 @@ HM_ALWAYS_INLINE void fetch_body(const hm_world *world, uint32_t slot) {
     HM_PREFETCH(&world->tags[slot]);
 }
 
-HM_ALWAYS_INLINE uint64_t contact_key(hm_meeting meeting, uint32_t slot_bits) {
-    int32_t a = (int32_t)(meeting.a & HM_ENTRY_ITEM);
-    int32_t b = (int32_t)(meeting.b & HM_ENTRY_ITEM);
+HM_ALWAYS_INLINE uint64_t contact_key(hm_entry_pair meeting, uint32_t slot_bits) {
+    int32_t a = (int32_t)(meeting.a & HM_ENTRY_PROXY);
+    int32_t b = (int32_t)(meeting.b & HM_ENTRY_PROXY);
     return finding_key(FOUND_CONTACT, (uint32_t)min_int(a, b), (uint32_t)max_int(a, b), slot_bits);
 }
 

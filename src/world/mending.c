@@ -26,7 +26,7 @@ static void learn_places(hm_world *world, uint32_t number, bool *known) {
     uint32_t unwanted;
     for (uint32_t at = 0; at < index.count; at++) {
         uint32_t entry = index.entries[at];
-        *(entry & HM_ENTRY_HOME ? &places[entry & HM_ENTRY_ITEM] : &unwanted) =
+        *(entry & HM_ENTRY_PRIMARY ? &places[entry & HM_ENTRY_PROXY] : &unwanted) =
             number << PLACE_BITS | at;
     }
     *known = true;
@@ -35,7 +35,7 @@ static void learn_places(hm_world *world, uint32_t number, bool *known) {
 static bool moved_a_little(hm_fbox from, hm_fbox to) {
     float size = greater_float(to.max_x - to.min_x, to.max_y - to.min_y);
     float reach = 2 * size;
-    return fbox_meets(
+    return fbox_overlaps(
         from, (hm_fbox){to.min_x - reach, to.min_y - reach, to.max_x + reach, to.max_y + reach});
 }
 
@@ -44,7 +44,7 @@ static bool has_a_box(const hm_body_tag *tag) {
 }
 
 static bool is_within_reach(const hm_world *world, uint32_t slot) {
-    return has_a_box(&world->tags[slot]) && fbox_holds(world->reaches[slot], world->boxes[slot]);
+    return has_a_box(&world->tags[slot]) && fbox_contains(world->reaches[slot], world->boxes[slot]);
 }
 
 /* Whether an entry with the box `old` can take the slot's present one. */
@@ -55,7 +55,7 @@ static bool entry_can_follow(const hm_world *world, uint32_t slot, uint32_t numb
     }
     if (world->forecast.in_force && tag->flags & TAG_KEPT) {
         return number == HERD_SETTLED && tag->herd == HERD_SETTLED &&
-               fbox_holds(old, world->boxes[slot]);
+               fbox_contains(old, world->boxes[slot]);
     }
     return number % FIRST_LOOSE_INDEX == tag->herd && moved_a_little(old, world->boxes[slot]);
 }
@@ -76,9 +76,9 @@ static bool mend_entry(hm_world *world, uint32_t slot) {
     uint32_t at = world->places[slot] & ((1U << PLACE_BITS) - 1);
     hm_strips *index = numbered_index(world, number);
     if (at < index->count &&
-        (index->entries[at] & (HM_ENTRY_HOME | HM_ENTRY_ITEM)) == (HM_ENTRY_HOME | slot)) {
+        (index->entries[at] & (HM_ENTRY_PRIMARY | HM_ENTRY_PROXY)) == (HM_ENTRY_PRIMARY | slot)) {
         if (entry_can_follow(world, slot, number, lanes_get(&index->lanes, at))) {
-            hm_strips_replace(index, at, entry_for_slot(world, slot), world->boxes[slot]);
+            hm_strips_refit(index, at, entry_for_slot(world, slot), world->boxes[slot]);
             return true;
         }
         hm_strips_erase(index, at);
@@ -127,7 +127,7 @@ bool hm_reserve_strays(hm_world *world, uint32_t slots, hm_error *error) {
         return true;
     }
     hm_strips larger = {0};
-    if (!hm_strips_make_room(&larger, most_strays(slots), error)) {
+    if (!hm_strips_reserve_entries(&larger, most_strays(slots), error)) {
         return false;
     }
     for (uint32_t at = 0; at < world->strays.count; at++) {
@@ -147,7 +147,7 @@ static bool mend_indexes(hm_world *world) {
     }
     for (uint32_t number = 0; number < world->herd_count; number++) {
         hm_herd *herd = &world->herds[number];
-        if (strips_worn_out(&herd->index) || strips_worn_out(&herd->loose)) {
+        if (strips_need_rebuild(&herd->index) || strips_need_rebuild(&herd->loose)) {
             hm_end_forecast(world);
             return false;
         }
@@ -168,7 +168,7 @@ static bool mend_indexes(hm_world *world) {
     return true;
 }
 
-bool hm_world_catch_up(const hm_world *world, hm_error *error) {
+bool hm_world_sync(const hm_world *world, hm_error *error) {
     if (world->stale_count == 0 && !world->must_rebuild) {
         return true;
     }

@@ -25,7 +25,7 @@ static inline void place_box_plainly(const hm_pose *pose, const hm_aabb *box, hm
 }
 
 static inline bool box_holds_plainly(const hm_fbox *outer, const hm_fbox *inner) {
-    return fbox_holds(*outer, *inner);
+    return fbox_contains(*outer, *inner);
 }
 
 #define PLAIN_ARITHMETIC ((move_arithmetic){pose_in_range, place_box_plainly, box_holds_plainly})

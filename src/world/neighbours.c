@@ -10,17 +10,17 @@
 
 /* ---- Finding them ---- */
 
-static bool take_neighbours(void *context, hm_meeting *meetings, size_t count) {
+static bool take_neighbours(void *context, hm_entry_pair *meetings, size_t count) {
     hm_contact_search *search = context;
     const hm_body_core *cores = search->world->cores;
     const uint32_t doubts = search->doubts & HM_ENTRY_IGNORES;
     hm_finding_batch batch;
     size_t taken = 0;
     for (size_t i = 0; i < count; i++) {
-        hm_meeting met = meetings[i];
+        hm_entry_pair met = meetings[i];
         batch.keys[taken] = contact_key(met, search->slot_bits);
         taken += !((met.a | met.b) & doubts) ||
-                 layers_pair(&cores[met.a & HM_ENTRY_ITEM], &cores[met.b & HM_ENTRY_ITEM]);
+                 layers_pair(&cores[met.a & HM_ENTRY_PROXY], &cores[met.b & HM_ENTRY_PROXY]);
     }
     batch.count = taken;
     batch.insides = 0;
@@ -73,7 +73,7 @@ static box_verdicts test_boxes_plainly(const hm_fbox *boxes, const uint64_t *pai
     for (uint32_t i = 0; i < count; i++) {
         hm_fbox a = boxes[first_neighbour(pairs[i])];
         hm_fbox b = boxes[second_neighbour(pairs[i])];
-        found.meet |= (uint64_t)fbox_meets(a, b) << i;
+        found.meet |= (uint64_t)fbox_overlaps(a, b) << i;
         found.overlap_surely |= (uint64_t)fbox_overlap_is_sure(a, b) << i;
     }
     return found;
@@ -138,8 +138,8 @@ static bool judge_pair(const hm_contact_search *search, uint64_t pair, bool over
     const hm_world *world = search->world;
     uint32_t a = first_neighbour(pair);
     uint32_t b = second_neighbour(pair);
-    hm_meeting meeting = {entry_for_slot(world, a) & ~(overlap_surely ? 0 : HM_ENTRY_SOLID),
-                          entry_for_slot(world, b)};
+    hm_entry_pair meeting = {entry_for_slot(world, a) & ~(overlap_surely ? 0 : HM_ENTRY_FILLS_BOX),
+                             entry_for_slot(world, b)};
     return world->tags[a].flags & world->tags[b].flags & TAG_KEPT &&
            hm_judge_meeting(search, meeting, batch);
 }

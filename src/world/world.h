@@ -16,9 +16,9 @@
 #define HM_ENTRY_REPORTS (HM_ENTRY_OWN << 1)
 
 /* An id is a slot and then its generation, so ids sort as their slots do. */
-#define HM_GENERATION_BITS (53 - HM_ITEM_BITS)
+#define HM_GENERATION_BITS (53 - HM_PROXY_BITS)
 #define HM_LAST_GENERATION ((1U << HM_GENERATION_BITS) - 1)
-#define HM_MOST_BODIES (1U << HM_ITEM_BITS)
+#define HM_MOST_BODIES (1U << HM_PROXY_BITS)
 #define HM_NO_SLOT UINT32_MAX
 
 typedef struct {
@@ -185,7 +185,7 @@ static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
 
 static inline uint32_t entry_for_slot(const hm_world *world, uint32_t slot) {
     uint32_t flags = world->tags[slot].flags;
-    return slot | (flags & TAG_SOLID ? HM_ENTRY_SOLID : 0) |
+    return slot | (flags & TAG_SOLID ? HM_ENTRY_FILLS_BOX : 0) |
            (flags & TAG_IGNORES ? HM_ENTRY_IGNORES : 0) |
            (flags & HM_BODY_REPORT_INSIDE ? HM_ENTRY_REPORTS : 0);
 }
@@ -267,8 +267,8 @@ bool hm_build_herds(hm_world *world, hm_error *error);
 /* Visits, once each, the slots of the enabled bodies on any of `layers` whose boxes the probe
  * finds. It may visit others near them, and in any order, so no answer may depend on either. The
  * world must have caught up, and the visitor must not change it. */
-void hm_world_search(const hm_world *world, const hm_probe *probe, uint32_t layers,
-                     hm_item_visitor visit, void *context);
+void hm_world_search(const hm_world *world, const hm_box_query *probe, uint32_t layers,
+                     hm_proxy_visitor visit, void *context);
 
 /* ---- mending.c ---- */
 
@@ -278,7 +278,7 @@ bool hm_reserve_strays(hm_world *world, uint32_t slots, hm_error *error);
 void hm_mend_kept_entries(hm_world *world);
 /* Brings the indexes up to date for searching. Writes nothing if no body has changed since the
  * last update or call, and can fail only when they have to be rebuilt larger. */
-bool hm_world_catch_up(const hm_world *world, hm_error *error);
+bool hm_world_sync(const hm_world *world, hm_error *error);
 
 /* ---- forecast.c and neighbours.c ---- */
 

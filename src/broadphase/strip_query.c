@@ -10,10 +10,10 @@ typedef struct {
 
 typedef struct {
     const hm_strips *strips;
-    const hm_probe *probe;
-    hm_item_visitor visit;
+    const hm_box_query *query;
+    hm_proxy_visitor visit;
     void *context;
-    hm_vec per_move; /* 1 ÷ the probe's move */
+    hm_vec per_move; /* 1 ÷ the query's move */
 } strip_search;
 
 /* A block, and the least time or distance of anything in it. */
@@ -22,8 +22,8 @@ typedef struct {
     tree_block block;
 } ranked_block;
 
-static inline bool visit_place(const strip_search *search, uint32_t at) {
-    return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_ITEM);
+static inline bool visit_entry(const strip_search *search, uint32_t at) {
+    return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_PROXY);
 }
 
 /* In a large world most of a search is waiting for memory, so it asks early for all it will need.
@@ -37,22 +37,22 @@ HM_ALWAYS_INLINE void fetch_block_below(const hm_strips *strips, uint32_t level,
     HM_PREFETCH(strips->entries + (level == 1 ? first : 0));
 }
 
-HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeting) {
+HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test overlap) {
     const hm_strips *strips = search->strips;
-    hm_fbox box = fbox_around(search->probe->box);
+    hm_fbox box = fbox_around(search->query->box);
     tree_block waiting[SEARCH_STACK];
     for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
         waiting[0] = (tree_block){strips->top_level, top};
         for (size_t count = 1; count > 0;) {
             tree_block block = waiting[--count];
             uint32_t bits =
-                meeting(&strips->lanes, strips->level_starts[block.level] + block.first, box);
+                overlap(&strips->lanes, strips->level_starts[block.level] + block.first, box);
             for (; bits; bits &= bits - 1) {
                 uint32_t at = block.first + (uint32_t)lowest_bit(bits);
                 if (block.level > 0) {
                     fetch_block_below(strips, block.level, at);
                     waiting[count++] = (tree_block){block.level - 1, at * HM_FBOX_LANES};
-                } else if (strips->entries[at] & HM_ENTRY_HOME && !visit_place(search, at)) {
+                } else if (strips->entries[at] & HM_ENTRY_PRIMARY && !visit_entry(search, at)) {
                     return false;
                 }
             }
@@ -61,24 +61,24 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test meeti
     return true;
 }
 
-/* The box round all that the probe can still find. */
-static hm_fbox probe_reach(const hm_probe *probe) {
-    if (probe->kind == PROBE_NEAR) {
-        return fbox_around(aabb_grown(probe->box, min_of(probe->limit, 1e29)));
+/* The box round all that the query can still find. */
+static hm_fbox query_bounds(const hm_box_query *query) {
+    if (query->kind == QUERY_NEAREST) {
+        return fbox_around(aabb_grown(query->box, min_of(query->limit, 1e29)));
     }
-    hm_aabb end = {vec_along(probe->box.min, probe->move, probe->limit),
-                   vec_along(probe->box.max, probe->move, probe->limit)};
-    return fbox_around(aabb_union(probe->box, end));
+    hm_aabb end = {vec_along(query->box.min, query->move, query->limit),
+                   vec_along(query->box.max, query->move, query->limit)};
+    return fbox_around(aabb_union(query->box, end));
 }
 
-/* When, or how far away, the probe meets a box within its reach. HM_FAR if it passes by. */
-HM_ALWAYS_INLINE double probe_rank(const strip_search *search, hm_fbox box) {
-    const hm_aabb *own = &search->probe->box;
+/* When, or how far away, the query meets a box within its bounds. HM_FAR if it passes by. */
+HM_ALWAYS_INLINE double query_rank(const strip_search *search, hm_fbox box) {
+    const hm_aabb *own = &search->query->box;
     hm_vec low = vec(box.min_x - own->max.x, box.min_y - own->max.y);
     hm_vec high = vec(box.max_x - own->min.x, box.max_y - own->min.y);
     /* Allows for rounding, which on a very long move can exceed the boxes' padding. */
     const double early = 1 - 1e-12;
-    if (search->probe->kind == PROBE_NEAR) {
+    if (search->query->kind == QUERY_NEAREST) {
         hm_vec gap = vec(max_of(max_of(low.x, -high.x), 0), max_of(max_of(low.y, -high.y), 0));
         return vec_length(gap) * early;
     }
@@ -89,17 +89,17 @@ HM_ALWAYS_INLINE double probe_rank(const strip_search *search, hm_fbox box) {
     return enter <= leave ? enter : HM_FAR;
 }
 
-/* Stacks the boxes of a block that the probe can reach, the best on top. Each is stacked as the
+/* Stacks the boxes of a block that the query can bounds, the best on top. Each is stacked as the
  * place of a box, not of the block below it. Returns how many. */
-HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox reach,
-                                     hm_lanes_test meeting, ranked_block *stack) {
+HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox bounds,
+                                     hm_lanes_test overlap, ranked_block *stack) {
     const hm_fbox_lanes *lanes = &search->strips->lanes;
     uint32_t start = search->strips->level_starts[block.level] + block.first;
     size_t count = 0;
-    for (uint32_t bits = meeting(lanes, start, reach); bits; bits &= bits - 1) {
+    for (uint32_t bits = overlap(lanes, start, bounds); bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)lowest_bit(bits);
-        double least = probe_rank(search, lanes_get(lanes, start + lane));
-        if (least <= search->probe->limit) {
+        double least = query_rank(search, lanes_get(lanes, start + lane));
+        if (least <= search->query->limit) {
             if (block.level > 0) {
                 fetch_block_below(search->strips, block.level, block.first + lane);
             }
@@ -113,52 +113,52 @@ HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block bloc
     return count;
 }
 
-HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test meeting) {
+HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test overlap) {
     const hm_strips *strips = search->strips;
     ranked_block stack[SEARCH_STACK];
-    hm_fbox reach = probe_reach(search->probe);
+    hm_fbox bounds = query_bounds(search->query);
     for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
         tree_block root = {strips->top_level, top};
-        for (size_t count = stack_ranked(search, root, reach, meeting, stack); count > 0;) {
+        for (size_t count = stack_ranked(search, root, bounds, overlap, stack); count > 0;) {
             ranked_block next = stack[--count];
-            if (next.least > search->probe->limit) {
+            if (next.least > search->query->limit) {
                 continue;
             }
             if (next.block.level > 0) {
                 tree_block below = {next.block.level - 1, next.block.first * HM_FBOX_LANES};
-                count += stack_ranked(search, below, reach, meeting, stack + count);
-            } else if (strips->entries[next.block.first] & HM_ENTRY_HOME) {
-                if (!visit_place(search, next.block.first)) {
+                count += stack_ranked(search, below, bounds, overlap, stack + count);
+            } else if (strips->entries[next.block.first] & HM_ENTRY_PRIMARY) {
+                if (!visit_entry(search, next.block.first)) {
                     return false;
                 }
-                reach = probe_reach(search->probe);
+                bounds = query_bounds(search->query);
             }
         }
     }
     return true;
 }
 
-HM_ALWAYS_INLINE bool search_with(strip_search *search, hm_lanes_test meeting) {
-    return search->probe->kind == PROBE_BOX ? search_box(search, meeting)
-                                            : search_best_first(search, meeting);
+HM_ALWAYS_INLINE bool search_with(strip_search *search, hm_lanes_test overlap) {
+    return search->query->kind == QUERY_OVERLAP ? search_box(search, overlap)
+                                                : search_best_first(search, overlap);
 }
 
-HM_LANES_TARGET static bool search_by_vector(strip_search *search) {
-    return search_with(search, lanes_meeting_vector);
+HM_LANES_TARGET static bool search_vector(strip_search *search) {
+    return search_with(search, lanes_overlap_vector);
 }
 
 static double finite_reciprocal(double value) {
     return fabs(value) > 1e-100 ? 1 / value : 1e100;
 }
 
-bool hm_strips_search(const hm_strips *strips, const hm_probe *probe, hm_item_visitor visit,
-                      void *context) {
+bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, hm_proxy_visitor visit,
+                     void *context) {
     if (strips->count == 0) {
         return true;
     }
-    strip_search search = {strips, probe, visit, context, {0, 0}};
-    if (probe->kind == PROBE_SWEEP) {
-        search.per_move = vec(finite_reciprocal(probe->move.x), finite_reciprocal(probe->move.y));
+    strip_search search = {strips, query, visit, context, {0, 0}};
+    if (query->kind == QUERY_SWEEP) {
+        search.per_move = vec(finite_reciprocal(query->move.x), finite_reciprocal(query->move.y));
     }
-    return simd_on() ? search_by_vector(&search) : search_with(&search, lanes_meeting_plain);
+    return simd_on() ? search_vector(&search) : search_with(&search, lanes_overlap_plain);
 }

@@ -1,6 +1,6 @@
 /* Keeping the first few of any number of results, in order, in the caller's array. */
-#ifndef HM_WORLD_SHORTLIST_H
-#define HM_WORLD_SHORTLIST_H
+#ifndef HM_WORLD_TOP_K_H
+#define HM_WORLD_TOP_K_H
 
 #include "base/sort.h"
 
@@ -9,10 +9,10 @@ typedef struct {
     size_t capacity, item_size;
     hm_comes_before before;
     size_t offered;
-} hm_shortlist;
+} hm_top_k;
 
-void hm_shortlist_offer(hm_shortlist *list, const void *item);
+void hm_top_k_offer(hm_top_k *list, const void *item);
 /* Sorts the items that were kept, and returns how many were offered. */
-size_t hm_shortlist_finish(hm_shortlist *list);
+size_t hm_top_k_finish(hm_top_k *list);
 
 #endif
