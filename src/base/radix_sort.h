@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* The middle step of a counting sort: turns the size of each bucket into the place where it starts.
+/* The middle step of a counting sort: turns the size of each bucket into its starting offset.
  * `buckets` is a multiple of 4. Returns the OR of the sizes. */
 static inline uint32_t counts_to_starts(uint32_t *counts, uint32_t buckets, uint32_t start) {
     uint32_t sizes = 0;
@@ -19,7 +19,7 @@ static inline uint32_t counts_to_starts(uint32_t *counts, uint32_t buckets, uint
     return sizes;
 }
 
-/* `spare` is room for as many keys again. Returns whichever of the two arrays holds the result. */
+/* `spare` has space for as many keys. Returns whichever of the two arrays holds the result. */
 uint64_t *hm_radix_sort(uint64_t *keys, uint64_t *spare, uint32_t count);
 
 #endif

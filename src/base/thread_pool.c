@@ -17,6 +17,11 @@ void hm_pool_stop(hm_thread_pool *pool) {
     (void)pool;
 }
 
+uint32_t hm_pool_threads(const hm_thread_pool *pool) {
+    (void)pool;
+    return 1;
+}
+
 void hm_pool_run(hm_thread_pool *pool, hm_job job, void *context, uint32_t count, uint32_t chunk) {
     (void)pool;
     (void)chunk;
@@ -113,6 +118,10 @@ void hm_pool_stop(hm_thread_pool *pool) {
     hm_signal_destroy(&pool->work_done);
     hm_mutex_destroy(&pool->mutex);
     hm_free(pool);
+}
+
+uint32_t hm_pool_threads(const hm_thread_pool *pool) {
+    return pool ? (uint32_t)pool->thread_count + 1 : 1;
 }
 
 void hm_pool_run(hm_thread_pool *pool, hm_job job, void *context, uint32_t count, uint32_t chunk) {

@@ -1,5 +1,6 @@
-/* Finding the boxes that meet: within one index by sweeping, and between two by the tree. */
-#include "broadphase/strips.h"
+/* Within one index, pairs are found by sweep and prune along each strip. Between two, the entries
+ * of one descend the tree of the other. */
+#include "broadphase/strip_pairs.h"
 
 typedef struct {
     hm_entry_pair pairs[HM_PAIR_BATCH];
@@ -7,6 +8,12 @@ typedef struct {
     hm_entry_pair_callback callback;
     void *context;
 } pair_batch;
+
+HM_ALWAYS_INLINE hm_entry_pair entry_pair(uint32_t entry_a, hm_fbox a, uint32_t entry_b,
+                                          hm_fbox b) {
+    uint32_t shallow = !fbox_overlap_is_sure(a, b);
+    return (hm_entry_pair){entry_a & ~(shallow * HM_ENTRY_FILLS_BOX), entry_b};
+}
 
 static bool flush_pairs(pair_batch *batch) {
     size_t count = batch->count;
@@ -20,9 +27,10 @@ HM_ALWAYS_INLINE bool flush_if_full(pair_batch *batch, size_t wanted) {
 
 /* ---- Within one index ---- */
 
-/* Two boxes may share several strips. Only the topmost of those is primary to either. */
-HM_ALWAYS_INLINE size_t note_in_strip(const hm_strips *strips, uint32_t i, uint32_t j,
-                                      hm_entry_pair *pair) {
+/* Returns 1 if the pair counts. Two boxes may share several strips, but only the topmost of those
+ * has a primary entry of either. */
+HM_ALWAYS_INLINE size_t write_pair(const hm_strips *strips, uint32_t i, uint32_t j,
+                                   hm_entry_pair *pair) {
     uint32_t a = strips->entries[i];
     uint32_t b = strips->entries[j];
     *pair = entry_pair(a, lanes_get(&strips->lanes, i), b, lanes_get(&strips->lanes, j));
@@ -34,9 +42,9 @@ static uint32_t lanes_before(uint32_t at, uint32_t end) {
     return (1U << max_int(min_int((int32_t)end - (int32_t)at, HM_FBOX_LANES), 0)) - 1;
 }
 
-/* Carries on for an entry that reaches past the eight after it. */
-HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t end,
-                                   hm_lanes_test overlap, pair_batch *batch) {
+/* Goes on with an entry that extends past the eight after it. */
+HM_ALWAYS_INLINE bool sweep_rest(const hm_strips *strips, uint32_t i, uint32_t end,
+                                 hm_lanes_test overlap, pair_batch *batch) {
     hm_fbox box = lanes_get(&strips->lanes, i);
     for (uint32_t at = i + 1 + HM_FBOX_LANES; at < end && strips->lanes.min_x[at] <= box.max_x;
          at += HM_FBOX_LANES) {
@@ -46,7 +54,7 @@ HM_ALWAYS_INLINE bool sweep_onward(const hm_strips *strips, uint32_t i, uint32_t
         uint32_t bits = overlap(&strips->lanes, at, box) & lanes_before(at, end);
         for (; bits; bits &= bits - 1) {
             uint32_t j = at + (uint32_t)lowest_bit(bits);
-            batch->count += note_in_strip(strips, i, j, &batch->pairs[batch->count]);
+            batch->count += write_pair(strips, i, j, &batch->pairs[batch->count]);
         }
     }
     return true;
@@ -76,11 +84,11 @@ HM_ALWAYS_INLINE bool sweep_block(const hm_strips *strips, uint32_t first, uint3
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
         uint32_t i = first + bit / HM_FBOX_LANES;
-        count += note_in_strip(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->pairs[count]);
+        count += write_pair(strips, i, i + 1 + bit % HM_FBOX_LANES, &batch->pairs[count]);
     }
     batch->count = count;
     for (; unfinished; unfinished &= unfinished - 1) {
-        if (!sweep_onward(strips, first + (uint32_t)lowest_bit(unfinished), end, overlap, batch)) {
+        if (!sweep_rest(strips, first + (uint32_t)lowest_bit(unfinished), end, overlap, batch)) {
             return false;
         }
     }
@@ -114,8 +122,8 @@ static bool sweep_plain(const hm_strips *strips, uint32_t from, uint32_t to, pai
 
 /* ---- Between two indexes ---- */
 
-/* Many entries go down the other tree together, a level at a time. That gathers their answers in
- * words as the sweep does, and lets their cache misses overlap. */
+/* Many entries descend together, a level at a time, so that their cache misses overlap and their
+ * results can be gathered in one word. */
 #define DESCENT_BATCH 192U
 
 typedef struct {
@@ -155,7 +163,8 @@ static uint64_t test_steps_plain(const tree_descent *descent, uint32_t level,
     return test_steps(descent, level, steps, count, lanes_overlap_plain);
 }
 
-static void note_crossings(const tree_descent *descent, const descent_step *steps, uint64_t bits) {
+static void write_leaf_pairs(const tree_descent *descent, const descent_step *steps,
+                             uint64_t bits) {
     const hm_strips *own = descent->strips;
     const hm_strips *other = descent->other;
     hm_entry_pair *next = descent->batch->pairs + descent->batch->count;
@@ -183,7 +192,7 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
             if (!flush_if_full(descent->batch, (size_t)HM_FBOX_LANES * HM_FBOX_LANES)) {
                 return false;
             }
-            note_crossings(descent, eight, bits);
+            write_leaf_pairs(descent, eight, bits);
             continue;
         }
         for (; bits; bits &= bits - 1) {
@@ -203,8 +212,8 @@ static bool descend(const tree_descent *descent, uint32_t level, const descent_s
     return true;
 }
 
-static bool cross_entries(const hm_strips *strips, uint32_t from, uint32_t to,
-                          const hm_strips *other, pair_batch *batch) {
+static bool descend_with_entries(const hm_strips *strips, uint32_t from, uint32_t to,
+                                 const hm_strips *other, pair_batch *batch) {
     tree_descent descent = {strips, other, simd_on() ? test_steps_vector : test_steps_plain, batch};
     while (from < to) {
         descent_step steps[DESCENT_BATCH];
@@ -226,7 +235,7 @@ void hm_strips_find_pairs(const hm_strips *strips, uint32_t from, uint32_t to,
     batch.count = 0;
     batch.callback = callback;
     batch.context = context;
-    if (other != strips ? cross_entries(strips, from, to, other, &batch)
+    if (other != strips ? descend_with_entries(strips, from, to, other, &batch)
                         : (simd_on() ? sweep_vector : sweep_plain)(strips, from, to, &batch)) {
         flush_pairs(&batch);
     }

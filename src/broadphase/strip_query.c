@@ -1,5 +1,5 @@
-/* Searching the strips' tree with a box, a moving box, or a distance. */
-#include "broadphase/strips.h"
+/* An overlap query goes depth first. A sweep or nearest query tries the best child first. */
+#include "broadphase/strip_query.h"
 
 /* Eight boxes on one level of the tree, from its `first`. */
 typedef struct {
@@ -13,7 +13,9 @@ typedef struct {
     const hm_box_query *query;
     hm_proxy_visitor visit;
     void *context;
-    hm_vec per_move; /* 1 ÷ the query's move */
+    uint32_t layers;
+    const uint32_t *layers_by_proxy; /* NULL if every entry is on the query's layers */
+    hm_vec per_move;                 /* 1 ÷ the query's move */
 } strip_search;
 
 /* A block, and the least time or distance of anything in it. */
@@ -26,8 +28,18 @@ static inline bool visit_entry(const strip_search *search, uint32_t at) {
     return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_PROXY);
 }
 
-/* In a large world most of a search is waiting for memory, so it asks early for all it will need.
- */
+/* Whether a node, or on level 0 an entry, may hold a proxy that the query wants. */
+HM_ALWAYS_INLINE bool is_wanted(const strip_search *search, uint32_t level, uint32_t at) {
+    const hm_strips *strips = search->strips;
+    const uint32_t *layers = search->layers_by_proxy;
+    if (level > 0) {
+        return !layers || strips->entries[strips->level_starts[level] + at] & search->layers;
+    }
+    uint32_t entry = strips->entries[at];
+    return entry & HM_ENTRY_PRIMARY && (!layers || layers[entry & HM_ENTRY_PROXY] & search->layers);
+}
+
+/* In a large world a query mostly waits for memory, so it prefetches each block that it stacks. */
 HM_ALWAYS_INLINE void fetch_block_below(const hm_strips *strips, uint32_t level, uint32_t at) {
     size_t first = strips->level_starts[level - 1] + (size_t)at * HM_FBOX_LANES;
     HM_PREFETCH(strips->lanes.min_x + first);
@@ -49,10 +61,13 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test overl
                 overlap(&strips->lanes, strips->level_starts[block.level] + block.first, box);
             for (; bits; bits &= bits - 1) {
                 uint32_t at = block.first + (uint32_t)lowest_bit(bits);
+                if (!is_wanted(search, block.level, at)) {
+                    continue;
+                }
                 if (block.level > 0) {
                     fetch_block_below(strips, block.level, at);
                     waiting[count++] = (tree_block){block.level - 1, at * HM_FBOX_LANES};
-                } else if (strips->entries[at] & HM_ENTRY_PRIMARY && !visit_entry(search, at)) {
+                } else if (!visit_entry(search, at)) {
                     return false;
                 }
             }
@@ -71,7 +86,7 @@ static hm_fbox query_bounds(const hm_box_query *query) {
     return fbox_around(aabb_union(query->box, end));
 }
 
-/* When, or how far away, the query meets a box within its bounds. HM_FAR if it passes by. */
+/* The time or distance at which the query reaches a box. HM_FAR if it misses. */
 HM_ALWAYS_INLINE double query_rank(const strip_search *search, hm_fbox box) {
     const hm_aabb *own = &search->query->box;
     hm_vec low = vec(box.min_x - own->max.x, box.min_y - own->max.y);
@@ -89,8 +104,8 @@ HM_ALWAYS_INLINE double query_rank(const strip_search *search, hm_fbox box) {
     return enter <= leave ? enter : HM_FAR;
 }
 
-/* Stacks the boxes of a block that the query can bounds, the best on top. Each is stacked as the
- * place of a box, not of the block below it. Returns how many. */
+/* Pushes the boxes of a block that the query can reach, the best on top, and returns how many.
+ * Each `first` is the position of the box itself, not of its children. */
 HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox bounds,
                                      hm_lanes_test overlap, ranked_block *stack) {
     const hm_fbox_lanes *lanes = &search->strips->lanes;
@@ -99,7 +114,7 @@ HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block bloc
     for (uint32_t bits = overlap(lanes, start, bounds); bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)lowest_bit(bits);
         double least = query_rank(search, lanes_get(lanes, start + lane));
-        if (least <= search->query->limit) {
+        if (least <= search->query->limit && is_wanted(search, block.level, block.first + lane)) {
             if (block.level > 0) {
                 fetch_block_below(search->strips, block.level, block.first + lane);
             }
@@ -127,7 +142,7 @@ HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test over
             if (next.block.level > 0) {
                 tree_block below = {next.block.level - 1, next.block.first * HM_FBOX_LANES};
                 count += stack_ranked(search, below, bounds, overlap, stack + count);
-            } else if (strips->entries[next.block.first] & HM_ENTRY_PRIMARY) {
+            } else {
                 if (!visit_entry(search, next.block.first)) {
                     return false;
                 }
@@ -151,12 +166,11 @@ static double finite_reciprocal(double value) {
     return fabs(value) > 1e-100 ? 1 / value : 1e100;
 }
 
-bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, hm_proxy_visitor visit,
-                     void *context) {
-    if (strips->count == 0) {
-        return true;
-    }
-    strip_search search = {strips, query, visit, context, {0, 0}};
+bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, uint32_t layers,
+                     const uint32_t *layers_by_proxy, hm_proxy_visitor visit, void *context) {
+    bool filtered = strips->layers & ~layers;
+    strip_search search = {strips, query, visit, context, layers, filtered ? layers_by_proxy : NULL,
+                           {0, 0}};
     if (query->kind == QUERY_SWEEP) {
         search.per_move = vec(finite_reciprocal(query->move.x), finite_reciprocal(query->move.y));
     }

@@ -1,11 +1,12 @@
-/* Sorting each strip by left edge: counting into buckets, then insertion to finish. */
+/* A bucket sort, finished by insertion sort. */
+#include "broadphase/strip_sort.h"
+
 #include "base/radix_sort.h"
-#include "broadphase/strips.h"
 
 #include <string.h>
 
 #define SORT_BUCKETS 4096U
-/* A bucket with more entries than this is counted into buckets of its own. */
+/* A bucket with more entries than this is bucket-sorted again. */
 #define SORT_CROWDED 16U
 
 typedef struct {
@@ -37,7 +38,8 @@ static bucket_scale scale_over(const hm_binned_box *binned, uint32_t from, uint3
     return (bucket_scale){least, most > least ? (float)(buckets - 1) / (most - least) : 0};
 }
 
-/* Returns whether a bucket is crowded. Not inlined, to keep its counts out of the recursion. */
+/* Returns whether any bucket is crowded. Not inlined, so that the recursion does not stack its
+ * array of counts. */
 static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_binned_box *binned,
                                      uint32_t from, uint32_t to, bucket_scale scale,
                                      uint32_t buckets) {
@@ -64,7 +66,7 @@ static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_binned_bo
 /* Moves entries from `binned` to the lanes, each to within a few places of where it belongs. */
 static void sort_roughly(const hm_strips *strips, hm_binned_box *binned, uint32_t from,
                          uint32_t to) {
-    /* A tree gains nothing from an order finer than its blocks. */
+    /* An index that is only queried needs no order within a block of eight. */
     uint32_t wanted = ((to - from) / (strips->sweepable ? 2 : 8)) * 4;
     uint32_t buckets = wanted < SORT_BUCKETS ? wanted : SORT_BUCKETS;
     bucket_scale scale = scale_over(binned, from, to, buckets);
@@ -112,7 +114,7 @@ void hm_strips_sort(const hm_strips *strips, hm_binned_box *binned, uint32_t fro
             }
             continue;
         }
-        /* The sweep's first step covers all of so short a strip, in any order. */
+        /* The sweep tests each entry against the next eight, so this strip needs no order. */
         for (uint32_t i = start[0]; i < start[1]; i++) {
             put_binned(strips, i, &binned[i]);
         }

@@ -1,17 +1,10 @@
-/* Building and mending the tree over the strips' entries. */
-#include "broadphase/strips.h"
+#include "broadphase/strip_tree.h"
 
 static uint32_t whole_blocks(uint32_t count) {
     return (count + HM_FBOX_LANES - 1) / HM_FBOX_LANES;
 }
 
-static void pad_lanes(const hm_strips *strips, uint32_t from, uint32_t to) {
-    for (uint32_t at = from; at < to; at++) {
-        lanes_set(&strips->lanes, at, fbox_none());
-    }
-}
-
-/* Bounds the eight boxes from `at`: all of them, or with `entries` those that are primary. */
+/* Bounds the eight boxes from `at`. Given `entries`, it bounds only the primary ones. */
 static hm_fbox bound_block_plain(const hm_fbox_lanes *lanes, size_t at, const uint32_t *entries) {
     hm_fbox bounds = fbox_none();
     for (size_t i = at; i < at + HM_FBOX_LANES; i++) {
@@ -57,17 +50,32 @@ static hm_fbox bound_block(const hm_fbox_lanes *lanes, size_t at, const uint32_t
     return bound_block_plain(lanes, at, entries);
 }
 
-void hm_strips_build_tree(hm_strips *strips) {
+/* The union of the layers under a node, whose children start at `first`. */
+static uint32_t layers_of_block(const hm_strips *strips, uint32_t child_level, uint32_t first,
+                                const uint32_t *layers_by_proxy) {
+    uint32_t layers = 0;
+    for (uint32_t at = first; at < first + HM_FBOX_LANES; at++) {
+        uint32_t entry = strips->entries[at];
+        layers |= child_level > 0 ? entry : layers_by_proxy[entry & HM_ENTRY_PROXY];
+    }
+    return layers;
+}
+
+static void pad_level(const hm_strips *strips, uint32_t from, uint32_t to) {
+    for (uint32_t at = from; at < to; at++) {
+        lanes_set(&strips->lanes, at, fbox_none());
+        strips->entries[at] = 0;
+    }
+}
+
+void hm_strips_build_tree(hm_strips *strips, uint32_t layers, const uint32_t *layers_by_proxy) {
     uint32_t count = strips->count;
     if (count == 0) {
         return;
     }
     /* A sweep reads up to two blocks past the last entry. */
     uint32_t end = (whole_blocks(count) + 2) * HM_FBOX_LANES;
-    pad_lanes(strips, count, end);
-    for (uint32_t at = count; at < end; at++) {
-        strips->entries[at] = 0;
-    }
+    pad_level(strips, count, end);
     uint32_t level = 0;
     for (; count > HM_FBOX_LANES; level++) {
         count = whole_blocks(count);
@@ -75,35 +83,41 @@ void hm_strips_build_tree(hm_strips *strips) {
         uint32_t start = strips->level_starts[level + 1] = end;
         const uint32_t *entries = level == 0 ? strips->entries : NULL;
         for (uint32_t i = 0; i < count; i++) {
-            hm_fbox bounds = bound_block(&strips->lanes, below + i * HM_FBOX_LANES, entries);
-            lanes_set(&strips->lanes, start + i, bounds);
+            uint32_t first = below + i * HM_FBOX_LANES;
+            lanes_set(&strips->lanes, start + i, bound_block(&strips->lanes, first, entries));
+            strips->entries[start + i] =
+                layers_by_proxy ? layers_of_block(strips, level, first, layers_by_proxy) : layers;
         }
         end = start + whole_blocks(count) * HM_FBOX_LANES;
-        pad_lanes(strips, start + count, end);
+        pad_level(strips, start + count, end);
     }
+    strips->layers = layers;
     strips->top_level = level;
     strips->top_count = count;
 }
 
-void hm_strips_append(hm_strips *strips, uint32_t entry, hm_fbox box) {
+void hm_strips_append(hm_strips *strips, uint32_t entry, hm_fbox box, uint32_t layers) {
     uint32_t at = strips->count++;
     if (at % HM_FBOX_LANES == 0) {
-        pad_lanes(strips, at, at + HM_FBOX_LANES);
+        pad_level(strips, at, at + HM_FBOX_LANES);
     }
     strips->top_count = strips->count;
-    hm_strips_refit(strips, at, entry, box);
+    hm_strips_refit(strips, at, entry, box, layers);
 }
 
-void hm_strips_refit(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox box) {
+void hm_strips_refit(hm_strips *strips, uint32_t at, uint32_t entry, hm_fbox box, uint32_t layers) {
     strips->entries[at] = entry | HM_ENTRY_PRIMARY;
     lanes_set(&strips->lanes, at, box);
+    strips->layers |= layers;
     for (uint32_t level = 1; level <= strips->top_level; level++) {
         at /= HM_FBOX_LANES;
-        hm_fbox bounds = lanes_get(&strips->lanes, strips->level_starts[level] + at);
-        if (fbox_contains(bounds, box)) {
+        uint32_t node = strips->level_starts[level] + at;
+        hm_fbox bounds = lanes_get(&strips->lanes, node);
+        if (fbox_contains(bounds, box) && !(layers & ~strips->entries[node])) {
             return;
         }
-        lanes_set(&strips->lanes, strips->level_starts[level] + at, fbox_union(bounds, box));
+        lanes_set(&strips->lanes, node, fbox_union(bounds, box));
+        strips->entries[node] |= layers;
         strips->degradation += level == 1;
     }
 }

@@ -35,7 +35,7 @@ bool hm_character_init(hm_character *character, const hm_world *world, hm_id id,
     chosen->snap_distance = chosen->snap_distance > 0 ? chosen->snap_distance : chosen->step_height;
     /* A slope of exactly the limit is a floor, whichever way its normal was rounded. */
     character->least_floor_rise = hm_direction(chosen->max_slope).x * (1 - 1e-4);
-    character->shape = world->cores[character->slot].shape;
+    character->shape = world->state.cores[character->slot].shape;
     return hm_world_sync(world, error);
 }
 
@@ -64,15 +64,15 @@ static bool consider_blocker(void *context, uint32_t slot) {
     blocker_search *search = context;
     const hm_character *character = search->character;
     const hm_world *world = character->world;
-    const hm_body_core *body = &world->cores[slot];
-    search->considered = id_in_slot(world, slot);
+    const hm_body_core *body = &world->state.cores[slot];
+    search->considered = id_in_slot(&world->state, slot);
     if (slot == character->slot || search->considered == character->ignored ||
         (character->only && search->considered != character->only) ||
-        (!character->options.layers && !layers_pair(&world->cores[character->slot], body))) {
+        (!character->options.layers && !layers_pair(&world->state.cores[character->slot], body))) {
         return true;
     }
     return search->consider(search, (hm_placed){body->shape, &body->pose, true},
-                            world->tags[slot].flags & HM_BODY_ONE_WAY);
+                            world->state.tags[slot].flags & HM_BODY_ONE_WAY);
 }
 
 static void search_blockers(blocker_search *search) {
@@ -117,7 +117,7 @@ bool hm_character_is_clear(const hm_character *character, const hm_pose *pose) {
 /* A hit of corner on corner gives way when pressed, and its normal may belong to the seam
  * between two bodies. */
 static bool hit_is_firm(const blocker_search *search, const hm_body_hit *hit) {
-    const hm_body_core *body = &search->character->world->cores[slot_of_id(hit->id)];
+    const hm_body_core *body = &search->character->world->state.cores[slot_of_id(hit->id)];
     hm_pose pose;
     hm_hit pressed;
     return hm_pair_sweep(
@@ -297,7 +297,7 @@ hm_shape *hm_character_surroundings(const hm_character *character, hm_aabb box, 
     hm_pose *poses = shapes ? hm_alloc_array(count, sizeof *poses, error) : NULL;
     hm_sort(search.near, count, sizeof *search.near, blocker_id_is_lower, NULL);
     for (size_t i = 0; poses && i < count; i++) {
-        const hm_body_core *body = &character->world->cores[slot_of_id(search.near[i])];
+        const hm_body_core *body = &character->world->state.cores[slot_of_id(search.near[i])];
         shapes[i] = body->shape;
         poses[i] = body->pose;
     }

@@ -3,7 +3,9 @@
 #define HM_MOVER_BLOCKERS_H
 
 #include "narrowphase/placed.h"
-#include "world/world.h"
+#include "world/moves.h"
+#include "world/proxies.h"
+#include "world/records.h"
 
 #define FLOOR_REACH 1e-3 /* a floor this near is stood on */
 

@@ -17,7 +17,7 @@ static hm_vec upward_by(const hm_character *character, double height) {
 static bool ground_is_gentle(const hm_character *character, const hm_body_hit *contact,
                              double rise) {
     const double smoothing_error = 0.04;
-    const hm_body_core *body = &character->world->cores[slot_of_id(contact->id)];
+    const hm_body_core *body = &character->world->state.cores[slot_of_id(contact->id)];
     hm_vec normal;
     return hm_smooth_normal(body->shape, &body->pose, contact->hit.point, max_of(4, 1.5 * rise),
                             &normal, NULL) &&

@@ -46,7 +46,7 @@ static bool meets_a_step(const hm_character *character, hm_placed self, hm_place
         !hm_character_plumb(character, hit->point, ahead, &ground)) {
         return false;
     }
-    const hm_body_core *body = &character->world->cores[slot_of_id(ground.id)];
+    const hm_body_core *body = &character->world->state.cores[slot_of_id(ground.id)];
     return !hm_pair_overlaps(self, placed(body->shape, &body->pose));
 }
 

@@ -103,7 +103,8 @@ static bool gives_up_step(slide_state *slide, const hm_body_hit *stop, hm_vec wi
     const hm_world *world = passing.world;
     uint32_t slot = slot_of_id(stop->id);
     hm_vec level = character_level(&passing, wish);
-    if (!(world->tags[slot].flags & HM_BODY_ONE_WAY || world->cores[slot].shape->has_one_way) ||
+    if (!(world->state.tags[slot].flags & HM_BODY_ONE_WAY ||
+          world->state.cores[slot].shape->has_one_way) ||
         !slide->may_step || passing.passes_steps ||
         vec_dot(level, stop->hit.normal) >= -LEAST_SLIDE) {
         return false;
@@ -232,8 +233,9 @@ static void walk_character(slide_state *slide, hm_vec move, bool was_on_floor) {
 }
 
 static bool foothold_remains(const hm_world *world, const hm_foothold *foothold) {
-    return id_is_live(world, foothold->id) &&
-           !(world->tags[slot_of_id(foothold->id)].flags & (HM_BODY_DISABLED | TAG_NOWHERE));
+    return id_is_live(&world->state, foothold->id) &&
+           !(world->state.tags[slot_of_id(foothold->id)].flags & HM_BODY_DISABLED) &&
+           !body_is_empty(&world->state.cores[slot_of_id(foothold->id)]);
 }
 
 /* A floor that tilts may have risen into one side of the foot. The way out is straight up if it
@@ -261,9 +263,9 @@ static bool follow_foothold(const hm_character *character, const hm_foothold *fo
         return false;
     }
     uint32_t slot = slot_of_id(foothold->id);
-    const hm_body_core *body = &character->world->cores[slot];
+    const hm_body_core *body = &character->world->state.cores[slot];
     hm_pose undo;
-    if (*teleports_in_slot(character->world, slot) != foothold->teleports ||
+    if (character->world->state.links[slot].teleports != foothold->teleports ||
         pose_equal(&body->pose, &foothold->pose) || !hm_pose_invert(&foothold->pose, &undo)) {
         return false;
     }
@@ -302,7 +304,7 @@ static void ride_floor(slide_state *slide, const hm_foothold *floor) {
 }
 
 static bool has_moved_into(const slide_state *slide, hm_id id) {
-    const hm_body_core *body = &slide->character.world->cores[slot_of_id(id)];
+    const hm_body_core *body = &slide->character.world->state.cores[slot_of_id(id)];
     return hm_pair_overlaps(placed(slide->character.shape, &slide->result.pose),
                             placed(body->shape, &body->pose));
 }
@@ -344,17 +346,17 @@ static hm_id body_below(const slide_state *slide) {
 
 static hm_foothold foothold_on(const hm_world *world, hm_id id) {
     uint32_t slot = slot_of_id(id);
-    return id ? (hm_foothold){id, world->cores[slot].pose, *teleports_in_slot(world, slot)}
+    return id ? (hm_foothold){id, world->state.cores[slot].pose, world->state.links[slot].teleports}
               : (hm_foothold){0};
 }
 
 static void ride_and_walk(slide_state *slide, hm_vec move) {
     const hm_character *character = &slide->character;
-    const hm_trail *trail = trail_in_slot(character->world, character->slot);
+    const hm_mover_state *mover = mover_state_of(&character->world->state, character->slot);
     const hm_pose start = slide->result.pose;
-    if (trail) {
-        ride_floor(slide, &trail->floor);
-        meet_rising_body(slide, &trail->below, start);
+    if (mover) {
+        ride_floor(slide, &mover->floor);
+        meet_rising_body(slide, &mover->below, start);
     }
     const hm_pose carried = slide->result.pose;
     if (hm_character_is_stuck(character, &carried)) {
@@ -362,7 +364,7 @@ static void ride_and_walk(slide_state *slide, hm_vec move) {
         return;
     }
     slide->character.is_free = true;
-    walk_character(slide, move, trail && foothold_remains(character->world, &trail->floor));
+    walk_character(slide, move, mover && foothold_remains(character->world, &mover->floor));
     /* Far from the origin, rounding can deepen a touch until it counts. */
     if (!pose_equal(&slide->result.pose, &carried) &&
         hm_character_is_stuck(character, &slide->result.pose)) {
@@ -376,11 +378,12 @@ bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_optio
     slide_state slide = {0};
     if (!hm_character_init(&slide.character, world, id, options, error) ||
         !hm_check_point(move, "move", error) ||
-        !hm_reserve_trails(world, trail_in_slot(world, slot_of_id(id)) ? 0 : 1, error)) {
+        !hm_reserve_mover_states(&world->state,
+                                 mover_state_of(&world->state, slot_of_id(id)) ? 0 : 1, error)) {
         return false;
     }
     uint32_t slot = slide.character.slot;
-    slide.result.pose = world->cores[slot].pose;
+    slide.result.pose = world->state.cores[slot].pose;
     hm_error refusal = {0};
     slide.character.refusal = &refusal;
     ride_and_walk(&slide, move);
@@ -390,9 +393,9 @@ bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_optio
     if (!hm_check_pose(&slide.result.pose, "the new pose", error)) {
         return false;
     }
-    hm_trail *trail = hm_need_trail(world, slot);
-    trail->floor = foothold_on(world, slide.result.floor);
-    trail->below = foothold_on(world, body_below(&slide));
+    hm_mover_state *mover = hm_need_mover_state(&world->state, slot);
+    mover->floor = foothold_on(world, slide.result.floor);
+    mover->below = foothold_on(world, body_below(&slide));
     hm_place_body(world, slot, &slide.result.pose);
     if (result) {
         *result = slide.result;

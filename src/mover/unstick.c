@@ -10,7 +10,7 @@ bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options
     if (!hm_character_init(&character, world, id, options, error)) {
         return false;
     }
-    const hm_body_core *body = &world->cores[character.slot];
+    const hm_body_core *body = &world->state.cores[character.slot];
     hm_push_result push = {0};
     hm_pose freed = body->pose;
     /* A push may land in a body that was not yet gathered. Each round looks twice as far. */

@@ -1,6 +1,8 @@
 /* Adding, removing, changing and reading bodies. */
 #include "base/error.h"
-#include "world/world.h"
+#include "world/moves.h"
+#include "world/proxies.h"
+#include "world/records.h"
 
 static bool check_body_flags(uint32_t flags, const char *name, hm_error *error) {
     const uint32_t known =
@@ -10,14 +12,19 @@ static bool check_body_flags(uint32_t flags, const char *name, hm_error *error) 
                    name, (size_t)flags);
 }
 
-static void switch_tag_flags(hm_body_tag *tag, uint32_t flags, bool on) {
-    tag->flags = (uint16_t)(on ? tag->flags | flags : tag->flags & ~flags);
+static void store_layers(hm_body_core *core, uint32_t layers, uint32_t ignores) {
+    core->layers = layers ? layers : 1;
+    core->ignores = ignores;
 }
 
-static void store_layers(hm_world *world, uint32_t slot, uint32_t layers, uint32_t ignores) {
-    world->cores[slot].layers = layers ? layers : 1;
-    world->cores[slot].ignores = ignores;
-    switch_tag_flags(&world->tags[slot], TAG_IGNORES, ignores != 0);
+static bool reserve_slot(hm_world *world, hm_error *error) {
+    return world->state.first_free != HM_NO_INDEX ||
+           hm_world_reserve(world, (size_t)world->state.slot_count + 1, error);
+}
+
+static void finish_change(hm_world *world, uint32_t slot) {
+    mark_changed(&world->state, slot);
+    hm_refresh_proxy(world, slot);
 }
 
 hm_id hm_world_add(hm_world *world, const hm_shape *shape, const hm_pose *pose,
@@ -28,21 +35,22 @@ hm_id hm_world_add(hm_world *world, const hm_shape *shape, const hm_pose *pose,
         !hm_read_options(&chosen, sizeof chosen, HM_FIRST_BODY_OPTIONS_SIZE, options, "options",
                          error) ||
         !check_body_flags(chosen.flags, "options.flags", error) ||
-        !hm_reserve_trails(world, chosen.flags & HM_BODY_FAST ? 1 : 0, error) ||
-        !hm_reserve_slot(world, error)) {
+        !hm_reserve_ccd_states(&world->state, chosen.flags & HM_BODY_FAST ? 1 : 0, error) ||
+        !reserve_slot(world, error)) {
         return 0;
     }
-    uint32_t slot = hm_take_slot(world);
-    world->cores[slot].shape = hm_shape_retain(shape);
-    world->tags[slot].user = chosen.user;
-    switch_tag_flags(&world->tags[slot], chosen.flags, true);
-    store_layers(world, slot, chosen.layers, chosen.ignores);
-    hm_place_body(world, slot, pose_or_identity(pose));
-    hm_choose_herd(world, slot);
+    hm_world_state *state = &world->state;
+    uint32_t slot = hm_take_slot(state);
+    state->cores[slot].pose = *pose_or_identity(pose);
+    state->cores[slot].shape = hm_shape_retain(shape);
+    store_layers(&state->cores[slot], chosen.layers, chosen.ignores);
+    state->tags[slot].user = chosen.user;
+    state->tags[slot].flags |= (uint16_t)chosen.flags;
     if (chosen.flags & HM_BODY_FAST) {
-        hm_need_trail(world, slot);
+        hm_restart_path(state, slot);
     }
-    return id_in_slot(world, slot);
+    finish_change(world, slot);
+    return id_in_slot(state, slot);
 }
 
 bool hm_world_remove(hm_world *world, hm_id id, hm_error *error) {
@@ -50,11 +58,12 @@ bool hm_world_remove(hm_world *world, hm_id id, hm_error *error) {
         return false;
     }
     uint32_t slot = slot_of_id(id);
-    hm_shape_release(world->cores[slot].shape);
-    world->cores[slot].shape = NULL;
-    hm_drop_trail(world, slot);
-    hm_give_up_slot(world, slot);
-    hm_choose_herd(world, slot);
+    hm_shape_release(world->state.cores[slot].shape);
+    world->state.cores[slot].shape = NULL;
+    hm_drop_ccd_state(&world->state, slot);
+    hm_drop_mover_state(&world->state, slot);
+    hm_release_slot(&world->state, slot);
+    hm_refresh_proxy(world, slot);
     return true;
 }
 
@@ -62,7 +71,7 @@ bool hm_world_set_shape(hm_world *world, hm_id id, const hm_shape *shape, hm_err
     if (!hm_check_body(world, id, error) || !hm_check_given(shape, "shape", error)) {
         return false;
     }
-    hm_body_core *core = &world->cores[slot_of_id(id)];
+    hm_body_core *core = &world->state.cores[slot_of_id(id)];
     hm_shape *old_shape = core->shape;
     core->shape = hm_shape_retain(shape);
     hm_shape_release(old_shape);
@@ -75,25 +84,26 @@ bool hm_world_set_layers(hm_world *world, hm_id id, uint32_t layers, uint32_t ig
     if (!hm_check_body(world, id, error)) {
         return false;
     }
-    store_layers(world, slot_of_id(id), layers, ignores);
-    hm_choose_herd(world, slot_of_id(id));
+    store_layers(&world->state.cores[slot_of_id(id)], layers, ignores);
+    finish_change(world, slot_of_id(id));
     return true;
 }
 
 bool hm_world_set_flags(hm_world *world, hm_id id, uint32_t flags, bool on, hm_error *error) {
     if (!hm_check_body(world, id, error) || !check_body_flags(flags, "flags", error) ||
-        !hm_reserve_trails(world, on && flags & HM_BODY_FAST ? 1 : 0, error)) {
+        !hm_reserve_ccd_states(&world->state, on && flags & HM_BODY_FAST ? 1 : 0, error)) {
         return false;
     }
     uint32_t slot = slot_of_id(id);
-    hm_body_tag *tag = &world->tags[slot];
+    hm_body_tag *tag = &world->state.tags[slot];
     bool was_swept = (tag->flags & (HM_BODY_FAST | HM_BODY_DISABLED)) == HM_BODY_FAST;
-    switch_tag_flags(tag, flags, on);
-    if (tag->flags & HM_BODY_FAST && !was_swept) {
-        hm_need_trail(world, slot)->swept_from = world->cores[slot].pose;
+    tag->flags = (uint16_t)(on ? tag->flags | flags : tag->flags & ~flags);
+    if (!(tag->flags & HM_BODY_FAST)) {
+        hm_drop_ccd_state(&world->state, slot);
+    } else if (!was_swept) {
+        hm_restart_path(&world->state, slot);
     }
-    hm_place_body(world, slot, &world->cores[slot].pose);
-    hm_choose_herd(world, slot);
+    finish_change(world, slot);
     return true;
 }
 
@@ -101,7 +111,7 @@ bool hm_world_set_user(hm_world *world, hm_id id, uint64_t user, hm_error *error
     if (!hm_check_body(world, id, error)) {
         return false;
     }
-    world->tags[slot_of_id(id)].user = user;
+    world->state.tags[slot_of_id(id)].user = user;
     return true;
 }
 
@@ -109,8 +119,8 @@ bool hm_world_body(const hm_world *world, hm_id id, hm_body *body, hm_error *err
     if (!hm_check_body(world, id, error) || !hm_check_given(body, "body", error)) {
         return false;
     }
-    const hm_body_core *core = &world->cores[slot_of_id(id)];
-    const hm_body_tag *tag = &world->tags[slot_of_id(id)];
+    const hm_body_core *core = &world->state.cores[slot_of_id(id)];
+    const hm_body_tag *tag = &world->state.tags[slot_of_id(id)];
     *body = (hm_body){.shape = core->shape,
                       .pose = core->pose,
                       .user = tag->user,
@@ -121,5 +131,5 @@ bool hm_world_body(const hm_world *world, hm_id id, hm_body *body, hm_error *err
 }
 
 size_t hm_world_body_count(const hm_world *world) {
-    return world ? world->body_count : 0;
+    return world ? world->state.body_count : 0;
 }

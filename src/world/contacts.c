@@ -1,81 +1,161 @@
-/* Finding a frame's contacts: among the forecast's neighbours, and in the indexes for the rest. */
+#include "world/contacts.h"
+
 #include "base/error.h"
 #include "base/radix_sort.h"
-#include "world/meetings.h"
+#include "narrowphase/dispatch.h"
+#include "world/ccd.h"
 
-static bool take_meetings(void *context, hm_entry_pair *meetings, size_t count) {
-    hm_contact_search *search = context;
-    hm_finding_batch batch;
-    hm_entry_pair *unsure = meetings; /* gathered in place */
-    size_t sure_count = 0;
+#include <string.h>
+
+/* Bodies are prefetched this many candidate pairs before they are tested. */
+#define CANDIDATE_PREFETCH 4U
+
+typedef struct {
+    const hm_world *world;
+    uint32_t slot_bits;
+    uint64_t *keys;
+    size_t capacity;
+    /* Guarded by the pool's lock. Past the capacity, keys are only counted. */
+    size_t key_count, pair_count;
+} contact_search;
+
+typedef struct {
+    uint64_t keys[3 * HM_PAIR_BATCH]; /* a contact, and each body inside the other */
+    size_t count, inside_count;
+} key_batch;
+
+static bool was_listed(const hm_pair_list *list, uint32_t a, uint32_t b) {
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        uint32_t first = slot_of_id(list->pairs[middle].a);
+        uint32_t second = slot_of_id(list->pairs[middle].b);
+        if (first == a && second == b) {
+            return true;
+        }
+        if (first < a || (first == a && second < b)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return false;
+}
+
+static bool may_have_changed(const hm_world_state *state, uint32_t slot) {
+    return state->tags[slot].changed_at == (uint16_t)state->updates ||
+           state->cores[slot].shape->may_change;
+}
+
+static inline hm_placed placed_in_slot(const hm_world_state *state, uint32_t slot) {
+    return (hm_placed){.shape = state->cores[slot].shape, .pose = &state->cores[slot].pose};
+}
+
+static bool in_contact(const hm_world *world, uint32_t a, uint32_t b) {
+    hm_placed first = placed_in_slot(&world->state, a);
+    hm_placed second = placed_in_slot(&world->state, b);
+    return world->count_touching ? hm_pair_intersects(first, second)
+                                 : hm_pair_overlaps(first, second);
+}
+
+static void test_containment(const contact_search *search, uint32_t outer, uint32_t inner,
+                             bool changed, key_batch *batch) {
+    const hm_world_state *state = &search->world->state;
+    if (state->tags[outer].flags & HM_BODY_REPORT_INSIDE &&
+        (changed ? hm_pair_contains(placed_in_slot(state, outer), placed_in_slot(state, inner))
+                 : was_listed(&state->insides, outer, inner))) {
+        batch->keys[batch->count++] = pair_key(PAIR_INSIDE, outer, inner, search->slot_bits);
+        batch->inside_count++;
+    }
+}
+
+/* Two bodies that have not changed since the last update keep its results. */
+static void test_candidate(const contact_search *search, hm_proxy_pair pair, key_batch *batch) {
+    const hm_world_state *state = &search->world->state;
+    uint32_t flags = state->tags[pair.a].flags | state->tags[pair.b].flags;
+    bool changed = may_have_changed(state, pair.a) || may_have_changed(state, pair.b);
+    hm_hit hit;
+    if (changed ? in_contact(search->world, pair.a, pair.b)
+                : was_listed(&state->contacts, pair.a, pair.b)) {
+        batch->keys[batch->count++] = pair_key(PAIR_CONTACT, pair.a, pair.b, search->slot_bits);
+        if (flags & HM_BODY_REPORT_INSIDE) {
+            test_containment(search, pair.a, pair.b, changed, batch);
+            test_containment(search, pair.b, pair.a, changed, batch);
+        }
+    } else if (flags & HM_BODY_FAST && hm_sweep_bodies(state, pair.a, pair.b, &hit) &&
+               !was_listed(&state->contacts, pair.a, pair.b)) {
+        batch->keys[batch->count++] = pair_key(PAIR_PASSING, pair.a, pair.b, search->slot_bits);
+    }
+}
+
+/* False once there are too many pairs. */
+static bool store_keys(contact_search *search, const key_batch *batch) {
+    hm_pool_lock(search->world->pool);
+    size_t start = search->key_count;
+    bool wanted = search->pair_count <= search->world->max_pairs;
+    if (wanted) {
+        search->key_count += batch->count;
+        search->pair_count += batch->count - batch->inside_count;
+    }
+    hm_pool_unlock(search->world->pool);
+    if (wanted && start + batch->count <= search->capacity) {
+        memcpy(search->keys + start, batch->keys, batch->count * sizeof *batch->keys);
+    }
+    return wanted;
+}
+
+HM_ALWAYS_INLINE void prefetch_body(const hm_world_state *state, uint32_t slot) {
+    HM_PREFETCH(&state->cores[slot].pose);
+    HM_PREFETCH(&state->cores[slot].ignores);
+    HM_PREFETCH(&state->tags[slot]);
+}
+
+static bool test_pairs(void *context, const hm_pair_batch *pairs) {
+    contact_search *search = context;
     const uint32_t slot_bits = search->slot_bits;
-    const uint32_t doubts = search->doubts | HM_ENTRY_FILLS_BOX;
-    /* Two plain rectangles that overlap well are settled without a look at the bodies. */
-    for (size_t i = 0; i < count; i++) {
-        hm_entry_pair met = meetings[i];
-        batch.keys[sure_count] = contact_key(met, slot_bits);
-        unsure[i - sure_count] = met;
-        sure_count += !(((met.a ^ HM_ENTRY_FILLS_BOX) | (met.b ^ HM_ENTRY_FILLS_BOX)) & doubts);
+    key_batch batch;
+    batch.count = pairs->certain_count;
+    batch.inside_count = 0;
+    for (size_t i = 0; i < pairs->certain_count; i++) {
+        batch.keys[i] = pair_key(PAIR_CONTACT, pairs->certain[i].a, pairs->certain[i].b, slot_bits);
     }
-    batch.count = sure_count;
-    batch.insides = 0;
-    size_t unsure_count = count - sure_count;
-    for (size_t i = 0; i < unsure_count + HM_MEETINGS_AHEAD; i++) {
-        if (i < unsure_count) {
-            fetch_body(search->world, unsure[i].a & HM_ENTRY_PROXY);
-            fetch_body(search->world, unsure[i].b & HM_ENTRY_PROXY);
+    for (size_t i = 0; i < pairs->candidate_count + CANDIDATE_PREFETCH; i++) {
+        if (i < pairs->candidate_count) {
+            prefetch_body(&search->world->state, pairs->candidates[i].a);
+            prefetch_body(&search->world->state, pairs->candidates[i].b);
         }
-        if (i >= HM_MEETINGS_AHEAD &&
-            hm_judge_meeting(search, unsure[i - HM_MEETINGS_AHEAD], &batch)) {
-            batch.keys[batch.count++] = contact_key(unsure[i - HM_MEETINGS_AHEAD], slot_bits);
+        if (i >= CANDIDATE_PREFETCH) {
+            test_candidate(search, pairs->candidates[i - CANDIDATE_PREFETCH], &batch);
         }
     }
-    return hm_store_findings(search, &batch);
+    return store_keys(search, &batch);
 }
 
-/* A coasting body's entry has neither its present box nor its present flags. */
-static bool take_meetings_of_reaches(void *context, hm_entry_pair *meetings, size_t count) {
-    const hm_world *world = ((const hm_contact_search *)context)->world;
-    size_t real_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t a = meetings[i].a & HM_ENTRY_PROXY;
-        uint32_t b = meetings[i].b & HM_ENTRY_PROXY;
-        meetings[real_count] = entry_pair(entry_for_slot(world, a), world->boxes[a],
-                                          entry_for_slot(world, b), world->boxes[b]);
-        real_count += fbox_overlaps(world->boxes[a], world->boxes[b]);
-    }
-    return take_meetings(context, meetings, real_count);
-}
-
-bool hm_find_contacts(hm_world *world, hm_findings *findings, hm_error *error) {
-    hm_contact_search search = {
-        .world = world, .slot_bits = bits_for_slots(world), .most_pairs = world->max_pairs};
-    size_t count = world->contacts.count + world->insides.count;
-    /* The threads cannot allocate, so a search that outgrows its room is run again with more. */
+bool hm_find_contacts(hm_world *world, hm_pair_keys *found, hm_error *error) {
+    const hm_world_state *state = &world->state;
+    contact_search search = {.world = world,
+                             .slot_bits = (uint32_t)highest_bit(state->slot_count | 1) + 1,
+                             .key_count = state->contacts.count + state->insides.count};
+    /* Jobs cannot allocate, so a search that outgrows its buffer is run again with a larger one. */
     do {
-        if (!hm_scratch_reserve(&world->scratch, count + 2, 2 * sizeof(uint64_t), error)) {
+        if (!hm_scratch_reserve(&world->scratch, search.key_count + 2, 2 * sizeof(uint64_t),
+                                error)) {
             return false;
         }
         search.keys = world->scratch.bytes;
         search.capacity = world->scratch.size / (2 * sizeof(uint64_t)) - 2;
         search.key_count = search.pair_count = 0;
-        count = hm_judge_neighbours(&search);
-        hm_meet_herds(&search, false, take_meetings, take_meetings_of_reaches);
-        count += search.key_count;
+        hm_broadphase_find_pairs(world->broadphase, test_pairs, &search);
         if (search.pair_count > world->max_pairs) {
             return hm_fail(error, HM_ERROR_LIMIT,
                            "more than %zu pairs overlap, which is the limit set by max_pairs",
                            world->max_pairs);
         }
-    } while (count > search.capacity);
+    } while (search.key_count > search.capacity);
     uint64_t *second = search.keys + search.capacity + 2;
     uint64_t *sorted = hm_radix_sort(search.keys, second, (uint32_t)search.key_count);
     uint64_t *spare = sorted == second ? search.keys : second;
-    if (count > search.key_count) {
-        hm_merge_neighbours(&search, sorted, spare);
-        *findings = (hm_findings){spare, (uint32_t)count, search.slot_bits, (uint32_t *)sorted};
-    } else {
-        *findings = (hm_findings){sorted, (uint32_t)count, search.slot_bits, (uint32_t *)spare};
-    }
+    *found =
+        (hm_pair_keys){sorted, (uint32_t)search.key_count, search.slot_bits, (uint32_t *)spare};
     return true;
 }

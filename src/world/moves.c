@@ -1,34 +1,34 @@
-/* Moving bodies, which works out their boxes and leaves the indexes to catch up later. */
+#include "world/moves.h"
+
 #include "base/error.h"
-#include "world/world.h"
+#include "base/simd.h"
+#include "world/proxies.h"
+#include "world/records.h"
 
-#include <string.h>
+#if defined(HM_HAS_AVX2)
+#include <immintrin.h>
+#endif
 
-/* How many bodies ahead a batch fetches shapes, which lie wherever they were allocated. */
-#define MOVES_AHEAD 16
+/* How many bodies ahead a batch prefetches shapes, which lie wherever they were allocated. */
+#define MOVE_PREFETCH 16
 /* The moves in one thread's job. */
-#define MOVING_SHARE 4096U
+#define MOVE_CHUNK 4096U
 #define MOST_MOVES ((size_t)INT32_MAX)
-/* A thread gathers this many stale slots before it takes the lock. */
-#define STALE_BATCH 512U
+/* The proxies in one call to the broad phase. */
+#define MOVE_BATCH 256U
 
-/* ---- The arithmetic, plainly and with vectors. A loop is inlined once for each. ---- */
+/* ---- The arithmetic, plain and with SIMD. Each loop is inlined once for either. ---- */
 
 typedef struct {
     bool (*in_range)(const hm_pose *pose);
     void (*place_box)(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed);
-    bool (*holds)(const hm_fbox *outer, const hm_fbox *inner);
 } move_arithmetic;
 
-static inline void place_box_plainly(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed) {
+static inline void place_box_plain(const hm_pose *pose, const hm_aabb *box, hm_fbox *placed) {
     *placed = fbox_around(pose_box(pose, *box));
 }
 
-static inline bool box_holds_plainly(const hm_fbox *outer, const hm_fbox *inner) {
-    return fbox_contains(*outer, *inner);
-}
-
-#define PLAIN_ARITHMETIC ((move_arithmetic){pose_in_range, place_box_plainly, box_holds_plainly})
+#define PLAIN_ARITHMETIC ((move_arithmetic){pose_in_range, place_box_plain})
 
 #if defined(HM_HAS_AVX2)
 HM_AVX2 static inline bool pose_in_range_avx2(const hm_pose *pose) {
@@ -69,74 +69,21 @@ HM_AVX2 static inline void place_box_avx2(const hm_pose *pose, const hm_aabb *bo
     _mm_storeu_ps((float *)placed, _mm256_cvtpd_ps(_mm256_add_pd(widened, padding)));
 }
 
-HM_AVX2 static inline bool box_holds_avx2(const hm_fbox *outer, const hm_fbox *inner) {
-    __m128 out = _mm_loadu_ps((const float *)outer);
-    __m128 in = _mm_loadu_ps((const float *)inner);
-    return _mm_movemask_ps(_mm_cmple_ps(_mm_blend_ps(out, in, 0xC), _mm_blend_ps(in, out, 0xC))) ==
-           0xF;
-}
-
-#define AVX2_ARITHMETIC ((move_arithmetic){pose_in_range_avx2, place_box_avx2, box_holds_avx2})
+#define AVX2_ARITHMETIC ((move_arithmetic){pose_in_range_avx2, place_box_avx2})
 #endif
 
-/* Whether b and c are both 0 or -0. */
-static inline bool pose_keeps_axes(const hm_pose *pose) {
-    uint64_t b;
-    uint64_t c;
-    memcpy(&b, &pose->b, sizeof b);
-    memcpy(&c, &pose->c, sizeof c);
-    return (b | c) << 1 == 0;
-}
-
-/* Copies, or each store would make the compiler read them from the world again. */
-typedef struct {
-    hm_body_core *cores;
-    hm_body_tag *tags;
-    hm_fbox *boxes;
-    const hm_fbox *reaches;
-    uint32_t updates;
-} body_arrays;
-
-static inline body_arrays arrays_of_bodies(const hm_world *world) {
-    return (body_arrays){world->cores, world->tags, world->boxes, world->reaches, world->updates};
-}
-
-/* Returns whether the caller must list the slot as stale. A coasting body that stays within its
- * reach, and as solid as it was, leaves nothing to mend. */
-HM_ALWAYS_INLINE bool pose_body(const body_arrays *arrays, uint32_t slot, const hm_pose *pose,
-                                move_arithmetic with) {
-    hm_body_core *core = &arrays->cores[slot];
-    hm_body_tag *tag = &arrays->tags[slot];
-    const hm_shape *shape = core->shape;
-    uint32_t flags = tag->flags & ~(uint32_t)(TAG_SOLID | TAG_NOWHERE);
-    bool within_reach = false;
-    if (HM_LIKELY(!aabb_is_none(shape->box) && pose_has_area(pose))) {
-        flags |= ((shape->kind == HM_KIND_RECT) & pose_keeps_axes(pose)) ? TAG_SOLID : 0;
-        with.place_box(pose, &shape->box, &arrays->boxes[slot]);
-        within_reach = flags & TAG_KEPT && !(tag->flags & ~flags & TAG_SOLID) &&
-                       with.holds(&arrays->reaches[slot], &arrays->boxes[slot]);
-    } else {
-        flags |= TAG_NOWHERE;
-        arrays->boxes[slot] = fbox_none();
-    }
-    core->pose = *pose;
-    tag->changed_at = (uint8_t)arrays->updates;
-    tag->flags = (uint16_t)(within_reach ? flags : flags | TAG_STALE);
-    return !within_reach && !(flags & TAG_STALE);
-}
-
 void hm_place_body(hm_world *world, uint32_t slot, const hm_pose *pose) {
-    body_arrays arrays = arrays_of_bodies(world);
-    if (pose_body(&arrays, slot, pose, PLAIN_ARITHMETIC)) {
-        world->stale[world->stale_count++] = slot;
-    }
+    world->state.cores[slot].pose = *pose;
+    mark_changed(&world->state, slot);
+    hm_proxy_move move = proxy_of_body(&world->state, slot);
+    hm_broadphase_move(world->broadphase, &move, 1);
 }
 
 /* ---- Batches ---- */
 
 static bool report_bad_entry(const hm_world *world, const hm_id *ids, const hm_pose *poses,
                              size_t entry, hm_error *error) {
-    if (!id_is_live(world, ids[entry])) {
+    if (!id_is_live(&world->state, ids[entry])) {
         return hm_fail(error, HM_ERROR_STALE_ID,
                        "ids[%zu] is %llu, which is no body in this world, or was removed", entry,
                        (unsigned long long)ids[entry]);
@@ -161,7 +108,7 @@ HM_ALWAYS_INLINE void check_moves(move_batch *batch, uint32_t from, uint32_t to,
     hm_id last = from > 0 ? given.ids[from - 1] : 0;
     bool out_of_order = false;
     size_t i = from;
-    for (; i < to && id_is_live(given.world, given.ids[i]) &&
+    for (; i < to && id_is_live(&given.world->state, given.ids[i]) &&
            (!given.poses || with.in_range(&given.poses[i]));
          i++) {
         out_of_order |= given.ids[i] <= last;
@@ -178,60 +125,73 @@ HM_ALWAYS_INLINE void pose_bodies(const move_batch *batch, uint32_t from, uint32
     hm_world *world = batch->world;
     const hm_id *ids = batch->ids;
     const hm_pose *poses = batch->poses;
-    const body_arrays arrays = arrays_of_bodies(world);
+    /* Copies, or each store would make the compiler read them from the world again. */
+    hm_body_core *cores = world->state.cores;
+    hm_body_tag *tags = world->state.tags;
+    const uint16_t now = (uint16_t)world->state.updates;
     for (size_t i = from; i < to;) {
-        uint32_t stale[STALE_BATCH];
-        uint32_t count = 0;
-        for (; i < to && count < STALE_BATCH; i++) {
-            if (i + MOVES_AHEAD < to) {
-                const hm_shape *coming = arrays.cores[slot_of_id(ids[i + MOVES_AHEAD])].shape;
+        hm_proxy_move moves[MOVE_BATCH];
+        size_t count = 0;
+        for (; i < to && count < MOVE_BATCH; i++) {
+            if (i + MOVE_PREFETCH < to) {
+                const hm_shape *coming = cores[slot_of_id(ids[i + MOVE_PREFETCH])].shape;
                 HM_PREFETCH(coming);
                 HM_PREFETCH(&coming->box.max.y);
             }
             uint32_t slot = slot_of_id(ids[i]);
-            if (pose_body(&arrays, slot, poses ? &poses[i] : &identity_pose, with)) {
-                stale[count++] = slot;
+            hm_body_core *core = &cores[slot];
+            hm_proxy_move *move = &moves[count++];
+            core->pose = poses ? poses[i] : identity_pose;
+            tags[slot].changed_at = now;
+            move->proxy = slot;
+            move->fills_box = body_fills_box(core, tags[slot].flags);
+            if (HM_UNLIKELY(body_is_empty(core))) {
+                move->box = fbox_none();
+            } else {
+                with.place_box(&core->pose, &core->shape->box, &move->box);
             }
         }
-        hm_pool_lock(world->pool);
-        memcpy(world->stale + world->stale_count, stale, count * sizeof *stale);
-        world->stale_count += count;
-        hm_pool_unlock(world->pool);
+        hm_broadphase_move(world->broadphase, moves, count);
     }
 }
 
-static void check_moves_plainly(void *batch, uint32_t from, uint32_t to) {
+static void check_moves_plain(void *batch, uint32_t from, uint32_t to) {
     check_moves(batch, from, to, PLAIN_ARITHMETIC);
 }
 
-static void pose_bodies_plainly(void *batch, uint32_t from, uint32_t to) {
+static void pose_bodies_plain(void *batch, uint32_t from, uint32_t to) {
     pose_bodies(batch, from, to, PLAIN_ARITHMETIC);
 }
 
 #if defined(HM_HAS_AVX2)
-HM_AVX2 static void check_moves_by_vector(void *batch, uint32_t from, uint32_t to) {
+HM_AVX2 static void check_moves_vector(void *batch, uint32_t from, uint32_t to) {
     check_moves(batch, from, to, AVX2_ARITHMETIC);
 }
 
-HM_AVX2 static void pose_bodies_by_vector(void *batch, uint32_t from, uint32_t to) {
+HM_AVX2 static void pose_bodies_vector(void *batch, uint32_t from, uint32_t to) {
     pose_bodies(batch, from, to, AVX2_ARITHMETIC);
 }
 #else
-#define check_moves_by_vector check_moves_plainly
-#define pose_bodies_by_vector pose_bodies_plainly
+#define check_moves_vector check_moves_plain
+#define pose_bodies_vector pose_bodies_plain
 #endif
 
-/* Threads can share the moves only if no body is named twice. Marking them all finds that out. */
-static bool moves_can_be_shared(const move_batch *batch, size_t count) {
+/* Threads can split the moves only if no body is named twice, as none is if the ids ascend. */
+static bool moves_are_independent(const move_batch *batch, size_t count) {
     hm_world *world = batch->world;
-    if (!batch->out_of_order || !world->pool || count <= MOVING_SHARE) {
+    if (!batch->out_of_order || !world->pool || count <= MOVE_CHUNK) {
         return true;
     }
-    uint32_t stale_before = world->stale_count;
+    hm_body_tag *tags = world->state.tags;
+    bool repeats = false;
     for (size_t i = 0; i < count; i++) {
-        mark_changed(world, slot_of_id(batch->ids[i]));
+        repeats |= (tags[slot_of_id(batch->ids[i])].flags & TAG_IN_BATCH) != 0;
+        tags[slot_of_id(batch->ids[i])].flags |= TAG_IN_BATCH;
     }
-    return world->stale_count - stale_before == count;
+    for (size_t i = 0; i < count; i++) {
+        tags[slot_of_id(batch->ids[i])].flags &= (uint16_t)~TAG_IN_BATCH;
+    }
+    return !repeats;
 }
 
 bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size_t count,
@@ -244,21 +204,19 @@ bool hm_world_move(hm_world *world, const hm_id *ids, const hm_pose *poses, size
         return hm_fail(error, HM_ERROR_LIMIT, "count is %zu, and the limit is %zu moves", count,
                        MOST_MOVES);
     }
-    if (count == 1 && ids[0] >> HM_GENERATION_BITS < world->slot_count) {
-        /* A lone move is often followed by a query, and both would wait for these in turn. */
-        HM_PREFETCH(&world->cores[slot_of_id(ids[0])].shape);
-        HM_PREFETCH(&world->places[slot_of_id(ids[0])]);
-        HM_PREFETCH(&world->reaches[slot_of_id(ids[0])]);
+    if (count == 1 && ids[0] >> HM_GENERATION_BITS < world->state.slot_count) {
+        /* A lone move would wait for the body's tag and its core in turn. */
+        HM_PREFETCH(&world->state.cores[slot_of_id(ids[0])].shape);
     }
     move_batch batch = {world, ids, poses, count, false};
-    hm_pool_run(world->pool, simd_on() ? check_moves_by_vector : check_moves_plainly, &batch,
-                (uint32_t)count, MOVING_SHARE);
+    hm_pool_run(world->pool, simd_on() ? check_moves_vector : check_moves_plain, &batch,
+                (uint32_t)count, MOVE_CHUNK);
     if (batch.first_bad < count) {
         return report_bad_entry(world, ids, poses, batch.first_bad, error);
     }
-    hm_pool_run(world->pool, simd_on() ? pose_bodies_by_vector : pose_bodies_plainly, &batch,
+    hm_pool_run(world->pool, simd_on() ? pose_bodies_vector : pose_bodies_plain, &batch,
                 (uint32_t)count,
-                moves_can_be_shared(&batch, count) ? MOVING_SHARE : (uint32_t)count);
+                moves_are_independent(&batch, count) ? MOVE_CHUNK : (uint32_t)count);
     return true;
 }
 
@@ -268,11 +226,14 @@ bool hm_world_teleport(hm_world *world, const hm_id *ids, const hm_pose *poses, 
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        ++*teleports_in_slot(world, slot_of_id(ids[i]));
-        hm_trail *trail = trail_in_slot(world, slot_of_id(ids[i]));
-        if (trail) {
-            trail->swept_from = world->cores[trail->slot].pose;
-            trail->floor.id = trail->below.id = 0;
+        uint32_t slot = slot_of_id(ids[i]);
+        world->state.links[slot].teleports++;
+        if (world->state.tags[slot].flags & HM_BODY_FAST) {
+            hm_restart_path(&world->state, slot);
+        }
+        hm_mover_state *mover = mover_state_of(&world->state, slot);
+        if (mover) {
+            *mover = (hm_mover_state){0};
         }
     }
     return true;

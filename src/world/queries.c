@@ -1,19 +1,20 @@
-/* Asking the world. Ties go to the lower id, so no answer depends on the state of the indexes. */
+/* The world's queries. Ties go to the lower id, so no answer depends on the broad phase's order. */
 #include "base/error.h"
+#include "narrowphase/dispatch.h"
+#include "world/proxies.h"
 #include "world/top_k.h"
-#include "world/world.h"
 
-/* Enough cache lines for a convex shape, asked for together instead of one after another. */
-#define SHAPE_LINES_FETCHED 5
+/* Enough cache lines for a convex shape, prefetched together so that their misses overlap. */
+#define SHAPE_PREFETCH_LINES 5
 
 typedef struct world_query world_query;
 
 struct world_query {
     const hm_world *world;
-    const hm_shape *shape; /* NULL for a point or ray */
-    const hm_pose *pose;
+    hm_placed shape;
+    hm_pose point_pose; /* places the shape of a point or ray */
     hm_box_query search;
-    void (*consider)(world_query *query, const hm_body_core *body, hm_id id);
+    void (*consider)(world_query *query, hm_placed body, hm_id id);
     hm_id skip;
     hm_top_k list;
     hm_id best;
@@ -23,13 +24,13 @@ struct world_query {
 
 static bool consider_slot(void *context, uint32_t slot) {
     world_query *query = context;
-    hm_id id = id_in_slot(query->world, slot);
+    hm_id id = id_in_slot(&query->world->state, slot);
     if (id != query->skip) {
-        const hm_body_core *body = &query->world->cores[slot];
-        for (size_t line = 0; line < SHAPE_LINES_FETCHED; line++) {
+        const hm_body_core *body = &query->world->state.cores[slot];
+        for (size_t line = 0; line < SHAPE_PREFETCH_LINES; line++) {
             HM_PREFETCH((const char *)body->shape + 64 * line);
         }
-        query->consider(query, body, id);
+        query->consider(query, placed(body->shape, &body->pose), id);
     }
     return true;
 }
@@ -55,13 +56,20 @@ static bool set_query_shape(world_query *query, const hm_shape *shape, const hm_
     if (!hm_check_given(shape, "shape", error) || !hm_check_pose(pose, "pose", error)) {
         return false;
     }
-    query->shape = shape;
-    query->pose = pose_or_identity(pose);
-    query->search.box = aabb_is_none(shape->box) ? aabb_none() : pose_box(query->pose, shape->box);
+    query->shape = placed(shape, pose);
+    query->search.box =
+        aabb_is_none(shape->box) ? aabb_none() : pose_box(query->shape.pose, shape->box);
     return true;
 }
 
 static bool set_query_point(world_query *query, hm_vec point, const char *name, hm_error *error) {
+    static const hm_shape origin = {.form = FORM_CONVEX,
+                                    .kind = HM_KIND_POINT,
+                                    .is_convex = true,
+                                    .has_thin = true,
+                                    .as.convex.count = 1};
+    query->point_pose = (hm_pose){1, 0, 0, 1, point.x, point.y};
+    query->shape = placed(&origin, &query->point_pose);
     query->search.box = (hm_aabb){point, point};
     return hm_check_point(point, name, error);
 }
@@ -82,36 +90,27 @@ static size_t list_bodies(world_query *query, const hm_filter *filter, hm_id *id
 }
 
 /* A point on an edge belongs to the body that lies toward +x and +y, as with pixels. The step is
- * clear of the band where touching is unsure, and along no slope that a game is likely to have. */
-static void consider_point(world_query *query, const hm_body_core *body, hm_id id) {
-    const hm_shape *point = query->shape;
-    const hm_pose *pose = query->pose;
-    hm_pose stepped = pose_moved(pose, vec(2e-4, 1.8274e-4));
-    bool is_line = body->shape->has_thin && body->shape->form == FORM_CONVEX;
-    if (hm_overlaps(point, pose, body->shape, &body->pose) ||
-        (hm_intersects(point, pose, body->shape, &body->pose) &&
-         (is_line || hm_overlaps(point, &stepped, body->shape, &body->pose)))) {
+ * well over HM_TOUCH, and along no slope that a game is likely to have. */
+static void consider_point(world_query *query, hm_placed body, hm_id id) {
+    hm_pose stepped = pose_moved(query->shape.pose, vec(2e-4, 1.8274e-4));
+    bool is_line = body.shape->has_thin && body.shape->form == FORM_CONVEX;
+    if (hm_pair_overlaps(query->shape, body) ||
+        (hm_pair_intersects(query->shape, body) &&
+         (is_line || hm_pair_overlaps(placed(query->shape.shape, &stepped), body)))) {
         hm_top_k_offer(&query->list, &id);
     }
 }
 
 size_t hm_world_at_point(const hm_world *world, hm_vec point, const hm_filter *filter, hm_id *ids,
                          size_t capacity, hm_error *error) {
-    static const hm_shape origin = {.form = FORM_CONVEX,
-                                    .kind = HM_KIND_POINT,
-                                    .is_convex = true,
-                                    .has_thin = true,
-                                    .as.convex.count = 1};
-    hm_pose pose = pose_moved(&identity_pose, point);
-    world_query query = {
-        .world = world, .shape = &origin, .pose = &pose, .consider = consider_point};
+    world_query query = {.world = world, .consider = consider_point};
     return set_query_point(&query, point, "point", error)
                ? list_bodies(&query, filter, ids, capacity, error)
                : 0;
 }
 
-static void consider_overlap(world_query *query, const hm_body_core *body, hm_id id) {
-    if (hm_overlaps(query->shape, query->pose, body->shape, &body->pose)) {
+static void consider_overlap(world_query *query, hm_placed body, hm_id id) {
+    if (hm_pair_overlaps(query->shape, body)) {
         hm_top_k_offer(&query->list, &id);
     }
 }
@@ -124,8 +123,8 @@ size_t hm_world_overlapping(const hm_world *world, const hm_shape *shape, const 
                : 0;
 }
 
-static void consider_within(world_query *query, const hm_body_core *body, hm_id id) {
-    if (hm_contains(query->shape, query->pose, body->shape, &body->pose)) {
+static void consider_within(world_query *query, hm_placed body, hm_id id) {
+    if (hm_pair_contains(query->shape, body)) {
         hm_top_k_offer(&query->list, &id);
     }
 }
@@ -151,11 +150,11 @@ static bool accept_if_best(world_query *query, hm_id id, double measure) {
     return true;
 }
 
-static void consider_distance(world_query *query, const hm_body_core *body, hm_id id) {
+static void consider_distance(world_query *query, hm_placed body, hm_id id) {
     /* The slack keeps rounding from hiding a tie. */
     double limit = query->search.limit + (query->best ? HM_TOUCH : 0);
-    hm_distance_result result;
-    if (hm_distance(query->shape, query->pose, body->shape, &body->pose, limit, &result, NULL) &&
+    hm_distance_result result = {0};
+    if (hm_pair_distance(query->shape, body, min_of(limit, HM_FAR), &result) &&
         accept_if_best(query, id, result.distance)) {
         query->distance = result;
     }
@@ -181,24 +180,17 @@ hm_id hm_world_nearest(const hm_world *world, const hm_shape *shape, const hm_po
 
 /* ---- Rays and sweeps ---- */
 
-static bool cast_at_body(const world_query *query, const hm_body_core *body, hm_hit *hit) {
-    const hm_box_query *search = &query->search;
-    return query->shape
-               ? hm_sweep(query->shape, query->pose, search->move, body->shape, &body->pose,
-                          vec(0, 0), hit, NULL)
-               : hm_ray(search->box.min, search->move, body->shape, &body->pose, hit, NULL);
-}
-
-static void consider_first_hit(world_query *query, const hm_body_core *body, hm_id id) {
+static void consider_first_hit(world_query *query, hm_placed body, hm_id id) {
     hm_hit hit;
-    if (cast_at_body(query, body, &hit) && accept_if_best(query, id, hit.time)) {
+    if (hm_pair_sweep(query->shape, query->search.move, body, &hit) &&
+        accept_if_best(query, id, hit.time)) {
         query->hit = hit;
     }
 }
 
-static void consider_every_hit(world_query *query, const hm_body_core *body, hm_id id) {
+static void consider_every_hit(world_query *query, hm_placed body, hm_id id) {
     hm_body_hit found = {.id = id};
-    if (cast_at_body(query, body, &found.hit)) {
+    if (hm_pair_sweep(query->shape, query->search.move, body, &found.hit)) {
         hm_top_k_offer(&query->list, &found);
     }
 }

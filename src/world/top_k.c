@@ -1,4 +1,4 @@
-/* Until it is finished, a top_k is a heap with the item that comes last on top. */
+/* Until it is finished, the list is a binary heap with the item that comes last on top. */
 #include "world/top_k.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
-/* Making a world, updating it, and reading the results. */
 #include "world/world.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/simd.h"
 
 #define DEFAULT_MAX_PAIRS ((size_t)1 << 24)
-/* Findings are counted in 32 bits, and a pair can make three. */
+/* Pair keys are counted in 32 bits, and a pair can make three. */
 #define HIGHEST_MAX_PAIRS ((size_t)1 << 30)
 
 hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
@@ -26,12 +26,15 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
         return NULL;
     }
     simd_settle();
-    world->threads = world->pool ? (uint32_t)chosen.threads : 1;
     size_t max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
     world->max_pairs = max_pairs < HIGHEST_MAX_PAIRS ? max_pairs : HIGHEST_MAX_PAIRS;
     world->count_touching = chosen.count_touching;
-    world->first_free = world->first_retiring = HM_NO_SLOT;
-    world->herd_count = HERD_FIRST_ALOOF;
+    world->state = hm_state_empty();
+    world->broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
+    if (!world->broadphase) {
+        hm_world_free(world);
+        return NULL;
+    }
     return world;
 }
 
@@ -40,88 +43,29 @@ void hm_world_free(hm_world *world) {
         return;
     }
     hm_pool_stop(world->pool);
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) {
-        hm_shape_release(world->cores[slot].shape);
-    }
-    for (uint32_t herd = 0; herd < HERD_COUNT; herd++) {
-        hm_strips_free(&world->herds[herd].index);
-        hm_strips_free(&world->herds[herd].loose);
-    }
-    hm_strips_free(&world->strays);
-    void *arrays[] = {world->cores,
-                      world->tags,
-                      world->boxes,
-                      world->places,
-                      world->links,
-                      world->bits,
-                      world->trails,
-                      world->stale,
-                      world->contacts.pairs,
-                      world->contact_users,
-                      world->insides.pairs,
-                      world->events,
-                      world->scratch.bytes,
-                      world->reaches,
-                      world->plain,
-                      world->forecast.neighbours,
-                      world->forecast.verdicts};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        hm_free(arrays[i]);
-    }
+    hm_state_free(&world->state);
+    hm_broadphase_free(world->broadphase);
+    hm_free(world->scratch.bytes);
     hm_free(world);
 }
 
-static bool index_bodies(hm_world *world, hm_error *error) {
-    if (!hm_settle_herds(world, error) || !hm_consider_forecast(world, error) ||
-        !hm_build_herds(world, error)) {
-        return false;
-    }
-    if (world->forecast.is_new && !hm_find_neighbours(world)) {
-        hm_end_forecast(world);
-        return hm_build_herds(world, error);
-    }
-    return true;
+bool hm_check_body(const hm_world *world, hm_id id, hm_error *error) {
+    return hm_check_given(world, "world", error) &&
+           (id_is_live(&world->state, id) ||
+            hm_fail(error, HM_ERROR_STALE_ID, "id %llu is no body in this world, or was removed",
+                    (unsigned long long)id));
 }
 
-bool hm_world_update(hm_world *world, hm_error *error) {
-    if (!hm_check_given(world, "world", error)) {
-        return false;
+bool hm_world_reserve(hm_world *world, size_t count, hm_error *error) {
+    if (count <= world->state.slot_capacity) {
+        return true;
     }
-    hm_findings findings;
-    hm_stretch_fast_boxes(world);
-    if (!index_bodies(world, error) || !hm_find_contacts(world, &findings, error) ||
-        !hm_reserve_neighbours(world, findings.count, error) ||
-        !hm_publish_findings(world, &findings, error)) {
-        return false;
+    if (count > HM_MOST_BODIES) {
+        return hm_fail(error, HM_ERROR_LIMIT, "the world is full: the limit is %zu bodies",
+                       (size_t)HM_MOST_BODIES);
     }
-    hm_age_forecast(world);
-    hm_restart_trails(world);
-    hm_recycle_slots(world);
-    world->updates++;
-    return true;
-}
-
-static const void *counted_results(const void *results, size_t length, size_t *count) {
-    if (count) {
-        *count = length;
-    }
-    return results;
-}
-
-const hm_pair *hm_world_pairs(const hm_world *world, size_t *count) {
-    return world ? counted_results(world->contacts.pairs, world->contacts.count, count)
-                 : counted_results(NULL, 0, count);
-}
-
-const hm_user_pair *hm_world_pair_users(const hm_world *world, size_t *count) {
-    return world ? counted_results(world->contact_users, world->contacts.count, count)
-                 : counted_results(NULL, 0, count);
-}
-
-const hm_event *hm_world_events(const hm_world *world, int32_t kind, size_t *count) {
-    if (!world || !world->events || kind < 0 || kind >= HM_EVENT_KINDS) {
-        return counted_results(NULL, 0, count);
-    }
-    size_t start = world->event_starts[kind];
-    return counted_results(world->events + start, world->event_starts[kind + 1] - start, count);
+    size_t wanted = (with_headroom(count) + count / 32 + 63) / 64 * 64;
+    uint32_t capacity = (uint32_t)(wanted < HM_MOST_BODIES ? wanted : HM_MOST_BODIES);
+    return hm_broadphase_reserve(world->broadphase, capacity, error) &&
+           hm_state_reserve(&world->state, capacity, error);
 }

@@ -110,8 +110,8 @@ TEST(a_stale_id_is_never_another_body) {
 
 TEST(a_slot_that_runs_out_of_generations_is_retired) {
     uint32_t slot = slot_of_id(add(tile, 0, 0, 0, 0));
-    world->tags[slot].generation = HM_LAST_GENERATION;
-    assert_true(hm_world_remove(world, id_in_slot(world, slot), NULL));
+    world->state.tags[slot].generation = HM_LAST_GENERATION;
+    assert_true(hm_world_remove(world, id_in_slot(&world->state, slot), NULL));
     update_and_expect(0, 0, 0);
     assert_int_not_equal(slot_of_id(add(tile, 0, 0, 0, 0)), slot);
 }
@@ -325,7 +325,6 @@ static void unstick_drifters(uint64_t seed, int frames, hm_vec *moved) {
         }
         assert_true(hm_world_update(world, NULL));
     }
-    assert_int_equal(world->forecast.in_force, frames > 0);
     for (size_t i = 0; i < DRIFTERS; i++) {
         assert_true(hm_world_unstick(world, ids[i], NULL, &moved[i], NULL));
     }

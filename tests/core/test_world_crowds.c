@@ -131,7 +131,6 @@ static void play_frame(crowd *c, int frame) {
     assert_true(hm_world_update(c->world, NULL));
 }
 
-/* They turn round every fifth frame, and a few sooner, which is more than any forecast expects. */
 TEST(every_layout_gives_them_while_it_moves) {
     for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
         assert_true(hm_set_simd(kind % 3 ? "auto" : "plain", NULL));

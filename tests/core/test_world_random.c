@@ -1,6 +1,5 @@
 /* Long random sequences of every call on a world, against trying every body and every pair. */
 #include "support/world_model.h"
-#include "world/world.h"
 
 enum {
     EDITABLE_SHAPE,
@@ -47,7 +46,7 @@ typedef struct {
     double update_chance;
     double still_chance;
     bool count_touching;
-    bool drifting; /* bodies keep their pace, so that the world makes forecasts */
+    bool drifting; /* every body that is not still moves a little in every frame */
 } script;
 
 typedef struct {
@@ -55,7 +54,6 @@ typedef struct {
     world_model *model;
     dice dice;
     double side;
-    int forecast_updates, loose_updates;
 } play;
 
 static const hm_shape *any_shape(play *p) {
@@ -76,7 +74,7 @@ static hm_pose any_pose(play *p) {
     return choice < 98 ? hm_pose_at(x, y) : hm_pose_at(1e8 + x / 16, -1e8 + y / 16);
 }
 
-/* More sets of layers ignore themselves than a world has herds for. */
+/* More sets of layers ignore themselves than the broad phase has partitions for. */
 static void any_layers(play *p, uint32_t *layers, uint32_t *ignores) {
     int32_t choice = roll_int(&p->dice, 0, 9);
     *layers = choice < 4 ? 0 : (uint32_t)roll_int(&p->dice, 1, choice < 7 ? 3 : 31);
@@ -116,9 +114,9 @@ static void move_bodies(play *p, size_t count) {
         if (body->removed) {
             continue;
         }
-        double reach = body->body.flags & HM_BODY_FAST ? 100 : 6;
-        pose->x += floor(roll(&p->dice, -reach, reach));
-        pose->y += floor(roll(&p->dice, -reach, reach));
+        double range = body->body.flags & HM_BODY_FAST ? 100 : 6;
+        pose->x += floor(roll(&p->dice, -range, range));
+        pose->y += floor(roll(&p->dice, -range, range));
         if (teleport || (!(body->body.flags & HM_BODY_FAST) && roll_chance(&p->dice, 0.1))) {
             body->swept_from = *pose = any_pose(p);
         }
@@ -210,9 +208,6 @@ static void play_frame(play *p) {
         ask_anything(p);
     }
     model_update(p->model);
-    const hm_world *world = p->model->world;
-    p->forecast_updates += world->forecast.in_force && world->forecast.age > 1;
-    p->loose_updates += world->forecast.in_force && world->herds[HERD_MOVING].loose.count > 0;
 }
 
 static void take_step(play *p) {
@@ -233,7 +228,7 @@ static void take_step(play *p) {
 }
 
 static world_model *play_script(script s, int32_t threads, bool trusting) {
-    play p = {s, model_new(threads, s.count_touching), {s.seed}, 30 * sqrt((double)s.bodies), 0, 0};
+    play p = {s, model_new(threads, s.count_touching), {s.seed}, 30 * sqrt((double)s.bodies)};
     p.model->trusting = trusting;
     assert_true(hm_mask_fill(shapes[EDITABLE_SHAPE], false, NULL, NULL));
     while (p.model->count < s.bodies) {
@@ -243,7 +238,6 @@ static world_model *play_script(script s, int32_t threads, bool trusting) {
         take_step(&p);
     }
     model_update(p.model);
-    assert_true(!s.drifting || (p.forecast_updates > 0 && p.loose_updates > 0));
     return p.model;
 }
 
@@ -286,7 +280,7 @@ TEST(enough_bodies_to_share_between_threads) {
     check_script((script){5, 1100, 120, 0.03, 0.1, false, false});
 }
 
-TEST(forecasts_change_no_answer) {
+TEST(bodies_that_move_in_every_frame) {
     check_script((script){7, 40, 4000, 0.4, 0.3, false, true});
     check_script((script){8, 150, 700, 0.3, 0.6, true, true});
     check_script((script){9, 400, 150, 0.25, 0.1, false, true});
@@ -321,7 +315,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(mostly_still_bodies),
         cmocka_unit_test(many_changes_and_queries_between_updates),
         cmocka_unit_test(enough_bodies_to_share_between_threads),
-        cmocka_unit_test(forecasts_change_no_answer),
+        cmocka_unit_test(bodies_that_move_in_every_frame),
         cmocka_unit_test(every_allocation_may_fail_and_be_tried_again),
     };
     return cmocka_run_group_tests(tests, make_shapes, release_shapes);

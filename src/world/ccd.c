@@ -1,0 +1,83 @@
+#include "world/ccd.h"
+
+#include "narrowphase/dispatch.h"
+#include "world/path.h"
+#include "world/proxies.h"
+
+/* How early, in units of travel, the impact of a rotating body may be found. */
+#define CCD_ROTATION_TOLERANCE 1e-3
+#define FAST_PROXY_BATCH 128U
+
+void hm_enlarge_fast_proxies(hm_world *world) {
+    const hm_world_state *state = &world->state;
+    for (size_t i = 0; i < state->ccd_count;) {
+        hm_proxy_move moves[FAST_PROXY_BATCH];
+        size_t count = 0;
+        for (; i < state->ccd_count && count < FAST_PROXY_BATCH; i++) {
+            uint32_t slot = state->ccd_states[i].slot;
+            hm_proxy_move move = proxy_of_body(state, slot);
+            hm_path path;
+            hm_path_of_body(state, slot, &path);
+            if (path.moves) {
+                move.box =
+                    fbox_union(move.box, fbox_around(hm_path_box(&path, state->cores[slot].shape)));
+                move.fills_box = false;
+            }
+            moves[count++] = move;
+        }
+        hm_broadphase_move(world->broadphase, moves, count);
+    }
+}
+
+static bool sweep_legs(const hm_shape *shape_a, const hm_path_leg *a, const hm_shape *shape_b,
+                       const hm_path_leg *b, hm_hit *hit) {
+    if (a->motion.turn != 0 || b->motion.turn != 0) {
+        return hm_sweep_turning(shape_a, &a->start, &a->motion, shape_b, &b->start, &b->motion,
+                                CCD_ROTATION_TOLERANCE, hit, NULL);
+    }
+    if (!hm_pair_sweep(placed(shape_a, &a->start), vec_sub(a->motion.move, b->motion.move),
+                       placed(shape_b, &b->start), hit)) {
+        return false;
+    }
+    hit->point = vec_along(hit->point, b->motion.move, hit->time);
+    return true;
+}
+
+/* Sweeps each span of time in which both bodies stay on one leg. */
+static bool sweep_leg_by_leg(const hm_shape *shape_a, const hm_path *a, const hm_shape *shape_b,
+                             const hm_path *b, hm_hit *hit) {
+    uint32_t i = 0;
+    uint32_t j = 0;
+    for (double from = 0; from < 1;) {
+        while (a->legs[i].end_time <= from) {
+            i++;
+        }
+        while (b->legs[j].end_time <= from) {
+            j++;
+        }
+        double to = min_of(a->legs[i].end_time, b->legs[j].end_time);
+        hm_path_leg part_a = hm_path_between(a, i, from, to);
+        hm_path_leg part_b = hm_path_between(b, j, from, to);
+        if (sweep_legs(shape_a, &part_a, shape_b, &part_b, hit)) {
+            hit->time = min_of(from + (to - from) * hit->time, to);
+            return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit *hit) {
+    hm_path path_a;
+    hm_path path_b;
+    hm_path_of_body(state, a, &path_a);
+    hm_path_of_body(state, b, &path_b);
+    if (!path_a.moves && !path_b.moves) {
+        return false;
+    }
+    const hm_shape *shape_a = state->cores[a].shape;
+    const hm_shape *shape_b = state->cores[b].shape;
+    return path_a.count == 1 && path_b.count == 1
+               ? sweep_legs(shape_a, path_a.legs, shape_b, path_b.legs, hit)
+               : sweep_leg_by_leg(shape_a, &path_a, shape_b, &path_b, hit);
+}

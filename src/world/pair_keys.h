@@ -1,0 +1,25 @@
+/* An update's results as integers. A pair key is a kind and then two slots, so sorting the keys
+ * gives one order whatever the broad phase and the threads did. */
+#ifndef HM_WORLD_PAIR_KEYS_H
+#define HM_WORLD_PAIR_KEYS_H
+
+#include "base/compiler.h"
+
+typedef enum {
+    PAIR_CONTACT, /* the lower slot first */
+    PAIR_INSIDE,  /* the container first */
+    PAIR_PASSING  /* a fast body's contact that began and ended within the frame */
+} hm_pair_kind;
+
+typedef struct {
+    const uint64_t *keys; /* sorted */
+    uint32_t count;
+    uint32_t slot_bits;
+    uint32_t *spare; /* a number for each key and each pair of the last results, and four more */
+} hm_pair_keys;
+
+static inline uint64_t pair_key(hm_pair_kind kind, uint32_t a, uint32_t b, uint32_t slot_bits) {
+    return ((uint64_t)kind << slot_bits | a) << slot_bits | b;
+}
+
+#endif

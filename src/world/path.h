@@ -1,0 +1,28 @@
+/* The path that a body took since the last update: a chain of steady motions. */
+#ifndef HM_WORLD_PATH_H
+#define HM_WORLD_PATH_H
+
+#include "world/state.h"
+
+typedef struct {
+    hm_pose start;
+    hm_motion motion;
+    double end_time; /* as a fraction of the frame */
+} hm_path_leg;
+
+typedef struct {
+    hm_path_leg legs[HM_MOST_WAYPOINTS + 1];
+    uint32_t count; /* at least 1 */
+    bool moves;
+} hm_path;
+
+/* A body that is not fast stands at its current pose all the way. */
+void hm_path_of_body(const hm_world_state *state, uint32_t slot, hm_path *path);
+/* The part of one leg between two times within it. */
+hm_path_leg hm_path_between(const hm_path *path, uint32_t leg, double from, double to);
+/* A box that holds the shape all through the leg's rotation, before its translation. */
+hm_aabb hm_leg_start_box(const hm_path_leg *leg, const hm_shape *shape);
+/* A box that holds the shape all along the path. */
+hm_aabb hm_path_box(const hm_path *path, const hm_shape *shape);
+
+#endif
