@@ -97,7 +97,12 @@ static void free_tile_grid(hm_tile_grid *grid) {
     hm_shape_release(grid->whole_cell);
     hm_free(grid->tiles);
     hm_free(grid->cells);
+    hm_free(grid->variants);
+    hm_free(grid->id_table);
+    hm_free(grid->art_words);
     hm_bitmap_free(&grid->occupied);
+    hm_bitmap_free(&grid->whole);
+    hm_bitmap_free(&grid->whole_two_way);
 }
 
 void hm_shape_release(hm_shape *shape) {

@@ -6,6 +6,7 @@
 #include "convex/convex.h"
 #include "mask/mask.h"
 #include "shape/bvh.h"
+#include "shape/tile_grid.h"
 
 typedef enum {
     FORM_CONVEX,
@@ -38,16 +39,6 @@ typedef struct {
     hm_bvh_node *tree;
 } hm_members;
 
-typedef struct {
-    hm_bitmap occupied; /* one bit a cell; gives the columns and rows */
-    uint32_t *cells;
-    hm_vec origin, cell_size;
-    hm_aabb tile_bounds; /* holds every tile that a cell can have, from its top left */
-    hm_tile *tiles;      /* sorted by id; each holds a reference to a shape */
-    size_t tile_count;
-    hm_shape *whole_cell; /* for ids that are not listed; NULL if those are empty */
-} hm_tile_grid;
-
 struct hm_shape {
     uint8_t form;
     uint8_t kind;
@@ -78,16 +69,5 @@ hm_shape *hm_shape_from_bitmap(hm_bitmap *bitmap, bool editable, hm_error *error
 void hm_shape_init_convex(hm_shape *shape, const hm_convex *convex, int32_t kind);
 /* Gives a group or tile grid what follows from holding `member`. Fails past the nesting limit. */
 bool hm_shape_inherit(hm_shape *holder, const hm_shape *member, hm_error *error);
-
-static inline hm_vec tile_cell_corner(const hm_tile_grid *grid, int32_t column, int32_t row) {
-    return vec_add(grid->origin, vec(column * grid->cell_size.x, row * grid->cell_size.y));
-}
-
-/* The tile that a cell's value stands for, with its pose from the cell's top left; or NULL. */
-const hm_shape *hm_tile_in_cell(const hm_tile_grid *grid, uint32_t cell, hm_pose *pose,
-                                bool *one_way);
-/* The tile in a cell, with its pose in the grid; NULL if the cell is empty. */
-const hm_shape *hm_tile_at(const hm_tile_grid *grid, int32_t column, int32_t row, hm_pose *pose,
-                           bool *one_way);
 
 #endif

@@ -4,6 +4,9 @@
 #include "base/sort.h"
 #include "shape/shape.h"
 
+/* As a share of a cell: a tile that sticks out by less does so only by rounding. */
+#define TILE_ROUNDING 1e-12
+
 static bool check_cell_side(double size, int32_t cells, double origin, const char *name,
                             hm_error *error) {
     if (!hm_check_length(size, name, error)) {
@@ -79,21 +82,36 @@ static bool list_grid_tiles(hm_shape *shape, const hm_tiles_options *options, hm
     return true;
 }
 
-/* Stores a cell and its bit, and returns the box of its tile from the cell's top left. */
-static hm_aabb store_grid_cell(hm_tile_grid *grid, int32_t column, int32_t row, uint32_t cell) {
-    hm_pose pose;
-    bool one_way;
-    const hm_shape *tile = hm_tile_in_cell(grid, cell, &pose, &one_way);
-    bool occupied = tile && !aabb_is_none(tile->box);
-    uint64_t *word = bitmap_strip(&grid->occupied, column >> 6) + row;
-    *word = (*word & ~((uint64_t)1 << (column & 63))) | (uint64_t)occupied << (column & 63);
+static void write_cell_bit(hm_bitmap *bitmap, int32_t column, int32_t row, bool set) {
+    uint64_t *word = bitmap_strip(bitmap, column >> 6) + row;
+    *word = (*word & ~((uint64_t)1 << (column & 63))) | (uint64_t)set << (column & 63);
+}
+
+/* Stores a cell and its bits, and leaves the pyramids out of date. */
+static const hm_tile_variant *store_grid_cell(hm_tile_grid *grid, int32_t column, int32_t row,
+                                              uint32_t cell) {
+    const hm_tile_variant *tile = tile_variant(grid, cell);
     grid->cells[row * grid->occupied.width + column] = cell;
-    if (!occupied) {
-        return aabb_none();
+    write_cell_bit(&grid->occupied, column, row, tile->kind != TILE_EMPTY);
+    write_cell_bit(&grid->whole, column, row, tile->kind == TILE_WHOLE);
+    if (grid->whole_two_way.words) {
+        write_cell_bit(&grid->whole_two_way, column, row,
+                       tile->kind == TILE_WHOLE && !tile->one_way);
     }
-    /* Flips take corners to corners, which rounds less than pose_box does. */
-    hm_vec corner = pose_point(&pose, tile->box.min);
-    return aabb_with((hm_aabb){corner, corner}, pose_point(&pose, tile->box.max));
+    return tile;
+}
+
+static void summarise_grid_cells(hm_tile_grid *grid, hm_region changed) {
+    hm_bitmap_summarise(&grid->occupied, changed);
+    hm_bitmap_summarise(&grid->whole, changed);
+    if (grid->whole_two_way.words) {
+        hm_bitmap_summarise(&grid->whole_two_way, changed);
+    }
+}
+
+void hm_tile_grid_write(hm_tile_grid *grid, int32_t column, int32_t row, uint32_t cell) {
+    store_grid_cell(grid, column, row, cell);
+    summarise_grid_cells(grid, (hm_region){column, row, 1, 1});
 }
 
 static hm_aabb box_from_cell(const hm_tile_grid *grid, int32_t column, int32_t row, hm_aabb box) {
@@ -101,41 +119,69 @@ static hm_aabb box_from_cell(const hm_tile_grid *grid, int32_t column, int32_t r
     return (hm_aabb){vec_add(corner, box.min), vec_add(corner, box.max)};
 }
 
+static void allow_for_tile(hm_tile_grid *grid, const hm_tile_variant *tile) {
+    grid->tile_bounds = aabb_union(grid->tile_bounds, tile->box);
+    grid->has_art |= tile->kind == TILE_ART;
+    grid->has_other |= tile->kind == TILE_OTHER;
+}
+
 /* Any cell of an editable grid may come to hold any tile under any flips. */
 static void allow_for_every_tile(hm_shape *shape) {
     hm_tile_grid *grid = &shape->as.tiles;
-    grid->tile_bounds = (hm_aabb){{0, 0}, grid->cell_size};
-    for (size_t i = 0; i < grid->tile_count; i++) {
-        for (uint32_t flips = 0; flips < 8; flips++) {
-            uint32_t cell = grid->tiles[i].id | flips * HM_TILE_FLIP_DIAGONAL;
-            grid->tile_bounds = aabb_union(grid->tile_bounds, store_grid_cell(grid, 0, 0, cell));
-        }
+    for (size_t i = 0; i < tile_variant_count(grid); i++) {
+        allow_for_tile(grid, &grid->variants[i]);
     }
     shape->box = aabb_union(box_from_cell(grid, 0, 0, grid->tile_bounds),
                             box_from_cell(grid, grid->occupied.width - 1, grid->occupied.height - 1,
                                           grid->tile_bounds));
 }
 
+/* How many more cells a tile covers, if it sticks `length` out of its own. */
+static int32_t cells_spilled(double length, double cell_size) {
+    return (int32_t)ceil(clamp_to(length / cell_size - TILE_ROUNDING, 0, HM_MAX_SPILL));
+}
+
+static void measure_tile_spill(hm_shape *shape) {
+    hm_tile_grid *grid = &shape->as.tiles;
+    hm_vec size = grid->cell_size;
+    hm_aabb bounds = grid->tile_bounds;
+    grid->spill_before =
+        (hm_pixel){cells_spilled(-bounds.min.x, size.x), cells_spilled(-bounds.min.y, size.y)};
+    grid->spill_after = (hm_pixel){cells_spilled(bounds.max.x - size.x, size.x),
+                                   cells_spilled(bounds.max.y - size.y, size.y)};
+    grid->spills =
+        grid->spill_before.x || grid->spill_before.y || grid->spill_after.x || grid->spill_after.y;
+    shape->self_overlaps |= grid->spills;
+}
+
 static void fill_grid_cells(hm_shape *shape, const uint32_t *cells) {
     hm_tile_grid *grid = &shape->as.tiles;
-    hm_region whole = {0, 0, grid->occupied.width, grid->occupied.height};
-    hm_aabb own_cell = grid->tile_bounds = (hm_aabb){{0, 0}, grid->cell_size};
-    if (shape->editable && whole.width && whole.height) {
+    hm_region all = {0, 0, grid->occupied.width, grid->occupied.height};
+    grid->tile_bounds = (hm_aabb){{0, 0}, grid->cell_size};
+    if (shape->editable && all.width && all.height) {
         allow_for_every_tile(shape);
     }
-    for (int32_t row = 0; row < whole.height; row++) {
-        for (int32_t column = 0; column < whole.width; column++) {
-            uint32_t cell = cells ? cells[row * whole.width + column] : 0;
-            hm_aabb box = store_grid_cell(grid, column, row, cell);
-            if (!aabb_is_none(box)) {
-                grid->tile_bounds = aabb_union(grid->tile_bounds, box);
-                shape->box = aabb_union(shape->box, box_from_cell(grid, column, row, box));
+    for (int32_t row = 0; row < all.height; row++) {
+        for (int32_t column = 0; column < all.width; column++) {
+            uint32_t cell = cells ? cells[row * all.width + column] : 0;
+            const hm_tile_variant *tile = store_grid_cell(grid, column, row, cell);
+            if (tile->kind != TILE_EMPTY) {
+                allow_for_tile(grid, tile);
+                shape->box = aabb_union(shape->box, box_from_cell(grid, column, row, tile->box));
             }
         }
     }
-    hm_bitmap_summarise(&grid->occupied, whole);
-    hm_vec spill = vec_sub(aabb_size(grid->tile_bounds), aabb_size(own_cell));
-    shape->self_overlaps |= spill.x > own_cell.max.x * 1e-12 || spill.y > own_cell.max.y * 1e-12;
+    summarise_grid_cells(grid, all);
+    measure_tile_spill(shape);
+}
+
+static bool may_flip_tiles(const hm_tiles_options *options) {
+    size_t count = options->cells ? (size_t)options->columns * (size_t)options->rows : 0;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits |= options->cells[i];
+    }
+    return options->editable || bits >= HM_TILE_FLIP_DIAGONAL;
 }
 
 static bool build_tile_grid(hm_shape *shape, const hm_tiles_options *options, hm_error *error) {
@@ -144,14 +190,21 @@ static bool build_tile_grid(hm_shape *shape, const hm_tiles_options *options, hm
     shape->nesting = 1;
     grid->origin = options->origin;
     grid->cell_size = vec(options->cell_width, options->cell_height);
+    grid->cells_per_unit = vec(1 / options->cell_width, 1 / options->cell_height);
     grid->whole_cell = hm_rect(0, 0, options->cell_width, options->cell_height, error);
     if (!grid->whole_cell || !list_grid_tiles(shape, options, error) ||
-        !hm_bitmap_init(&grid->occupied, options->columns, options->rows, error)) {
+        !hm_bitmap_init(&grid->occupied, options->columns, options->rows, error) ||
+        !hm_bitmap_init(&grid->whole, options->columns, options->rows, error) ||
+        (shape->has_one_way &&
+         !hm_bitmap_init(&grid->whole_two_way, options->columns, options->rows, error))) {
         return false;
     }
     if (options->unlisted_empty) {
         hm_shape_release(grid->whole_cell);
         grid->whole_cell = NULL;
+    }
+    if (!hm_tile_variants_build(grid, may_flip_tiles(options), error)) {
+        return false;
     }
     size_t cell_count = (size_t)options->columns * (size_t)options->rows;
     grid->cells = hm_alloc_array(cell_count, sizeof *grid->cells, error);
@@ -210,7 +263,6 @@ bool hm_tiles_set(hm_shape *tiles, int32_t column, int32_t row, uint32_t cell, h
         return hm_fail(error, HM_ERROR_RANGE, "cell (%d, %d) is outside the grid of %d x %d",
                        column, row, hm_tiles_columns(tiles), hm_tiles_rows(tiles));
     }
-    store_grid_cell(&tiles->as.tiles, column, row, cell);
-    hm_bitmap_summarise(&tiles->as.tiles.occupied, (hm_region){column, row, 1, 1});
+    hm_tile_grid_write(&tiles->as.tiles, column, row, cell);
     return true;
 }
