@@ -3,6 +3,7 @@
 #include "narrowphase/dispatch.h"
 
 #include "narrowphase/area.h"
+#include "narrowphase/composite.h"
 #include "narrowphase/containment.h"
 #include "narrowphase/convex_mask.h"
 #include "narrowphase/convex_pair.h"
@@ -24,6 +25,23 @@ typedef fast_answer (*distance_path)(const hm_placed *a, const hm_placed *b, dou
 typedef fast_answer (*push_path)(const hm_placed *a, const hm_placed *b, hm_push_result *result);
 typedef fast_answer (*sweep_path)(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit);
 
+static const hm_leaf_questions leaf_questions = {hm_pair_intersects, hm_pair_overlaps,
+                                                 hm_pair_distance, hm_pair_sweep};
+
+static fast_answer by_leaves_meet(const hm_placed *a, const hm_placed *b, double gap) {
+    return hm_composite_meet(&leaf_questions, a, b, gap);
+}
+
+static fast_answer by_leaves_distance(const hm_placed *a, const hm_placed *b, double limit,
+                                      hm_distance_result *result) {
+    return hm_composite_distance(&leaf_questions, a, b, limit, result);
+}
+
+static fast_answer by_leaves_sweep(const hm_placed *a, hm_vec move, const hm_placed *b,
+                                   hm_hit *hit) {
+    return hm_composite_sweep(&leaf_questions, a, move, b, hit);
+}
+
 #define FORM_PAIRS (FORM_COUNT * (FORM_COUNT + 1) / 2)
 #define CHECK_TABLE(table, entries)                                                                \
     _Static_assert(sizeof(table) / sizeof *(table) == (size_t)(entries),                           \
@@ -31,19 +49,19 @@ typedef fast_answer (*sweep_path)(const hm_placed *a, hm_vec move, const hm_plac
 
 static const meet_path meet_paths[] = {
     hm_convexes_meet,    /* convex, convex */
-    NULL,                /* convex, parts */
+    by_leaves_meet,      /* convex, parts */
     hm_convex_mask_meet, /* convex, mask */
-    NULL,                /* convex, group */
+    by_leaves_meet,      /* convex, group */
     NULL,                /* convex, tiles */
-    NULL,                /* parts, parts */
-    NULL,                /* parts, mask */
-    NULL,                /* parts, group */
-    NULL,                /* parts, tiles */
+    by_leaves_meet,      /* parts, parts */
+    by_leaves_meet,      /* parts, mask */
+    by_leaves_meet,      /* parts, group */
+    by_leaves_meet,      /* parts, tiles */
     hm_mask_pair_meet,   /* mask, mask */
-    NULL,                /* mask, group */
+    by_leaves_meet,      /* mask, group */
     NULL,                /* mask, tiles */
-    NULL,                /* group, group */
-    NULL,                /* group, tiles */
+    by_leaves_meet,      /* group, group */
+    by_leaves_meet,      /* group, tiles */
     NULL,                /* tiles, tiles */
 };
 CHECK_TABLE(meet_paths, FORM_PAIRS);
@@ -98,19 +116,19 @@ CHECK_TABLE(shared_paths, FORM_PAIRS);
 
 static const distance_path distance_paths[] = {
     NULL,                  /* convex, convex */
-    NULL,                  /* convex, parts */
+    by_leaves_distance,    /* convex, parts */
     NULL,                  /* convex, mask */
-    NULL,                  /* convex, group */
+    by_leaves_distance,    /* convex, group */
     NULL,                  /* convex, tiles */
-    NULL,                  /* parts, parts */
-    NULL,                  /* parts, mask */
-    NULL,                  /* parts, group */
-    NULL,                  /* parts, tiles */
+    by_leaves_distance,    /* parts, parts */
+    by_leaves_distance,    /* parts, mask */
+    by_leaves_distance,    /* parts, group */
+    by_leaves_distance,    /* parts, tiles */
     hm_mask_pair_distance, /* mask, mask */
-    NULL,                  /* mask, group */
+    by_leaves_distance,    /* mask, group */
     NULL,                  /* mask, tiles */
-    NULL,                  /* group, group */
-    NULL,                  /* group, tiles */
+    by_leaves_distance,    /* group, group */
+    by_leaves_distance,    /* group, tiles */
     NULL,                  /* tiles, tiles */
 };
 CHECK_TABLE(distance_paths, FORM_PAIRS);
@@ -136,19 +154,19 @@ CHECK_TABLE(push_paths, FORM_PAIRS);
 
 static const sweep_path sweep_paths[] = {
     hm_convexes_sweep,    /* convex, convex */
-    NULL,                 /* convex, parts */
+    by_leaves_sweep,      /* convex, parts */
     hm_convex_mask_sweep, /* convex, mask */
-    NULL,                 /* convex, group */
+    by_leaves_sweep,      /* convex, group */
     NULL,                 /* convex, tiles */
-    NULL,                 /* parts, parts */
-    NULL,                 /* parts, mask */
-    NULL,                 /* parts, group */
-    NULL,                 /* parts, tiles */
+    by_leaves_sweep,      /* parts, parts */
+    by_leaves_sweep,      /* parts, mask */
+    by_leaves_sweep,      /* parts, group */
+    by_leaves_sweep,      /* parts, tiles */
     hm_mask_pair_sweep,   /* mask, mask */
-    NULL,                 /* mask, group */
+    by_leaves_sweep,      /* mask, group */
     NULL,                 /* mask, tiles */
-    NULL,                 /* group, group */
-    NULL,                 /* group, tiles */
+    by_leaves_sweep,      /* group, group */
+    by_leaves_sweep,      /* group, tiles */
     NULL,                 /* tiles, tiles */
 };
 CHECK_TABLE(sweep_paths, FORM_PAIRS);
@@ -210,8 +228,7 @@ bool hm_pair_distance(hm_placed a, hm_placed b, double limit, hm_distance_result
     distance_path path = distance_paths[pair.entry];
     fast_answer fast = path ? path(pair.a, pair.b, limit, result) : FAST_DECLINED;
     if (fast == FAST_YES && reversed) {
-        *result = (hm_distance_result){result->distance, result->on_b, result->on_a,
-                                       result->member_b, result->member_a};
+        *result = distance_mirrored(result);
     }
     return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
 }

@@ -3,10 +3,6 @@
 #define EXPOSED_ASIDE (20 * HM_TOUCH)
 #define EXPOSED_TRAVEL (200 * EXPOSED_ASIDE)
 
-static bool normals_agree(hm_vec a, hm_vec b) {
-    return vec_dot(a, b) > 0.9999;
-}
-
 /* A face that is nearly parallel to the path is met only by going across, from the clear side. */
 static hm_vec normal_across_path(hm_sweep_nearby sweep, const void *context, hm_vec direction,
                                  hm_vec clear_side, hm_vec normal) {

@@ -5,6 +5,10 @@
 
 #include "base/vec.h"
 
+static inline bool normals_agree(hm_vec a, hm_vec b) {
+    return vec_dot(a, b) > 0.9999;
+}
+
 /* Sweeps by `move`, starting at an offset from the place of impact. */
 typedef bool (*hm_sweep_nearby)(const void *context, hm_vec offset, hm_vec move, hm_hit *hit);
 

@@ -14,6 +14,11 @@ static inline bool pair_is_reversed(const hm_placed *a, const hm_placed *b) {
     return rank_a != rank_b ? rank_a > rank_b : hm_poses_are_reversed(a, b);
 }
 
+static inline hm_distance_result distance_mirrored(const hm_distance_result *result) {
+    return (hm_distance_result){result->distance, result->on_b, result->on_a, result->member_b,
+                                result->member_a};
+}
+
 /* Two shapes moved together so that b's pose has no offset, which keeps digits far from (0, 0).
  * It points into itself, so it must not be copied. */
 typedef struct {
