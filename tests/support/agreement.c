@@ -111,12 +111,51 @@ static bool is_normal_of_nearby_path(hm_placed a, hm_vec move, hm_placed b, hm_v
     return false;
 }
 
+/* A group without its members that are far from the point, which may hide one of those faces from
+ * the paths to either side. The caller releases it. */
+static hm_shape *members_at(hm_placed shape, hm_vec point) {
+    const hm_shape *members[8];
+    hm_pose poses[8];
+    size_t count = 0;
+    if (shape.shape->form != FORM_GROUP) {
+        return hm_shape_retain(shape.shape);
+    }
+    for (int32_t i = 0; i < shape.shape->as.group.count && count < COUNT(members); i++) {
+        members[count] = hm_shape_member(shape.shape, i, &poses[count], NULL);
+        count += is_on_member(point, shape, i, 1e-2);
+    }
+    return hm_group(members, poses, count, NULL);
+}
+
+static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
+    hm_shape *of_a = members_at(a, vec_along(hit->point, move, -hit->time));
+    hm_shape *of_b = members_at(b, hit->point);
+    bool found = is_normal_of_nearby_path(a, move, b, hit->normal) ||
+                 is_normal_of_nearby_path((hm_placed){of_a, a.pose, a.skip_one_way}, move,
+                                          (hm_placed){of_b, b.pose, b.skip_one_way}, hit->normal);
+    hm_shape_release(of_a);
+    hm_shape_release(of_b);
+    return found;
+}
+
+/* Whether the path is within the touching band of missing what it hits at `time`. */
+static bool only_grazes(hm_placed a, hm_vec move, hm_placed b, double time) {
+    hm_pose pose;
+    hm_vec direction = vec_unit(move);
+    return is_in_touching_band(
+               placed_moved(a, vec_along(vec_scale(move, time), direction, 1.5 * HM_TOUCH), &pose),
+               b) &&
+           !hm_general_overlaps(
+               placed_moved(a, vec_along(vec_scale(move, time), direction, 1e-3), &pose), b);
+}
+
 const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
     hm_hit got = {.time = 1};
     hm_hit want = {.time = 1};
     bool found = hm_pair_sweep(a, move, b, &got);
     bool wanted = hm_general_sweep(a, move, b, &want);
-    if (is_in_touching_band(a, b)) {
+    if (is_in_touching_band(a, b) ||
+        (got.time != want.time && only_grazes(a, move, b, min_of(got.time, want.time)))) {
         return NULL;
     }
     REQUIRE(got.starts_overlapping == want.starts_overlapping);
@@ -128,7 +167,7 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
         double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
         REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
         REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
-        REQUIRE(is_normal_of_nearby_path(a, move, b, got.normal));
+        REQUIRE(is_normal_at_hit(a, move, b, &got));
     }
     return NULL;
 }
