@@ -24,8 +24,8 @@ static void play_round(const frame_round *round) {
     }
 }
 
-/* Mean nanoseconds a body a frame, for two players who take turns. The work of both comes in
- * waves, as their padded boxes run out, so the best turn would flatter them. */
+/* Mean nanoseconds a body a frame, for two players who take turns. The peer's work comes in
+ * waves, as its fat boxes run out, so the best turn would flatter it. */
 static void race_frames(frame_round rounds[2], const size_t bodies[2], double times[2]) {
     const int turns = 6;
     for (size_t i = 0; i < 2; i++) {
@@ -116,27 +116,44 @@ static void race_even_crowd(crowd_kind kind, size_t count, size_t even_count, do
     our_player_free(even);
 }
 
-static int by_size(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void time_slow_frames(size_t count) {
-    bench_name name = bench_name_of("97th percentile frame to the mean, %zu boxes", count);
-    if (!bench_wanted(name.text)) {
+/* Plays the same frames in three worlds and keeps each frame's quickest time, which takes out
+ * the machine's noise and leaves the library's own slow frames. */
+static void time_slowest_frame(size_t count, size_t frames, double peer_target) {
+    bench_name to_mean = bench_name_of("slowest frame of %zu boxes, to our mean", count);
+    bench_name to_peer = bench_name_of("slowest frame of %zu boxes, to their mean", count);
+    if (!bench_wanted(to_mean.text) && !bench_wanted(to_peer.text)) {
         return;
     }
-    our_player *ours = warmed_up(EVEN, count, 1);
-    double times[1000];
-    double mean = 0;
-    for (size_t i = 0; i < 1000; i++) {
+    const size_t worlds = 3;
+    double *times = bench_alloc(frames, sizeof *times);
+    double peer_mean = INFINITY;
+    peer_player *peer = peer_player_new(EVEN, count);
+    play_round(&(frame_round){peer_frame, peer, WARM_UP_FRAMES});
+    for (size_t world = 0; world < worlds; world++) {
+        our_player *ours = warmed_up(EVEN, count, 1);
+        for (size_t i = 0; i < frames; i++) {
+            double start = bench_nanoseconds();
+            our_frame(ours);
+            double time = (bench_nanoseconds() - start) / (double)count;
+            times[i] = world == 0 ? time : fmin(times[i], time);
+        }
+        our_player_free(ours);
+        /* The peer too gets the best of three tries. */
+        frame_round round = {peer_frame, peer, frames / worlds};
         double start = bench_nanoseconds();
-        our_frame(ours);
-        times[i] = (bench_nanoseconds() - start) / (double)count;
-        mean += times[i] / 1000;
+        play_round(&round);
+        peer_mean = fmin(peer_mean, (bench_nanoseconds() - start) / (double)(round.frames * count));
     }
-    qsort(times, 1000, sizeof *times, by_size);
-    bench_report_cost(name.text, times[970], mean, "ns", 0);
-    our_player_free(ours);
+    double mean = 0;
+    double slowest = 0;
+    for (size_t i = 0; i < frames; i++) {
+        mean += times[i] / (double)frames;
+        slowest = fmax(slowest, times[i]);
+    }
+    bench_report_cost(to_mean.text, slowest, mean, "ns", 1.4);
+    bench_report_speedup(to_peer.text, slowest, peer_mean, "ns", peer_target);
+    peer_player_free(peer);
+    free(times);
 }
 
 static void weigh_world(size_t count) {
@@ -188,7 +205,7 @@ static void race_threads(size_t count) {
 
 typedef struct {
     void *player;
-    double ray_reach; /* on each axis; 0 for a point query */
+    double ray_range; /* on each axis; 0 for a point query */
     bool far;         /* the body goes anywhere, not one frame's step */
     bench_random random;
 } query_round;
@@ -207,7 +224,7 @@ static query_step draw_step(query_round *round, crowd *among) {
     query_step step = {
         bench_index(&round->random, among->count),
         {draws[0] * side, draws[1] * side},
-        {(2 * draws[2] - 1) * round->ray_reach, (2 * draws[3] - 1) * round->ray_reach}};
+        {(2 * draws[2] - 1) * round->ray_range, (2 * draws[3] - 1) * round->ray_range}};
     crowd_body *body = &among->bodies[step.body];
     body->at = round->far ? (hm_vec){draws[2] * side, draws[3] * side}
                           : (hm_vec){body->at.x + body->velocity.x, body->at.y + body->velocity.y};
@@ -224,7 +241,7 @@ static size_t our_queries(void *context) {
         hm_world_move(ours->world, &ours->ids[step.body], &pose, 1, NULL);
         hm_id ids[16];
         hm_hit hit;
-        found += round->ray_reach > 0
+        found += round->ray_range > 0
                      ? hm_world_ray(ours->world, step.from, step.move, NULL, &hit, NULL) != 0
                      : hm_world_at_point(ours->world, step.from, NULL, ids, 16, NULL);
     }
@@ -236,7 +253,7 @@ typedef struct {
     size_t found;
 } peer_query;
 
-static cpFloat peer_ray_reaches(void *query, void *body, void *unused) {
+static cpFloat peer_ray_hits(void *query, void *body, void *unused) {
     (void)unused;
     peer_query *ray = query;
     cpFloat time = cpBBSegmentQuery(((const peer_body *)body)->box, ray->from, ray->to);
@@ -244,7 +261,7 @@ static cpFloat peer_ray_reaches(void *query, void *body, void *unused) {
     return cpfmin(time, 1);
 }
 
-static cpCollisionID peer_point_reaches(void *query, void *body, cpCollisionID id, void *unused) {
+static cpCollisionID peer_point_hits(void *query, void *body, cpCollisionID id, void *unused) {
     (void)unused;
     peer_query *point = query;
     point->found += cpBBContainsVect(((const peer_body *)body)->box, point->from);
@@ -261,11 +278,11 @@ static size_t peer_queries(void *context) {
         cpSpatialIndexReindexObject(peer->moving, &peer->bodies[step.body], step.body);
         cpVect from = {step.from.x, step.from.y};
         peer_query query = {from, cpvadd(from, cpv(step.move.x, step.move.y)), 0};
-        if (round->ray_reach > 0) {
-            cpSpatialIndexSegmentQuery(peer->moving, &query, query.from, query.to, 1,
-                                       peer_ray_reaches, NULL);
+        if (round->ray_range > 0) {
+            cpSpatialIndexSegmentQuery(peer->moving, &query, query.from, query.to, 1, peer_ray_hits,
+                                       NULL);
         } else {
-            cpSpatialIndexQuery(peer->moving, &query, cpBBNewForCircle(from, 0), peer_point_reaches,
+            cpSpatialIndexQuery(peer->moving, &query, cpBBNewForCircle(from, 0), peer_point_hits,
                                 NULL);
         }
         found += query.found;
@@ -273,15 +290,15 @@ static size_t peer_queries(void *context) {
     return found;
 }
 
-static void race_queries(const char *what, double ray_reach, bool far) {
+static void race_queries(const char *what, double ray_range, bool far) {
     const size_t count = 100000;
     bench_name name =
         bench_name_of("%s, then %s, among %zu", far ? "a jump" : "a move", what, count);
     if (!bench_wanted(name.text)) {
         return;
     }
-    query_round ours = {our_player_new(EVEN, count, 1), ray_reach, far, {1}};
-    query_round peer = {peer_player_new(EVEN, count), ray_reach, far, {1}};
+    query_round ours = {our_player_new(EVEN, count, 1), ray_range, far, {1}};
+    query_round peer = {peer_player_new(EVEN, count), ray_range, far, {1}};
     check_pairs(name.text, EVEN, our_frame(ours.player), peer_frame(peer.player));
     check_pairs(name.text, EVEN, our_queries(&ours), peer_queries(&peer));
     bench_job jobs[] = {{our_queries, &ours, QUERIES_A_ROUND},
@@ -316,7 +333,8 @@ int main(int argc, char **argv) {
     race_even_crowd(MOSTLY_STILL, 100000, 100000, 0.1);
     race_even_crowd(EVEN, 1000000, 100000, 2);
     weigh_world(1000000);
-    time_slow_frames(10000);
+    time_slowest_frame(10000, 120, 4);
+    time_slowest_frame(100000, 45, 8);
     for (int far = 0; far < 2; far++) {
         race_queries("a point", 0, far);
         race_queries("a short ray", 200, far);
