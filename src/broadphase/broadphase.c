@@ -137,3 +137,14 @@ void hm_broadphase_query(const hm_broadphase *broadphase, const hm_box_query *qu
         }
     }
 }
+
+double hm_broadphase_typical_size(const hm_broadphase *broadphase, uint32_t layers) {
+    double size = HM_FAR;
+    for (uint32_t number = 0; number < broadphase->partition_count; number++) {
+        const hm_strips *index = &broadphase->partitions[number].index;
+        if (index->layers & layers && index->typical_height > 0) {
+            size = min_of(size, index->typical_height);
+        }
+    }
+    return size;
+}

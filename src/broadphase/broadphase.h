@@ -35,5 +35,8 @@ void hm_broadphase_find_pairs(const hm_broadphase *broadphase, hm_pair_callback 
  * It only reads. */
 void hm_broadphase_query(const hm_broadphase *broadphase, const hm_box_query *query,
                          uint32_t layers, hm_proxy_visitor visit, void *context);
+/* The size of a typical box in the finest crowd on any of `layers`, as of the last rebuild. It is
+ * for judging costs, and is HM_FAR if there are only a few boxes. */
+double hm_broadphase_typical_size(const hm_broadphase *broadphase, uint32_t layers);
 
 #endif

@@ -23,6 +23,7 @@ typedef struct {
     float top, per_unit;
     float first; /* 0, but as a variable it is clamped to without a branch */
     float last;  /* the number of the last strip; boxes beyond either end go in the end strips */
+    float box_height; /* the mean of the sample */
     bool sweepable;
 } strip_layout;
 
@@ -77,6 +78,7 @@ static strip_layout choose_layout(const uint32_t *entries, uint32_t count, const
     double top = tops[STRIP_OUTLIERS] + (bulk - strips * height) / 2;
     return (strip_layout){.top = (float)top,
                           .per_unit = (float)(1 / height),
+                          .box_height = (float)(total_height / kept),
                           .last = (float)min_of(strips - 1, 1 << 23)};
 }
 
@@ -222,6 +224,7 @@ bool hm_strips_build(hm_strips *strips, hm_strips_input input, hm_scratch *scrat
         return false;
     }
     strips->count = total;
+    strips->typical_height = build.layout.box_height;
     strips->sweepable = input.sweepable;
     build.binned = scratch->bytes;
     hm_pool_run(pool, bin_chunks, &build, build.chunks, 1);

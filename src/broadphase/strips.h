@@ -22,6 +22,7 @@ typedef struct {
     uint32_t *entries;   /* beside each box: an entry, or for a tree node the layers under it */
     uint32_t count, capacity;
     uint32_t layers;        /* no entry is on any other */
+    float typical_height;   /* of a box; 0 if there were too few to sample */
     uint32_t *strip_starts; /* ends with `count`; a build keeps its counts after that */
     uint32_t strip_count, strip_capacity;
     uint32_t level_starts[HM_TREE_LEVELS]; /* level 0 is the entries */

@@ -1,32 +1,60 @@
 #include "world/ccd.h"
 
 #include "narrowphase/dispatch.h"
-#include "world/path.h"
+#include "world/long_paths.h"
 #include "world/proxies.h"
 
 /* How early, in units of travel, the impact of a rotating body may be found. */
 #define CCD_ROTATION_TOLERANCE 1e-3
+/* How far a body that ends on a line is followed past it, as a part of its move. */
+#define LINE_OVERRUN 0x1p-10
 #define FAST_PROXY_BATCH 128U
 
-void hm_enlarge_fast_proxies(hm_world *world) {
+static bool enlarge_proxy(hm_world *world, hm_proxy_move *move, hm_error *error) {
+    hm_path path;
+    hm_path_of_body(&world->state, move->proxy, &path);
+    if (!path.moves) {
+        return true;
+    }
+    hm_fbox box = fbox_union(
+        move->box, fbox_around(hm_path_box(&path, world->state.cores[move->proxy].shape)));
+    if (hm_path_is_long(world, move->proxy, &path)) {
+        return hm_add_long_path(world, move->proxy, box, error);
+    }
+    move->box = box;
+    move->fills_box = false;
+    return true;
+}
+
+bool hm_enlarge_fast_proxies(hm_world *world, hm_error *error) {
     const hm_world_state *state = &world->state;
     for (size_t i = 0; i < state->ccd_count;) {
         hm_proxy_move moves[FAST_PROXY_BATCH];
         size_t count = 0;
         for (; i < state->ccd_count && count < FAST_PROXY_BATCH; i++) {
-            uint32_t slot = state->ccd_states[i].slot;
-            hm_proxy_move move = proxy_of_body(state, slot);
-            hm_path path;
-            hm_path_of_body(state, slot, &path);
-            if (path.moves) {
-                move.box =
-                    fbox_union(move.box, fbox_around(hm_path_box(&path, state->cores[slot].shape)));
-                move.fills_box = false;
+            moves[count] = proxy_of_body(state, state->ccd_states[i].slot);
+            if (!enlarge_proxy(world, &moves[count++], error)) {
+                return false;
             }
-            moves[count++] = move;
         }
         hm_broadphase_move(world->broadphase, moves, count);
     }
+    return true;
+}
+
+/* A point that stops on a segment only touches it, and so it does as it goes on: it would cross in
+ * two frames without a hit in either. So the arrival counts if a longer move would have hit, and
+ * going on from there would not. */
+static bool arrives_on_a_line(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    hm_vec overrun = vec_scale(move, LINE_OVERRUN);
+    hm_pose end = pose_moved(a.pose, move);
+    hm_placed arrived = placed(a.shape, &end);
+    if (!hm_pair_intersects(arrived, b) || hm_pair_sweep(arrived, overrun, b, hit) ||
+        !hm_pair_sweep(a, vec_add(move, overrun), b, hit)) {
+        return false;
+    }
+    hit->time = 1;
+    return true;
 }
 
 static bool sweep_legs(const hm_shape *shape_a, const hm_path_leg *a, const hm_shape *shape_b,
@@ -35,8 +63,11 @@ static bool sweep_legs(const hm_shape *shape_a, const hm_path_leg *a, const hm_s
         return hm_sweep_turning(shape_a, &a->start, &a->motion, shape_b, &b->start, &b->motion,
                                 CCD_ROTATION_TOLERANCE, hit, NULL);
     }
-    if (!hm_pair_sweep(placed(shape_a, &a->start), vec_sub(a->motion.move, b->motion.move),
-                       placed(shape_b, &b->start), hit)) {
+    hm_placed first = placed(shape_a, &a->start);
+    hm_placed second = placed(shape_b, &b->start);
+    hm_vec move = vec_sub(a->motion.move, b->motion.move);
+    if (!hm_pair_sweep(first, move, second, hit) &&
+        !(shape_a->has_thin && shape_b->has_thin && arrives_on_a_line(first, move, second, hit))) {
         return false;
     }
     hit->point = vec_along(hit->point, b->motion.move, hit->time);

@@ -4,6 +4,7 @@
 #include "base/radix_sort.h"
 #include "narrowphase/dispatch.h"
 #include "world/ccd.h"
+#include "world/long_paths.h"
 
 #include <string.h>
 
@@ -69,12 +70,18 @@ static void test_containment(const contact_search *search, uint32_t outer, uint3
     }
 }
 
+/* Whether a contact began on the way to the two bodies' poses. */
+static bool began_on_the_way(const hm_world_state *state, hm_proxy_pair pair) {
+    hm_hit hit;
+    return hm_sweep_bodies(state, pair.a, pair.b, &hit) &&
+           !was_listed(&state->contacts, pair.a, pair.b);
+}
+
 /* Two bodies that have not changed since the last update keep its results. */
 static void test_candidate(const contact_search *search, hm_proxy_pair pair, key_batch *batch) {
     const hm_world_state *state = &search->world->state;
     uint32_t flags = state->tags[pair.a].flags | state->tags[pair.b].flags;
     bool changed = may_have_changed(state, pair.a) || may_have_changed(state, pair.b);
-    hm_hit hit;
     if (changed ? in_contact(search->world, pair.a, pair.b)
                 : was_listed(&state->contacts, pair.a, pair.b)) {
         batch->keys[batch->count++] = pair_key(PAIR_CONTACT, pair.a, pair.b, search->slot_bits);
@@ -82,8 +89,8 @@ static void test_candidate(const contact_search *search, hm_proxy_pair pair, key
             test_containment(search, pair.a, pair.b, changed, batch);
             test_containment(search, pair.b, pair.a, changed, batch);
         }
-    } else if (flags & HM_BODY_FAST && hm_sweep_bodies(state, pair.a, pair.b, &hit) &&
-               !was_listed(&state->contacts, pair.a, pair.b)) {
+    } else if ((flags & (HM_BODY_FAST | TAG_LONG_PATH)) == HM_BODY_FAST &&
+               began_on_the_way(state, pair)) {
         batch->keys[batch->count++] = pair_key(PAIR_PASSING, pair.a, pair.b, search->slot_bits);
     }
 }
@@ -131,6 +138,21 @@ static bool test_pairs(void *context, const hm_pair_batch *pairs) {
     return store_keys(search, &batch);
 }
 
+/* The pairs that end in contact are left to test_pairs. */
+static bool test_long_path_pairs(void *context, const hm_pair_batch *pairs) {
+    contact_search *search = context;
+    key_batch batch;
+    batch.count = batch.inside_count = 0;
+    for (size_t i = 0; i < pairs->candidate_count; i++) {
+        hm_proxy_pair pair = pairs->candidates[i];
+        if (began_on_the_way(&search->world->state, pair) &&
+            !in_contact(search->world, pair.a, pair.b)) {
+            batch.keys[batch.count++] = pair_key(PAIR_PASSING, pair.a, pair.b, search->slot_bits);
+        }
+    }
+    return store_keys(search, &batch);
+}
+
 bool hm_find_contacts(hm_world *world, hm_pair_keys *found, hm_error *error) {
     const hm_world_state *state = &world->state;
     contact_search search = {.world = world,
@@ -146,6 +168,7 @@ bool hm_find_contacts(hm_world *world, hm_pair_keys *found, hm_error *error) {
         search.capacity = world->scratch.size / (2 * sizeof(uint64_t)) - 2;
         search.key_count = search.pair_count = 0;
         hm_broadphase_find_pairs(world->broadphase, test_pairs, &search);
+        hm_find_long_path_pairs(world, test_long_path_pairs, &search);
         if (search.pair_count > world->max_pairs) {
             return hm_fail(error, HM_ERROR_LIMIT,
                            "more than %zu pairs overlap, which is the limit set by max_pairs",

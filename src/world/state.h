@@ -28,7 +28,9 @@ typedef struct {
 enum {
     TAG_PUBLIC = 0xFF,
     TAG_LIVE = 1 << 8,
-    TAG_IN_BATCH = 1 << 9 /* set only while hm_world_move looks for repeated ids */
+    /* These two are cleared before the call that sets them returns. */
+    TAG_IN_BATCH = 1 << 9,  /* hm_world_move has seen this id */
+    TAG_LONG_PATH = 1 << 10 /* see long_paths.h */
 };
 
 /* What ids and events are made from. */

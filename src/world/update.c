@@ -3,15 +3,19 @@
 #include "world/ccd.h"
 #include "world/contacts.h"
 #include "world/events.h"
+#include "world/long_paths.h"
 
 bool hm_world_update(hm_world *world, hm_error *error) {
     if (!hm_check_given(world, "world", error)) {
         return false;
     }
     hm_pair_keys found;
-    hm_enlarge_fast_proxies(world);
-    if (!hm_broadphase_rebuild(world->broadphase, error) ||
-        !hm_find_contacts(world, &found, error) || !hm_publish_results(world, &found, error)) {
+    bool searched = hm_enlarge_fast_proxies(world, error) &&
+                    hm_broadphase_rebuild(world->broadphase, error) &&
+                    hm_broadphase_rebuild(world->long_paths.broadphase, error) &&
+                    hm_find_contacts(world, &found, error);
+    hm_clear_long_paths(world);
+    if (!searched || !hm_publish_results(world, &found, error)) {
         return false;
     }
     hm_restart_all_paths(&world->state);

@@ -31,7 +31,8 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     world->count_touching = chosen.count_touching;
     world->state = hm_state_empty();
     world->broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
-    if (!world->broadphase) {
+    world->long_paths.broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
+    if (!world->broadphase || !world->long_paths.broadphase) {
         hm_world_free(world);
         return NULL;
     }
@@ -45,6 +46,8 @@ void hm_world_free(hm_world *world) {
     hm_pool_stop(world->pool);
     hm_state_free(&world->state);
     hm_broadphase_free(world->broadphase);
+    hm_broadphase_free(world->long_paths.broadphase);
+    hm_free(world->long_paths.slots);
     hm_free(world->scratch.bytes);
     hm_free(world);
 }

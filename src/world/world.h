@@ -5,11 +5,20 @@
 #include "broadphase/broadphase.h"
 #include "world/state.h"
 
+/* Empty between updates: see long_paths.h. */
+typedef struct {
+    hm_broadphase *broadphase;
+    uint32_t *slots; /* by proxy */
+    uint32_t count;
+    size_t capacity;
+} hm_long_paths;
+
 struct hm_world {
     hm_world_state state;
 
     /* No answer depends on the history of these. */
     hm_broadphase *broadphase; /* a proxy for each enabled body, numbered by its slot */
+    hm_long_paths long_paths;
     hm_scratch scratch;
 
     hm_thread_pool *pool;
