@@ -1,6 +1,8 @@
 /* Which members of a group or tile grid a shape overlaps. */
 #include "base/error.h"
+#include "base/top_k.h"
 #include "narrowphase/checks.h"
+#include "narrowphase/dispatch.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/local_pair.h"
@@ -9,27 +11,19 @@
 typedef struct {
     hm_local_pair pair;
     hm_obb round_b;
-    int32_t *members; /* the lowest so far, in order */
-    size_t capacity, count;
+    hm_top_k lowest;
 } member_listing;
 
-static void list_member(member_listing *listing, int32_t member) {
-    size_t slot = listing->count < listing->capacity ? listing->count : listing->capacity;
-    listing->count++;
-    for (; slot > 0 && listing->members[slot - 1] > member; slot--) {
-        if (slot < listing->capacity) {
-            listing->members[slot] = listing->members[slot - 1];
-        }
-    }
-    if (slot < listing->capacity) {
-        listing->members[slot] = member;
-    }
+static bool member_is_lower(const void *a, const void *b, const void *context) {
+    (void)context;
+    return *(const int32_t *)a < *(const int32_t *)b;
 }
 
 static bool member_overlaps(const member_listing *listing, const hm_instance *instance) {
     hm_placed member = placed(instance->shape, &instance->pose);
     hm_witness witness;
-    if (hm_find_overlap(member, listing->pair.b, HM_TOUCH, &witness)) {
+    bool in_range = pose_in_range(member.pose) && pose_in_range(listing->pair.b.pose);
+    if ((in_range ? hm_pair_overlaps : hm_general_overlaps)(member, listing->pair.b)) {
         return true;
     }
     /* A point or segment in the seam between members enters neither, and is in both. */
@@ -45,7 +39,7 @@ static void list_members_under(member_listing *listing, const hm_node *node) {
     }
     if (node->instance->origin.member != HM_NO_MEMBER) {
         if (member_overlaps(listing, node->instance)) {
-            list_member(listing, node->instance->origin.member);
+            hm_top_k_offer(&listing->lowest, &node->instance->origin.member);
         }
         return;
     }
@@ -69,7 +63,7 @@ size_t hm_overlapping_members(const hm_shape *a, const hm_pose *at_a, const hm_s
         return 0;
     }
     clear_error(error);
-    member_listing listing = {.members = members, .capacity = capacity};
+    member_listing listing = {.lowest = {members, capacity, sizeof *members, member_is_lower, 0}};
     hm_node roots[2];
     hm_instance instances[2];
     hm_pair_localise(&listing.pair, placed(a, at_a), placed(b, at_b));
@@ -78,5 +72,5 @@ size_t hm_overlapping_members(const hm_shape *a, const hm_pose *at_a, const hm_s
         listing.round_b = roots[1].obb;
         list_members_under(&listing, &roots[0]);
     }
-    return listing.count;
+    return hm_top_k_finish(&listing.lowest);
 }

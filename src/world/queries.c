@@ -1,8 +1,8 @@
 /* The world's queries. Ties go to the lower id, so no answer depends on the broad phase's order. */
 #include "base/error.h"
+#include "base/top_k.h"
 #include "narrowphase/dispatch.h"
 #include "world/proxies.h"
-#include "world/top_k.h"
 
 /* Enough cache lines for a convex shape, prefetched together so that their misses overlap. */
 #define SHAPE_PREFETCH_LINES 5

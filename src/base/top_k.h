@@ -1,6 +1,6 @@
 /* Keeping the first few of any number of results, in order, in the caller's array. */
-#ifndef HM_WORLD_TOP_K_H
-#define HM_WORLD_TOP_K_H
+#ifndef HM_BASE_TOP_K_H
+#define HM_BASE_TOP_K_H
 
 #include "base/sort.h"
 

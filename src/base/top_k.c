@@ -1,5 +1,5 @@
 /* Until it is finished, the list is a binary heap with the item that comes last on top. */
-#include "world/top_k.h"
+#include "base/top_k.h"
 
 #include <string.h>
 
