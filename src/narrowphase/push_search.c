@@ -1,272 +1,240 @@
-/* The answer lies on the edge of the union of all Minkowski differences, but only the few near the
- * origin matter. So keep the edges of the Minkowski differences met so far, try the nearest point
- * on any of them, and when that still overlaps, add the Minkowski difference that it overlaps and
- * cut it out of the edge. */
+/* The shortest push lies on the outline of the union of the Minkowski differences of all pairs of
+ * pieces, but only a few of those matter. So try the nearest move outside the ones known, and while
+ * that leaves an overlap, add the difference of the pieces to blame. A deep push need not be the
+ * shortest, so after enough of that the search marches outward along a few directions. */
 #include "narrowphase/push_search.h"
 
-#include "base/alloc.h"
+#include "base/trig.h"
+#include "narrowphase/bounds.h"
+#include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
+#include "narrowphase/grid_view.h"
+#include "narrowphase/push_pairs.h"
+#include "narrowphase/sweep.h"
 
-#include <string.h>
-
-#define PUSH_DEPTH (0.5 * HM_TOUCH) /* what is left of the overlap, at most */
-#define PUSH_FLATNESS 1e-3          /* how closely arcs are followed */
-#define PUSH_EXACT_DEPTH 4.0        /* in units or pixels: the search never gives up before this */
-#define PUSH_USUAL_DIFFERENCES 40   /* past that reach, it gives up at this many */
-#define PUSH_USUAL_EDGES 384
-
-typedef struct {
-    hm_vec from, to;
-    double distance; /* from the origin, at least */
-    double bulge;    /* above 0: this is the chord of an arc, which bulges so far */
-    int32_t owner;
-    bool exact;
-} push_edge;
+/* In units or pixels: up to here a push must be close to the shortest. */
+#define PUSH_PROMISED_DEPTH 4.0
+/* The search gives up at this many differences, */
+#define PUSH_MOST_DIFFERENCES 2048
+/* or at this many once it is past the promised depth. */
+#define PUSH_DEEP_DIFFERENCES 8
+#define PUSH_DIRECTIONS 8
+#define PUSH_MOST_MARCH_STEPS 8192
 
 typedef struct {
-    hm_minkowski *differences;
-    size_t difference_count, difference_capacity;
-    push_edge *edges; /* a heap, nearest first */
-    size_t edge_count, edge_capacity;
-    bool out_of_memory;
-    hm_minkowski usual_differences[PUSH_USUAL_DIFFERENCES];
-    push_edge usual_edges[PUSH_USUAL_EDGES];
-} push_frontier;
+    hm_overlap_test overlaps;
+    hm_frontier frontier;
+    hm_push_pairs pairs;
+} push_searcher;
 
-bool hm_overlap_at(hm_placed a, hm_placed b, hm_vec move, hm_minkowski *difference,
-                   double *pixel_size) {
+/* A move, and where the shapes touch after it. */
+typedef struct {
+    hm_vec move;
+    hm_difference_contact contact;
+    int32_t members[2];
+    bool padded, has_contact;
+} push_candidate;
+
+static bool overlaps_after_move(const push_searcher *search, hm_vec move) {
     hm_pose pose;
-    hm_witness witness;
-    if (!hm_find_overlap(placed_moved(a, move, &pose), b, PUSH_DEPTH, &witness)) {
-        return false;
+    hm_placed moved = placed_moved(search->pairs.a, move, &pose);
+    return search->overlaps ? search->overlaps(moved, search->pairs.b)
+                            : hm_general_overlaps(moved, search->pairs.b);
+}
+
+/* Whether the frontier's move leaves an overlap, in which case it has gained a difference.
+ * Where that is likely, the search for pieces comes before the quicker test for none. */
+static bool add_blocking_pair(push_searcher *search, bool likely) {
+    hm_push_pairs *pairs = &search->pairs;
+    if (!search->overlaps) {
+        return hm_push_pairs_traverse(pairs);
     }
-    hm_convex_move(&witness.a.convex, vec_negate(move));
-    hm_minkowski_between(difference, &witness.a.convex, &witness.b.convex);
-    /* The seams between Minkowski differences are no way out for a point or segment. */
-    if (convex_is_thin(&witness.a.convex) || convex_is_thin(&witness.b.convex)) {
-        difference->radius += 2 * HM_TOUCH;
+    if (likely ? hm_push_pairs_descend(pairs) : hm_push_pairs_revisit(pairs)) {
+        return true;
     }
-    *pixel_size =
-        min_of(*pixel_size, min_of(witness.a.origin.pixel_size, witness.b.origin.pixel_size));
+    return overlaps_after_move(search, search->frontier.move) &&
+           ((!likely && hm_push_pairs_descend(pairs)) || hm_push_pairs_traverse(pairs));
+}
+
+static push_candidate candidate_of_frontier(const hm_frontier *frontier) {
+    if (frontier->owner < 0) {
+        return (push_candidate){.move = frontier->move};
+    }
+    const hm_rounded_difference *owner = &frontier->differences[frontier->owner];
+    return (push_candidate){frontier->move,
+                            hm_difference_contact_at(owner, frontier->move),
+                            {owner->members[0], owner->members[1]},
+                            owner->padded,
+                            true};
+}
+
+static double promised_depth(const push_searcher *search) {
+    return PUSH_PROMISED_DEPTH * search->pairs.pixel_size;
+}
+
+/* If this gives up, no move shorter than the frontier's ends the overlap. */
+static bool find_shortest_move(push_searcher *search) {
+    hm_frontier *frontier = &search->frontier;
+    while (add_blocking_pair(search, frontier->count == 0)) {
+        if (!hm_frontier_advance(frontier) || frontier->count > PUSH_MOST_DIFFERENCES ||
+            (frontier->count > PUSH_DEEP_DIFFERENCES &&
+             vec_length(frontier->move) > promised_depth(search))) {
+            return false;
+        }
+    }
     return true;
 }
 
-/* Doubles an array that began on the stack. NULL if it cannot. */
-static void *outgrow(void *items, const void *usual, size_t *capacity, size_t item_size) {
-    void *larger = hm_alloc_array(2 * *capacity, item_size, NULL);
-    if (larger) {
-        memcpy(larger, items, *capacity * item_size);
-        *capacity *= 2;
-        hm_free(items == usual ? NULL : items);
+/* Takes one step along a direction. False if its move already ends the overlap. */
+static bool march_one_step(push_searcher *search, hm_vec direction, push_candidate *at) {
+    hm_frontier_restart(&search->frontier, at->move);
+    if (!add_blocking_pair(search, true)) {
+        return false;
     }
-    return larger;
+    hm_frontier_march(&search->frontier, at->move, direction);
+    *at = candidate_of_frontier(&search->frontier);
+    return true;
 }
 
-static hm_vec nearest_on_edge(const push_edge *edge) {
-    hm_vec along = vec_sub(edge->to, edge->from);
-    return vec_along(edge->from, along, nearest_fraction(vec_negate(edge->from), along));
-}
-
-/* On the way in, `distance` is a bound that is already known. */
-static void add_push_edge(push_frontier *frontier, push_edge edge) {
-    if (frontier->edge_count == frontier->edge_capacity) {
-        push_edge *larger =
-            outgrow(frontier->edges, frontier->usual_edges, &frontier->edge_capacity, sizeof edge);
-        if (!larger) {
-            frontier->out_of_memory = true;
-            return;
+/* Always steps along the direction that has come least far, so the first to get out is the
+ * shortest. With the four axes among them, that is no longer than parting the bounds. */
+static bool march_outward(push_searcher *search, push_candidate *found) {
+    const double half = sqrt(0.5);
+    const hm_vec directions[PUSH_DIRECTIONS + 1] = {
+        {0, -1},       {0, 1},         {-1, 0},
+        {1, 0},        {-half, -half}, {half, -half},
+        {-half, half}, {half, half},   vec_unit(search->frontier.move)};
+    push_candidate ends[PUSH_DIRECTIONS + 1];
+    double distances[PUSH_DIRECTIONS + 1];
+    /* Just inside the disc of moves that the search has ruled out. */
+    double start = 0.99 * vec_length(found->move);
+    for (int i = 0; i <= PUSH_DIRECTIONS; i++) {
+        hm_frontier_march(&search->frontier, vec_scale(directions[i], start), directions[i]);
+        ends[i] = candidate_of_frontier(&search->frontier);
+        distances[i] = vec_dot(ends[i].move, directions[i]);
+    }
+    search->pairs.marching = true;
+    for (int step = 0; step < PUSH_MOST_MARCH_STEPS; step++) {
+        int least = 0;
+        for (int i = 1; i <= PUSH_DIRECTIONS; i++) {
+            least = distances[i] < distances[least] ? i : least;
         }
-        frontier->edges = larger;
-    }
-    edge.distance = max_of(edge.distance, vec_length(nearest_on_edge(&edge)) - 2 * edge.bulge);
-    size_t slot = frontier->edge_count++;
-    for (; slot > 0 && frontier->edges[(slot - 1) / 2].distance > edge.distance;
-         slot = (slot - 1) / 2) {
-        frontier->edges[slot] = frontier->edges[(slot - 1) / 2];
-    }
-    frontier->edges[slot] = edge;
-}
-
-static push_edge take_nearest_edge(push_frontier *frontier) {
-    push_edge *edges = frontier->edges;
-    push_edge nearest = edges[0];
-    size_t count = --frontier->edge_count;
-    size_t slot = 0;
-    for (size_t child; (child = 2 * slot + 1) < count; slot = child) {
-        child += child + 1 < count && edges[child + 1].distance < edges[child].distance;
-        if (edges[child].distance >= edges[count].distance) {
-            break;
+        if (!march_one_step(search, directions[least], &ends[least])) {
+            *found = ends[least];
+            return true;
         }
-        edges[slot] = edges[child];
-    }
-    edges[slot] = edges[count];
-    return nearest;
-}
-
-/* An arc that is flat enough becomes the tangent over its chord. */
-static void add_push_arc(push_frontier *frontier, int32_t owner, hm_vec from, hm_vec to,
-                         double distance) {
-    hm_vec chord = vec_sub(to, from);
-    if (vec_length(chord) < 1e-9) {
-        return;
-    }
-    hm_vec normal = vec_unit(vec_turn_right(chord));
-    hm_vec apex = hm_minkowski_support(&frontier->differences[owner], normal);
-    double bulge = vec_dot(vec_sub(apex, from), normal);
-    if (bulge <= PUSH_FLATNESS + 1e-14 * vec_length(from)) {
-        from = vec_along(from, normal, bulge);
-        to = vec_along(to, normal, bulge);
-        bulge = 0;
-    }
-    add_push_edge(frontier, (push_edge){from, to, distance, bulge, owner, false});
-}
-
-static void add_difference_edges(push_frontier *frontier, int32_t owner) {
-    const hm_minkowski *difference = &frontier->differences[owner];
-    if (!minkowski_is_round(difference)) {
-        for (int32_t i = 0; i < difference->count; i++) {
-            hm_vec to = difference->corners[ring_next(i, difference->count)];
-            add_push_edge(frontier, (push_edge){difference->corners[i], to, 0, 0, owner, true});
-        }
-        return;
-    }
-    /* The nearest point of a round edge is known exactly, and is often the answer. */
-    hm_vec axis;
-    double gap = hm_minkowski_gap(difference, vec(0, 0), &axis);
-    hm_vec nearest = vec_scale(axis, -gap);
-    add_push_edge(frontier, (push_edge){nearest, nearest, 0, 0, owner, false});
-    for (int i = 0; i < 4; i++, axis = vec_turn_left(axis)) {
-        add_push_arc(frontier, owner, hm_minkowski_support(difference, axis),
-                     hm_minkowski_support(difference, vec_turn_left(axis)), fabs(gap) + 1e-9);
-    }
-}
-
-static bool difference_holds(const hm_minkowski *difference, hm_vec point, double depth) {
-    hm_vec normal;
-    if (difference->ellipse_count) {
-        /* One direction rules out most points, and spares the search over all. */
-        normal = vec_unit(vec_sub(point, difference->corners[0]));
-        if (vec_dot(vec_sub(hm_minkowski_support(difference, normal), point), normal) <= depth) {
-            return false;
-        }
-    }
-    for (int32_t i = 0; difference->count > 1 && i < difference->count; i++) {
-        double rounding = difference->radius;
-        for (int32_t j = 0; j < difference->ellipse_count; j++) {
-            rounding += vec_dot(ellipse_support(difference->ellipses[j], difference->normals[i]),
-                                difference->normals[i]);
-        }
-        if (vec_dot(vec_sub(point, difference->corners[i]), difference->normals[i]) >=
-            rounding - depth) {
-            return false;
-        }
-    }
-    return hm_minkowski_gap(difference, point, &normal) < -depth;
-}
-
-static void refine_push_arc(push_frontier *frontier, const push_edge *arc) {
-    for (size_t i = 0; i < frontier->difference_count; i++) {
-        const hm_minkowski *difference = &frontier->differences[i];
-        if ((int32_t)i != arc->owner && difference_holds(difference, arc->from, 2 * arc->bulge) &&
-            difference_holds(difference, arc->to, 2 * arc->bulge)) {
-            return;
-        }
-    }
-    hm_vec apex = hm_minkowski_support(&frontier->differences[arc->owner],
-                                       vec_unit(vec_turn_right(vec_sub(arc->to, arc->from))));
-    add_push_arc(frontier, arc->owner, arc->from, apex, arc->distance);
-    add_push_arc(frontier, arc->owner, apex, arc->to, arc->distance);
-}
-
-/* Keeps what sticks out of a Minkowski difference on either side of `inside`. */
-static void cut_push_edge(push_frontier *frontier, const push_edge *edge, hm_vec inside,
-                          const hm_minkowski *difference) {
-    const hm_vec ends[2] = {edge->from, edge->to};
-    for (int i = 0; i < 2; i++) {
-        if (!vec_equal(ends[i], inside) && !difference_holds(difference, ends[i], PUSH_DEPTH / 2)) {
-            hm_vec normal;
-            double entry =
-                hm_minkowski_entry(difference, ends[i], vec_sub(inside, ends[i]), &normal);
-            push_edge rest = *edge;
-            rest.from = ends[i];
-            rest.to = vec_between(ends[i], inside, clamp_to(entry, 0, 1));
-            add_push_edge(frontier, rest);
-        }
-    }
-}
-
-static const hm_minkowski *known_difference_at(const push_frontier *frontier, hm_vec point,
-                                               int32_t owner) {
-    for (size_t i = frontier->difference_count; i-- > 0;) {
-        if ((int32_t)i != owner &&
-            difference_holds(&frontier->differences[i], point, PUSH_DEPTH / 2)) {
-            return &frontier->differences[i];
-        }
-    }
-    return NULL;
-}
-
-static const hm_minkowski *keep_difference(push_frontier *frontier,
-                                           const hm_minkowski *difference) {
-    if (frontier->difference_count == frontier->difference_capacity) {
-        hm_minkowski *larger = outgrow(frontier->differences, frontier->usual_differences,
-                                       &frontier->difference_capacity, sizeof *difference);
-        if (!larger) {
-            frontier->out_of_memory = true;
-            return NULL;
-        }
-        frontier->differences = larger;
-    }
-    size_t index = frontier->difference_count++;
-    frontier->differences[index] = *difference;
-    add_difference_edges(frontier, (int32_t)index);
-    return &frontier->differences[index];
-}
-
-static bool advance_frontier(push_frontier *frontier, hm_placed a, hm_placed b, hm_escape *escape) {
-    /* The time grows with the square of the Minkowski differences, so these bound it. */
-    const int most_steps = 200000;
-    const size_t most_differences = 2048;
-    double pixel_size = 1;
-    add_push_edge(frontier, (push_edge){.owner = -1, .exact = true});
-    for (int step = 0; step < most_steps && frontier->edge_count && !frontier->out_of_memory;
-         step++) {
-        push_edge edge = take_nearest_edge(frontier);
-        if (edge.bulge > 0) {
-            refine_push_arc(frontier, &edge);
-            continue;
-        }
-        hm_vec point = nearest_on_edge(&edge);
-        const hm_minkowski *blocker = known_difference_at(frontier, point, edge.owner);
-        if (!blocker) {
-            hm_minkowski met;
-            *escape = (hm_escape){point, edge.exact, PUSH_EXACT_DEPTH * pixel_size, false};
-            if (!hm_overlap_at(a, b, point, &met, &pixel_size)) {
-                return true;
-            }
-            bool far = edge.distance > PUSH_EXACT_DEPTH * pixel_size + 2 * PUSH_FLATNESS;
-            if (frontier->difference_count >= (far ? PUSH_USUAL_DIFFERENCES : most_differences) ||
-                (blocker = keep_difference(frontier, &met)) == NULL) {
-                return false;
-            }
-        }
-        cut_push_edge(frontier, &edge, point, blocker);
+        distances[least] = vec_dot(ends[least].move, directions[least]);
     }
     return false;
 }
 
-bool hm_search_push(hm_placed a, hm_placed b, hm_escape *escape) {
-    push_frontier frontier;
-    frontier.differences = frontier.usual_differences;
-    frontier.edges = frontier.usual_edges;
-    frontier.difference_capacity = PUSH_USUAL_DIFFERENCES;
-    frontier.edge_capacity = PUSH_USUAL_EDGES;
-    frontier.difference_count = frontier.edge_count = 0;
-    frontier.out_of_memory = false;
-    *escape = (hm_escape){.exact = true};
-    bool found = advance_frontier(&frontier, a, b, escape);
-    escape->out_of_memory = frontier.out_of_memory;
-    hm_free(frontier.differences == frontier.usual_differences ? NULL : frontier.differences);
-    hm_free(frontier.edges == frontier.usual_edges ? NULL : frontier.edges);
-    return found;
+static hm_vec move_that_parts_bounds(hm_placed a, hm_placed b) {
+    hm_aabb round_a = hm_tight_bounds(a);
+    hm_aabb round_b = hm_tight_bounds(b);
+    const hm_vec moves[4] = {{0, round_b.min.y - round_a.max.y},
+                             {0, round_b.max.y - round_a.min.y},
+                             {round_b.min.x - round_a.max.x, 0},
+                             {round_b.max.x - round_a.min.x, 0}};
+    hm_vec shortest = moves[0];
+    for (int i = 1; i < 4; i++) {
+        shortest = vec_length(moves[i]) < vec_length(shortest) ? moves[i] : shortest;
+    }
+    return shortest;
+}
+
+/* For detail too fine for the search: tries moves about 4% apart, shortest first. */
+static void try_rings_of_moves(const push_searcher *search, double from, push_candidate *best) {
+    const int ring_size = 160;
+    hm_vec turn = hm_direction(hm_radians(360.0 / ring_size));
+    hm_vec move = vec(max_of(from, 0.005), 0);
+    while (vec_length(move) < min_of(1.1 * promised_depth(search), vec_length(best->move))) {
+        for (int i = 0; i < ring_size; i++) {
+            if (!overlaps_after_move(search, move)) {
+                *best = (push_candidate){.move = move};
+                return;
+            }
+            move = vec(move.x * turn.x - move.y * turn.y, move.x * turn.y + move.y * turn.x);
+        }
+        move = vec_scale(move, 1.04);
+    }
+}
+
+/* For a move that came from no difference: sweeps back to a touch. */
+static void find_contact_by_sweep(const push_searcher *search, push_candidate *candidate) {
+    hm_pose pose;
+    hm_placed parted = placed_moved(search->pairs.a, candidate->move, &pose);
+    hm_hit hit;
+    if (hm_sweep_apart(parted, vec_negate(candidate->move), search->pairs.b, &hit)) {
+        candidate->move = vec_scale(candidate->move, 1 - hit.time);
+    } else {
+        hm_witness nearest = {0};
+        hm_find_nearest(parted, search->pairs.b, HM_FAR, &nearest);
+        hit = (hm_hit){.point = hm_common_point(&nearest),
+                       .normal = nearest.normal,
+                       .member_a = nearest.a.origin.member,
+                       .member_b = nearest.b.origin.member};
+    }
+    candidate->contact = (hm_difference_contact){hit.point, hit.normal};
+    candidate->members[0] = hit.member_a;
+    candidate->members[1] = hit.member_b;
+}
+
+static push_candidate find_push(push_searcher *search) {
+    bool is_shortest = find_shortest_move(search);
+    push_candidate best = candidate_of_frontier(&search->frontier);
+    if (is_shortest || search->frontier.out_of_memory) {
+        return best;
+    }
+    double least = vec_length(best.move);
+    if (!march_outward(search, &best)) {
+        best = (push_candidate){.move = move_that_parts_bounds(search->pairs.a, search->pairs.b)};
+    }
+    if (least < promised_depth(search)) {
+        try_rings_of_moves(search, least, &best);
+    }
+    return best;
+}
+
+/* Rectangles of a tile grid span many cells, and name none. */
+static int32_t member_at_contact(hm_placed shape, int32_t member, hm_vec inside) {
+    if (member != HM_NO_MEMBER || shape.shape->form != FORM_TILES) {
+        return member;
+    }
+    hm_pose inverse = pose_relative(&identity_pose, shape.pose);
+    return hm_grid_member_at(shape.shape, shape.skip_one_way, pose_point(&inverse, inside));
+}
+
+static hm_push_result result_of_candidate(const push_searcher *search, push_candidate best) {
+    if (!best.has_contact) {
+        find_contact_by_sweep(search, &best);
+    }
+    hm_vec point = best.contact.point;
+    hm_vec normal = best.contact.normal;
+    if (best.padded) {
+        hm_vec touching = vec_along(best.move, normal, -HM_THIN_PADDING);
+        best.move = overlaps_after_move(search, touching) ? best.move : touching;
+    }
+    double depth = vec_length(best.move);
+    hm_vec in_a = vec_sub(vec_along(point, normal, HM_FRONTIER_DEPTH), best.move);
+    hm_vec in_b = vec_along(point, normal, -HM_FRONTIER_DEPTH);
+    return (hm_push_result){best.move,
+                            depth > 0 ? vec_unit(best.move) : vec_unit(normal),
+                            depth,
+                            {point, point},
+                            1,
+                            member_at_contact(search->pairs.a, best.members[0], in_a),
+                            member_at_contact(search->pairs.b, best.members[1], in_b)};
+}
+
+bool hm_search_push(hm_placed a, hm_placed b, hm_overlap_test overlaps, hm_push_result *result) {
+    push_searcher search;
+    search.overlaps = overlaps;
+    hm_frontier_init(&search.frontier);
+    hm_push_pairs_init(&search.pairs, a, b, &search.frontier);
+    push_candidate best = find_push(&search);
+    hm_frontier_free(&search.frontier);
+    if (!search.frontier.out_of_memory) {
+        *result = result_of_candidate(&search, best);
+    }
+    return !search.frontier.out_of_memory;
 }

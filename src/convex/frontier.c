@@ -1,0 +1,235 @@
+/* Stretches are cut lazily: only the nearest is tested against the other differences, so the far
+ * parts of the outline cost no more than their places in the heap. */
+#include "convex/frontier.h"
+
+#include "base/alloc.h"
+#include "base/compiler.h"
+
+#include <string.h>
+
+/* Bounds one advance, should rounding keep a cut from making headway. */
+#define FRONTIER_MOST_CUTS 20000
+
+void hm_frontier_init(hm_frontier *frontier) {
+    frontier->differences = frontier->usual_differences;
+    frontier->vertices = frontier->usual_vertices;
+    frontier->heap = frontier->usual_heap;
+    frontier->capacity = HM_FRONTIER_USUAL;
+    frontier->vertex_capacity = sizeof frontier->usual_vertices / sizeof *frontier->vertices;
+    frontier->heap_capacity = sizeof frontier->usual_heap / sizeof *frontier->heap;
+    frontier->out_of_memory = false;
+    hm_frontier_restart(frontier, vec(0, 0));
+}
+
+static void free_if_outgrown(void *items, const void *usual) {
+    if (items != usual) {
+        hm_free(items);
+    }
+}
+
+void hm_frontier_free(hm_frontier *frontier) {
+    free_if_outgrown(frontier->differences, frontier->usual_differences);
+    free_if_outgrown(frontier->vertices, frontier->usual_vertices);
+    free_if_outgrown(frontier->heap, frontier->usual_heap);
+}
+
+void hm_frontier_restart(hm_frontier *frontier, hm_vec move) {
+    frontier->move = move;
+    frontier->owner = -1;
+    frontier->count = frontier->vertex_count = frontier->heap_count = frontier->outlined = 0;
+}
+
+/* Doubles an array that began on the stack. If it cannot, it returns the same array. */
+static void *outgrow(hm_frontier *frontier, void *items, const void *usual, size_t *capacity,
+                     size_t item_size) {
+    void *larger = frontier->out_of_memory ? NULL : hm_alloc_array(2 * *capacity, item_size, NULL);
+    if (!larger) {
+        frontier->out_of_memory = true;
+        return items;
+    }
+    memcpy(larger, items, *capacity * item_size);
+    *capacity *= 2;
+    free_if_outgrown(items, usual);
+    return larger;
+}
+
+static bool reserve_difference(hm_frontier *frontier) {
+    if (frontier->count == frontier->capacity) {
+        frontier->differences =
+            outgrow(frontier, frontier->differences, frontier->usual_differences,
+                    &frontier->capacity, sizeof *frontier->differences);
+    }
+    if (frontier->vertex_count + (size_t)HM_DIFFERENCE_VERTICES > frontier->vertex_capacity) {
+        hm_difference_vertex *next = frontier->vertices =
+            outgrow(frontier, frontier->vertices, frontier->usual_vertices,
+                    &frontier->vertex_capacity, sizeof *frontier->vertices);
+        for (size_t i = 0; i < frontier->count; i++) {
+            frontier->differences[i].vertices = next;
+            next += frontier->differences[i].count;
+        }
+    }
+    return !frontier->out_of_memory;
+}
+
+bool hm_frontier_offer(hm_frontier *frontier, const hm_piece_pair *pair) {
+    if (!reserve_difference(frontier)) {
+        return false;
+    }
+    hm_rounded_difference *difference = &frontier->differences[frontier->count];
+    difference->vertices = frontier->vertices + frontier->vertex_count;
+    if (!hm_difference_round(difference, pair, frontier->move, HM_FRONTIER_DEPTH)) {
+        return false;
+    }
+    frontier->count++;
+    frontier->vertex_count += (size_t)difference->count;
+    return true;
+}
+
+/* The point of a stretch that is nearest to no move; for an arc, also its normal there. */
+HM_ALWAYS_INLINE hm_vec nearest_of_stretch(const hm_rounded_difference *owner,
+                                           const hm_stretch *stretch, hm_vec *normal) {
+    const hm_difference_vertex *vertex = &owner->vertices[stretch->vertex];
+    if (!stretch->is_arc) {
+        hm_vec along = vec_turn_left(vertex->normal);
+        *normal = vertex->normal;
+        return vec_dot(stretch->from, along) >= 0 ? stretch->from
+               : vec_dot(stretch->to, along) <= 0
+                   ? stretch->to
+                   : vec_scale(vertex->normal, vec_dot(stretch->from, vertex->normal));
+    }
+    hm_vec inward = vec_negate(vertex->corner);
+    if (vec_cross(stretch->from, inward) > 0 && vec_cross(inward, stretch->to) > 0 &&
+        vec_dot(vec_add(stretch->from, stretch->to), inward) > -HM_TOUCH) {
+        *normal = vec_unit(inward);
+    } else {
+        bool first = vec_dot(stretch->from, inward) >= vec_dot(stretch->to, inward);
+        *normal = first ? stretch->from : stretch->to;
+    }
+    return vec_along(vertex->corner, *normal, owner->radius);
+}
+
+HM_ALWAYS_INLINE void add_stretch(hm_frontier *frontier, hm_stretch stretch) {
+    if (HM_UNLIKELY(frontier->heap_count == frontier->heap_capacity)) {
+        frontier->heap = outgrow(frontier, frontier->heap, frontier->usual_heap,
+                                 &frontier->heap_capacity, sizeof stretch);
+        if (frontier->out_of_memory) {
+            return;
+        }
+    }
+    hm_vec normal;
+    hm_vec nearest = nearest_of_stretch(&frontier->differences[stretch.owner], &stretch, &normal);
+    stretch.square = vec_dot(nearest, nearest);
+    hm_stretch *heap = frontier->heap;
+    size_t slot = frontier->heap_count++;
+    for (; slot > 0 && heap[(slot - 1) / 2].square > stretch.square; slot = (slot - 1) / 2) {
+        heap[slot] = heap[(slot - 1) / 2];
+    }
+    heap[slot] = stretch;
+}
+
+static void drop_nearest_stretch(hm_frontier *frontier) {
+    hm_stretch *heap = frontier->heap;
+    size_t count = --frontier->heap_count;
+    size_t slot = 0;
+    for (size_t child; (child = 2 * slot + 1) < count; slot = child) {
+        child += heap[child + 1].square < heap[child].square;
+        if (heap[child].square >= heap[count].square) {
+            break;
+        }
+        heap[slot] = heap[child];
+    }
+    heap[slot] = heap[count];
+}
+
+static void add_outline(hm_frontier *frontier, int32_t owner) {
+    const hm_rounded_difference *difference = &frontier->differences[owner];
+    const hm_difference_vertex *vertices = difference->vertices;
+    double radius = difference->radius;
+    for (int32_t i = 0; i < difference->count; i++) {
+        hm_vec normal = vertices[i].normal;
+        hm_vec before = vertices[ring_previous(i, difference->count)].normal;
+        if (difference->count == 1) {
+            before = vec_negate(normal);
+            add_stretch(frontier, (hm_stretch){normal, before, 0, owner, 0, true});
+        } else {
+            hm_vec next = vertices[ring_next(i, difference->count)].corner;
+            add_stretch(frontier,
+                        (hm_stretch){vec_along(vertices[i].corner, normal, radius),
+                                     vec_along(next, normal, radius), 0, owner, (int16_t)i, false});
+        }
+        if (radius > 0) {
+            add_stretch(frontier, (hm_stretch){before, normal, 0, owner, (int16_t)i, true});
+        }
+    }
+}
+
+/* Keeps what sticks out of `cover` on either side of the move being tried. */
+static void cut_stretch(hm_frontier *frontier, const hm_stretch *stretch, hm_vec normal,
+                        const hm_rounded_difference *cover) {
+    const hm_rounded_difference *owner = &frontier->differences[stretch->owner];
+    for (int side = -1; side <= 1; side += 2) {
+        hm_vec end = side < 0 ? stretch->from : stretch->to;
+        hm_vec out = normal;
+        bool leaves;
+        if (stretch->is_arc) {
+            leaves = !vec_equal(end, normal) &&
+                     hm_difference_arc_exit(cover, owner->vertices[stretch->vertex].corner,
+                                            owner->radius, side, &out, end);
+        } else {
+            hm_vec along = vec_scale(vec_turn_left(normal), side);
+            double length = vec_dot(vec_sub(end, frontier->move), along);
+            double distance = length > 0 ? hm_difference_exit(cover, frontier->move, along) : 0;
+            out = vec_along(frontier->move, along, min_of(distance, length));
+            leaves = distance > 0 && distance <= length + HM_FRONTIER_DEPTH;
+        }
+        if (leaves) {
+            add_stretch(frontier, (hm_stretch){side < 0 ? end : out, side < 0 ? out : end, 0,
+                                               stretch->owner, stretch->vertex, stretch->is_arc});
+        }
+    }
+}
+
+static const hm_rounded_difference *difference_over_move(const hm_frontier *frontier) {
+    for (int32_t i = (int32_t)frontier->count; i-- > 0;) {
+        const hm_rounded_difference *difference = &frontier->differences[i];
+        if (i != frontier->owner &&
+            hm_difference_holds(difference, frontier->move, HM_FRONTIER_DEPTH)) {
+            return difference;
+        }
+    }
+    return NULL;
+}
+
+bool hm_frontier_advance(hm_frontier *frontier) {
+    for (; frontier->outlined < frontier->count; frontier->outlined++) {
+        add_outline(frontier, (int32_t)frontier->outlined);
+    }
+    for (int cuts = 0; cuts < FRONTIER_MOST_CUTS && frontier->heap_count; cuts++) {
+        hm_stretch nearest = frontier->heap[0];
+        hm_vec normal;
+        frontier->owner = nearest.owner;
+        frontier->move =
+            nearest_of_stretch(&frontier->differences[nearest.owner], &nearest, &normal);
+        const hm_rounded_difference *cover = difference_over_move(frontier);
+        if (!cover) {
+            return !frontier->out_of_memory;
+        }
+        drop_nearest_stretch(frontier);
+        cut_stretch(frontier, &nearest, normal, cover);
+    }
+    return false;
+}
+
+void hm_frontier_march(hm_frontier *frontier, hm_vec from, hm_vec direction) {
+    frontier->move = from;
+    frontier->owner = -1;
+    for (size_t left = frontier->count; left > 0; left--) {
+        const hm_rounded_difference *cover = difference_over_move(frontier);
+        if (!cover) {
+            break;
+        }
+        frontier->owner = (int32_t)(cover - frontier->differences);
+        frontier->move = vec_along(frontier->move, direction,
+                                   hm_difference_exit(cover, frontier->move, direction));
+    }
+}

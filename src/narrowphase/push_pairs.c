@@ -1,0 +1,456 @@
+#include "narrowphase/push_pairs.h"
+
+#include "mask/affine.h"
+#include "narrowphase/find_overlap.h"
+#include "narrowphase/gather.h"
+
+/* The traversal leaves less of an overlap than this. */
+#define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
+/* How many pixels round a piece are gathered, or round a pixel are joined to it. */
+#define PUSH_NEAR_PIXELS 2
+#define PUSH_GROWN_PIXELS 8
+#define PUSH_MARCH_PIXELS 28
+/* Past this many cells or odd tiles, the traversal's pyramid is quicker than reading each. */
+#define PUSH_MOST_CELLS 1024
+#define PUSH_MOST_TILES 24
+
+/* A shape, or a piece of one, on the way down from a root. */
+typedef struct {
+    const hm_shape *shape; /* NULL for a piece */
+    const hm_pose *pose;
+    const hm_convex *piece; /* placed */
+    int32_t member;
+    bool of_a, skip_one_way;
+} push_node;
+
+static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push_node *other);
+
+static hm_vec move_being_tried(const hm_push_pairs *pairs) {
+    return pairs->frontier->move;
+}
+
+static void note_pixel_size(hm_push_pairs *pairs, const hm_pose *pose) {
+    double square =
+        max_of(pose->a * pose->a + pose->b * pose->b, pose->c * pose->c + pose->d * pose->d);
+    pairs->pixel_size = min_of(pairs->pixel_size, sqrt(square));
+}
+
+/* ---- Rectangles ---- */
+
+static void place_unit_square(const hm_pose *pose, hm_convex *placed) {
+    static const hm_convex square = {.count = 4,
+                                     .corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}},
+                                     .normals = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+    hm_convex_place(&square, pose, placed);
+}
+
+/* Turns the placed unit square into a placed rectangle, which has the same normals. */
+static void stretch_to_rect(hm_convex *square, const hm_pose *pose, hm_aabb rect) {
+    int32_t flip = pose_determinant(pose) < 0 ? 3 : 0;
+    square->corners[flip] = pose_point(pose, rect.min);
+    square->corners[flip ^ 1] = pose_point(pose, vec(rect.max.x, rect.min.y));
+    square->corners[flip ^ 2] = pose_point(pose, rect.max);
+    square->corners[flip ^ 3] = pose_point(pose, vec(rect.min.x, rect.max.y));
+}
+
+/* Makes a rectangle taller by those that span it above and below. Larger pieces rule out more. */
+static hm_aabb heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
+    hm_aabb rect = rects[index];
+    for (int32_t i = index + 1; i < count; i++) {
+        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
+        rect.max.y = spans & (rects[i].min.y == rect.max.y) ? rects[i].max.y : rect.max.y;
+    }
+    for (int32_t i = index; i-- > 0;) {
+        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
+        rect.min.y = spans & (rects[i].max.y == rect.min.y) ? rects[i].min.y : rect.min.y;
+    }
+    return rect;
+}
+
+/* Offers the deepest rectangle, and the next if that is refused. */
+static bool offer_deepest_rect(hm_push_pairs *pairs, hm_push_site *site) {
+    const hm_convex *piece = &site->as.rects.piece;
+    hm_convex *rect = &site->as.rects.unit_square;
+    bool piece_is_a = site->as.rects.piece_is_a;
+    int32_t count = site->as.rects.rect_count;
+    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
+    double gaps[HM_PUSH_RECTS];
+    hm_rect_gaps(&site->as.rects.gauge,
+                 pose_vector(&site->as.rects.inverse, piece_is_a ? step : vec_negate(step)),
+                 site->as.rects.rects, count, gaps);
+    double padding = convex_is_thin(piece) ? HM_THIN_PADDING : 0;
+    double limit = (padding - HM_FRONTIER_DEPTH) *
+                   (fabs(site->as.rects.inverse.a) + fabs(site->as.rects.inverse.b));
+    for (;;) {
+        int32_t deepest = -1;
+        double least = limit;
+        for (int32_t i = 0; i < count; i++) {
+            deepest = gaps[i] < least ? i : deepest;
+            least = min_of(gaps[i], least);
+        }
+        if (deepest < 0) {
+            return false;
+        }
+        stretch_to_rect(rect, &site->as.rects.pose,
+                        heightened_rect(site->as.rects.rects, count, deepest));
+        hm_piece_pair pair = {piece_is_a ? piece : rect,
+                              piece_is_a ? rect : piece,
+                              site->moved,
+                              {site->members[0], site->members[1]}};
+        if (hm_frontier_offer(pairs->frontier, &pair)) {
+            return true;
+        }
+        gaps[deepest] = HM_FAR;
+    }
+}
+
+/* ---- Two masks ---- */
+
+/* The run of set bits through bit 31, which is set. */
+static uint64_t run_through_middle(uint64_t bits) {
+    uint64_t upward = bits & ~(bits + ((uint64_t)1 << 31));
+    return upward |
+           (((uint64_t)1 << 31) - ((uint64_t)1 << highest_bit((~bits << 1 | 1) & UINT32_MAX)));
+}
+
+static uint64_t bits_round_pixel(const hm_bitmap *bitmap, int32_t x, int32_t y) {
+    if ((uint32_t)y >= (uint32_t)bitmap->height) {
+        return 0;
+    }
+    return bitmap_bits_from(bitmap, max_int(x - 31, 0), y) << max_int(31 - x, 0);
+}
+
+/* A solid rectangle round a solid pixel, which gives up width for height until it is square. */
+static hm_aabb rect_round_pixel(const hm_bitmap *bitmap, hm_pixel pixel, int32_t most_rows) {
+    uint64_t run = run_through_middle(bits_round_pixel(bitmap, pixel.x, pixel.y));
+    int32_t ends[2] = {pixel.y, pixel.y};
+    uint32_t open = 3;
+    for (int32_t step = 0; open && step < 2 * most_rows; step++) {
+        int32_t side = open == 3 ? step & 1 : (int32_t)open >> 1;
+        int32_t y = ends[side] + 2 * side - 1;
+        uint64_t common = run & bits_round_pixel(bitmap, pixel.x, y);
+        if (common != run) {
+            common = common >> 31 & 1 ? run_through_middle(common) : 0;
+            if (!common || highest_bit(common) - lowest_bit(common) <= ends[1] - ends[0]) {
+                open ^= 1U << side;
+                continue;
+            }
+        }
+        run = common;
+        ends[side] = y;
+    }
+    return (hm_aabb){{pixel.x - 31 + lowest_bit(run), ends[0]},
+                     {pixel.x - 30 + highest_bit(run), ends[1] + 1}};
+}
+
+static fast_answer offer_mask_witness(hm_push_pairs *pairs, hm_push_site *site, bool is_new) {
+    const hm_mask *const *masks = site->as.masks.masks;
+    const hm_pose *poses = site->as.masks.poses;
+    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
+    hm_pose moved = pose_moved(&poses[0], step);
+    mask_witness witness;
+    fast_answer answer = hm_affine_masks_meet(
+        (posed_mask){masks[0], &moved}, (posed_mask){masks[1], &poses[1]}, -HM_TOUCH, &witness);
+    if (answer != FAST_YES) {
+        return answer;
+    }
+    if (is_new) {
+        hm_octagon_init(&site->as.masks.octagon, &poses[0], &poses[1]);
+    }
+    pixel_pair pixels =
+        hm_octagon_pair_up(&site->as.masks.octagon, masks[0], masks[1], witness, step);
+    hm_convex rects[2];
+    for (int i = 0; i < 2; i++) {
+        hm_pixel pixel = i ? pixels.b : pixels.a;
+        if (!bitmap_get(&masks[i]->bitmap, pixel.x, pixel.y)) {
+            return FAST_DECLINED;
+        }
+        place_unit_square(&poses[i], &rects[i]);
+        stretch_to_rect(&rects[i], &poses[i],
+                        rect_round_pixel(&masks[i]->bitmap, pixel,
+                                         pairs->marching ? PUSH_MARCH_PIXELS : PUSH_GROWN_PIXELS));
+    }
+    hm_piece_pair pair = {&rects[0], &rects[1], site->moved, {site->members[0], site->members[1]}};
+    return hm_frontier_offer(pairs->frontier, &pair) ? FAST_YES : FAST_DECLINED;
+}
+
+/* ---- Pairs of leaves ---- */
+
+static hm_placed placed_of_node(const push_node *node, hm_shape *storage) {
+    if (node->shape) {
+        return (hm_placed){node->shape, node->pose, node->skip_one_way};
+    }
+    hm_shape_init_convex(storage, node->piece, HM_KIND_POLYGON);
+    return placed(storage, NULL);
+}
+
+static int32_t outermost_member(const push_node *node, int32_t inner) {
+    return node->member == HM_NO_MEMBER ? inner : node->member;
+}
+
+static HM_NOINLINE void traverse_push_nodes(hm_push_pairs *pairs, const push_node *one,
+                                            const push_node *other) {
+    const push_node *a = one->of_a ? one : other;
+    const push_node *b = one->of_a ? other : one;
+    hm_shape storage[2];
+    hm_witness found;
+    if (hm_find_overlap(placed_of_node(a, &storage[0]), placed_of_node(b, &storage[1]),
+                        PUSH_LEFT_OVER, &found)) {
+        hm_piece_pair pair = {&found.a.convex,
+                              &found.b.convex,
+                              move_being_tried(pairs),
+                              {outermost_member(a, found.a.origin.member),
+                               outermost_member(b, found.b.origin.member)}};
+        pairs->pixel_size =
+            min_of(pairs->pixel_size, min_of(found.a.origin.pixel_size, found.b.origin.pixel_size));
+        pairs->wanted -= hm_frontier_offer(pairs->frontier, &pair);
+    }
+}
+
+static void meet_push_pieces(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
+    const push_node *a = one->of_a ? one : other;
+    const push_node *b = one->of_a ? other : one;
+    hm_piece_pair pair = {a->piece, b->piece, move_being_tried(pairs), {a->member, b->member}};
+    pairs->wanted -= hm_frontier_offer(pairs->frontier, &pair);
+}
+
+/* There is room for it, since no more pairs are wanted than there are sites. */
+static hm_push_site *next_site(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
+    hm_push_site *site = &pairs->sites[pairs->site_count];
+    site->members[!one->of_a] = one->member;
+    site->members[one->of_a] = other->member;
+    site->moved = move_being_tried(pairs);
+    site->is_two_masks = one->shape != NULL;
+    return site;
+}
+
+static void meet_push_masks(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
+    hm_push_site *site = next_site(pairs, one, other);
+    site->as.masks.masks[!one->of_a] = &one->shape->as.mask;
+    site->as.masks.masks[one->of_a] = &other->shape->as.mask;
+    site->as.masks.poses[!one->of_a] = *one->pose;
+    site->as.masks.poses[one->of_a] = *other->pose;
+    fast_answer answer = offer_mask_witness(pairs, site, true);
+    if (answer == FAST_DECLINED) {
+        traverse_push_nodes(pairs, one, other);
+    } else if (answer == FAST_YES) {
+        note_pixel_size(pairs, one->pose);
+        note_pixel_size(pairs, other->pose);
+        pairs->site_count++;
+        pairs->wanted--;
+    }
+}
+
+static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, const hm_shape *shape,
+                              const hm_pose *pose, int32_t index, const push_node *other) {
+    if (!aabb_is_none(shape->box) && pose_has_area(pose)) {
+        hm_convex piece;
+        push_node node = *outer;
+        node.shape = shape;
+        node.pose = pose;
+        node.member = outermost_member(outer, index);
+        if (shape->form == FORM_CONVEX) {
+            hm_convex_place(&shape->as.convex, pose, &piece);
+            node.shape = NULL;
+            node.piece = &piece;
+        }
+        descend_nodes(pairs, &node, other);
+    }
+}
+
+/* The pixel's width in a mask's or tile grid's own space; for whole cells, as if it were one. */
+static double gather_margin(const hm_push_pairs *pairs, const hm_shape *grid) {
+    double pixel = grid->form == FORM_MASK ? 1 : grid->as.tiles.cell_size.y / 16;
+    return pixel * (pairs->marching ? PUSH_MARCH_PIXELS / 2 : PUSH_NEAR_PIXELS);
+}
+
+static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
+                                 const push_node *grid) {
+    hm_push_site *site = next_site(pairs, piece, grid);
+    hm_rect_gauge *gauge = &site->as.rects.gauge;
+    site->as.rects.inverse = pose_relative(&identity_pose, grid->pose);
+    hm_convex_place(piece->piece, &site->as.rects.inverse, &gauge->piece);
+    hm_rect_gauge_finish(gauge);
+    if (!aabb_meets(gauge->box, aabb_grown(grid->shape->box, HM_THIN_PADDING))) {
+        return;
+    }
+    hm_gathered_tile tiles[PUSH_MOST_TILES];
+    hm_gathered got = {.rects = pairs->rects + pairs->rect_count,
+                       .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
+                       .tiles = tiles,
+                       .tile_capacity = PUSH_MOST_TILES};
+    if (!hm_gather(grid->shape, aabb_grown(gauge->box, gather_margin(pairs, grid->shape)),
+                   grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, &got)) {
+        traverse_push_nodes(pairs, piece, grid);
+        return;
+    }
+    if (got.rect_count) {
+        site->as.rects.piece = *piece->piece;
+        site->as.rects.piece_is_a = piece->of_a;
+        site->as.rects.pose = *grid->pose;
+        site->as.rects.rects = got.rects;
+        site->as.rects.rect_count = got.rect_count;
+        place_unit_square(grid->pose, &site->as.rects.unit_square);
+        if (offer_deepest_rect(pairs, site)) {
+            if (grid->shape->form == FORM_MASK || grid->shape->as.tiles.has_art) {
+                note_pixel_size(pairs, grid->pose);
+            }
+            pairs->rect_count += got.rect_count;
+            pairs->site_count++;
+            pairs->wanted--;
+        }
+    }
+    for (int32_t i = 0; i < got.tile_count && pairs->wanted; i++) {
+        hm_pose pose = pose_compose(grid->pose, &tiles[i].pose);
+        descend_to_member(pairs, grid, tiles[i].shape, &pose, tiles[i].member, piece);
+    }
+}
+
+/* ---- The way down ---- */
+
+/* A box that holds `node`, in the own space of `outer`. */
+static hm_aabb box_seen_from(const push_node *outer, const push_node *node) {
+    if (node->shape) {
+        hm_pose relative = pose_relative(node->pose, outer->pose);
+        return pose_box(&relative, node->shape->box);
+    }
+    hm_pose inverse = pose_relative(&identity_pose, outer->pose);
+    hm_convex piece;
+    hm_convex_place(node->piece, &inverse, &piece);
+    return aabb_grown(hm_convex_bounds(&piece), HM_THIN_PADDING);
+}
+
+static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_bvh_node *tree,
+                         int32_t index, const hm_aabb *box, const push_node *other) {
+    for (; pairs->wanted && aabb_meets(tree[index].box, *box); index = tree[index].second_child) {
+        if (tree[index].second_child) {
+            descend_tree(pairs, node, tree, index + 1, box, other);
+            continue;
+        }
+        int32_t item = tree[index].item;
+        if (node->shape->form == FORM_GROUP) {
+            const hm_member *member = &node->shape->as.group.members[item];
+            hm_pose pose = pose_compose(node->pose, &member->pose);
+            descend_to_member(pairs, node, member->shape, &pose, item, other);
+        } else {
+            hm_convex piece;
+            hm_convex_place(&node->shape->as.parts.parts[item], node->pose, &piece);
+            descend_nodes(pairs, &(push_node){NULL, NULL, &piece, node->member, node->of_a, false},
+                          other);
+        }
+        return;
+    }
+}
+
+/* Whole cells side by side go as one piece. Its member is looked up from the contact. */
+static void descend_cells(hm_push_pairs *pairs, const push_node *node, const push_node *other) {
+    const hm_tile_grid *grid = &node->shape->as.tiles;
+    hm_grid_range cells = cells_near_box(grid, box_seen_from(node, other));
+    if ((cells.right - cells.left) * (cells.bottom - cells.top) > PUSH_MOST_CELLS) {
+        traverse_push_nodes(pairs, node, other);
+        return;
+    }
+    const hm_bitmap *whole = tile_whole_cells(grid, node->skip_one_way);
+    hm_convex piece;
+    place_unit_square(node->pose, &piece);
+    push_node run = {NULL, NULL, &piece, node->member, node->of_a, false};
+    for (int32_t row = cells.top; row < cells.bottom; row++) {
+        for (int32_t column = cells.left; column < cells.right && pairs->wanted; column++) {
+            if (!bitmap_get(&grid->occupied, column, row)) {
+                continue;
+            }
+            hm_vec corner = tile_cell_corner(grid, column, row);
+            if (bitmap_get(whole, column, row)) {
+                while (column + 1 < cells.right && bitmap_get(whole, column + 1, row)) {
+                    column++;
+                }
+                stretch_to_rect(&piece, node->pose,
+                                (hm_aabb){corner, tile_cell_corner(grid, column + 1, row + 1)});
+                descend_nodes(pairs, &run, other);
+                continue;
+            }
+            const hm_tile_variant *tile = tile_variant_at(grid, column, row);
+            if (!(tile->one_way && node->skip_one_way)) {
+                hm_pose in_grid = pose_moved(&tile->pose, corner);
+                hm_pose pose = pose_compose(node->pose, &in_grid);
+                descend_to_member(pairs, node, tile->shape, &pose, row * whole->width + column,
+                                  other);
+            }
+        }
+    }
+}
+
+/* The lower is split first. Pieces and masks are not split at all. */
+static int split_order(const push_node *node) {
+    static const int orders[FORM_COUNT] = {
+        [FORM_GROUP] = 0, [FORM_PARTS] = 1, [FORM_TILES] = 2, [FORM_MASK] = 3};
+    return node->shape ? orders[node->shape->form] : 4;
+}
+
+static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
+    if (split_order(other) < split_order(one)) {
+        const push_node *first = other;
+        other = one;
+        one = first;
+    }
+    const hm_shape *shape = one->shape;
+    if (!shape) {
+        meet_push_pieces(pairs, one, other);
+    } else if (!pose_is_tame(one->pose)) {
+        traverse_push_nodes(pairs, one, other);
+    } else if (shape->form == FORM_GROUP || shape->form == FORM_PARTS) {
+        hm_aabb box = box_seen_from(one, other);
+        descend_tree(pairs, one,
+                     shape->form == FORM_GROUP ? shape->as.group.tree : shape->as.parts.tree, 0,
+                     &box, other);
+    } else if (!other->shape) {
+        meet_piece_with_grid(pairs, other, one);
+    } else if (shape->form == FORM_TILES) {
+        descend_cells(pairs, one, other);
+    } else {
+        meet_push_masks(pairs, one, other);
+    }
+}
+
+void hm_push_pairs_init(hm_push_pairs *pairs, hm_placed a, hm_placed b, hm_frontier *frontier) {
+    pairs->a = a;
+    pairs->b = b;
+    pairs->frontier = frontier;
+    pairs->pixel_size = 1;
+    pairs->marching = false;
+    pairs->site_count = 0;
+}
+
+bool hm_push_pairs_revisit(hm_push_pairs *pairs) {
+    for (hm_push_site *site = pairs->sites; site < pairs->sites + pairs->site_count; site++) {
+        if (site->is_two_masks ? offer_mask_witness(pairs, site, false) == FAST_YES
+                               : offer_deepest_rect(pairs, site)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static push_node root_push_node(const hm_placed *root, const hm_pose *pose, bool of_a) {
+    return (push_node){root->shape, pose, NULL, HM_NO_MEMBER, of_a, root->skip_one_way};
+}
+
+bool hm_push_pairs_descend(hm_push_pairs *pairs) {
+    hm_pose moved = pose_moved(pairs->a.pose, move_being_tried(pairs));
+    push_node a = root_push_node(&pairs->a, &moved, true);
+    push_node b = root_push_node(&pairs->b, pairs->b.pose, false);
+    size_t known = pairs->frontier->count;
+    pairs->site_count = pairs->rect_count = 0;
+    pairs->wanted = pairs->marching ? 1 : HM_PUSH_SITES;
+    descend_to_member(pairs, &a, a.shape, &moved, HM_NO_MEMBER, &b);
+    return pairs->frontier->count > known;
+}
+
+bool hm_push_pairs_traverse(hm_push_pairs *pairs) {
+    hm_pose moved = pose_moved(pairs->a.pose, move_being_tried(pairs));
+    push_node a = root_push_node(&pairs->a, &moved, true);
+    push_node b = root_push_node(&pairs->b, pairs->b.pose, false);
+    pairs->wanted = 1;
+    traverse_push_nodes(pairs, &a, &b);
+    return pairs->wanted == 0;
+}
