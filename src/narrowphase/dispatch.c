@@ -251,7 +251,9 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
     push_path path = push_paths[pair.entry];
     fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
     if (fast == FAST_DECLINED) {
-        return hm_general_push(a, b, result);
+        return a.shape->is_convex && b.shape->is_convex
+                   ? hm_general_push(a, b, result)
+                   : hm_many_piece_push(a, b, hm_pair_overlaps, result);
     }
     if (fast == FAST_YES && reversed) {
         mirror_push(result);
