@@ -10,19 +10,18 @@ void hm_clip_around(hm_clip *clip, const hm_convex *convex, double padding) {
     }
     hm_vec axis = convex->count > 1 ? convex->normals[0] : vec(1, 0);
     hm_vec anchor = convex->corners[0];
-    hm_vec reaches[4];
+    hm_vec extents[4];
     for (int i = 0; i < 4; i++, axis = vec_turn_left(axis)) {
-        double reach = vec_dot(vec_sub(hm_convex_support(convex, axis), anchor), axis);
-        reaches[i] = vec_scale(axis, reach + padding);
+        double extent = vec_dot(vec_sub(hm_convex_support(convex, axis), anchor), axis);
+        extents[i] = vec_scale(axis, extent + padding);
     }
     clip->count = 4;
     for (int i = 0; i < 4; i++) {
-        clip->corners[i] = vec_add(anchor, vec_add(reaches[i], reaches[(i + 1) % 4]));
+        clip->corners[i] = vec_add(anchor, vec_add(extents[i], extents[(i + 1) % 4]));
     }
 }
 
-/* Drops the corner whose loss changes the clip polygon least. Only a clip polygon worn nearly round
- * gets here. */
+/* Drops the corner that adds least area. Only a polygon that many cuts made round gets here. */
 static void drop_flattest_corner(hm_clip *clip) {
     int32_t flattest = 0;
     double least = HM_FAR;
@@ -71,8 +70,8 @@ bool hm_clip_cut(hm_clip *clip, hm_vec point, hm_vec normal, hm_clip *beyond) {
         int32_t next = ring_next(i, count);
         append_corner(heights[i] > 0 ? beyond : clip, corners[i]);
         if ((heights[i] > 0) != (heights[next] > 0)) {
-            /* From the nearer end: it is more exact, and the same both ways along a flat clip
-             * polygon. */
+            /* From the nearer end: it is more exact, and the same both ways along a flat polygon.
+             */
             int32_t near = fabs(heights[i]) < fabs(heights[next]) ? i : next;
             int32_t far = i + next - near;
             hm_vec crossing = vec_between(corners[near], corners[far],

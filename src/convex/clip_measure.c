@@ -40,7 +40,7 @@ static void add_disc_arc(disc_tour *tour, hm_vec from, double angle) {
     }
 }
 
-static void reach_disc_point(disc_tour *tour, hm_vec point) {
+static void visit_disc_point(disc_tour *tour, hm_vec point) {
     if (tour->entered) {
         add_disc_arc(tour, tour->last, tour->swept);
         double twice = vec_cross(vec_sub(tour->last, tour->first), vec_sub(point, tour->first));
@@ -70,8 +70,8 @@ static void follow_edge_through_disc(disc_tour *tour, hm_vec from, hm_vec to) {
     hm_vec entry = vec_along(from, direction, enters);
     hm_vec exit = vec_along(from, direction, leaves);
     tour->swept += enters > 0 ? angle_between(from, entry) : 0;
-    reach_disc_point(tour, entry);
-    reach_disc_point(tour, exit);
+    visit_disc_point(tour, entry);
+    visit_disc_point(tour, exit);
     tour->swept = leaves < length ? angle_between(exit, to) : 0;
 }
 

@@ -87,9 +87,9 @@ hm_aabb hm_convex_bounds(const hm_convex *convex) {
     for (int32_t i = 0; i < convex->count; i++) {
         box = aabb_with(box, convex->corners[i]);
     }
-    hm_vec reach =
+    hm_vec extent =
         vec(hm_convex_rounding(convex, vec(1, 0)).x, hm_convex_rounding(convex, vec(0, 1)).y);
-    return (hm_aabb){vec_sub(box.min, reach), vec_add(box.max, reach)};
+    return (hm_aabb){vec_sub(box.min, extent), vec_add(box.max, extent)};
 }
 
 double hm_convex_area(const hm_convex *convex) {

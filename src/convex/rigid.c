@@ -62,8 +62,8 @@ HM_ALWAYS_INLINE fast_answer place_beside(hm_vec from_nearest, centre_place *pla
     return FAST_YES;
 }
 
-/* FAST_YES if the centre is placed, and FAST_NO if it is further than `reach` beyond a face. */
-HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other, double reach,
+/* FAST_YES if the centre is placed, and FAST_NO if it is further than `radii` beyond a face. */
+HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other, double radii,
                                           centre_place *place) {
     const hm_vec *corners = other->corners;
     const hm_vec *normals = other->normals;
@@ -72,7 +72,7 @@ HM_ALWAYS_INLINE fast_answer place_centre(hm_vec centre, const hm_convex *other,
     for (int32_t i = 0; i < faces; i++) {
         set_face_height(&heights, i, vec_dot(vec_sub(centre, corners[i]), normals[i]));
     }
-    if (heights.highest > reach) {
+    if (heights.highest > radii) {
         return FAST_NO;
     }
     int32_t face = highest_face(&heights, faces);
@@ -108,42 +108,42 @@ HM_ALWAYS_INLINE hm_vec from_axis_aligned_box(const hm_convex *box, hm_vec point
 }
 
 HM_ALWAYS_INLINE fast_answer circle_meets(rigid_convex circle, rigid_convex other, double limit) {
-    double reach = circle.convex->radius + other.convex->radius;
+    double radii = circle.convex->radius + other.convex->radius;
     hm_vec centre = centre_within(other, circle);
-    if (is_axis_aligned_box(other.convex) && reach > 2 * HM_TOUCH) {
-        return judge_gap(vec_length(from_axis_aligned_box(other.convex, centre)) - reach, limit);
+    if (is_axis_aligned_box(other.convex) && radii > 2 * HM_TOUCH) {
+        return judge_gap(vec_length(from_axis_aligned_box(other.convex, centre)) - radii, limit);
     }
     centre_place place;
-    fast_answer near = place_centre(centre, other.convex, reach + 2 * HM_TOUCH, &place);
-    return near == FAST_YES ? judge_gap(place.distance - reach, limit) : near;
+    fast_answer near = place_centre(centre, other.convex, radii + 2 * HM_TOUCH, &place);
+    return near == FAST_YES ? judge_gap(place.distance - radii, limit) : near;
 }
 
 HM_ALWAYS_INLINE fast_answer place_overlapping_centre(hm_vec centre, const hm_convex *other,
-                                                      double reach, centre_place *place) {
+                                                      double radii, centre_place *place) {
     if (is_axis_aligned_box(other)) {
         hm_vec outside = from_axis_aligned_box(other, centre);
         double square = vec_dot(outside, outside);
-        if (square > reach * reach) {
+        if (square > radii * radii) {
             return FAST_NO;
         }
         if (square > 0) {
             return place_beside(outside, place);
         }
     }
-    return place_centre(centre, other, reach, place);
+    return place_centre(centre, other, radii, place);
 }
 
 HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other, bool circle_is_a,
                                          hm_push_result *result) {
-    double reach = circle.convex->radius + other.convex->radius;
+    double radii = circle.convex->radius + other.convex->radius;
     centre_place place;
     fast_answer overlaps =
-        place_overlapping_centre(centre_within(other, circle), other.convex, reach, &place);
-    overlaps = overlaps == FAST_YES ? judge_gap(place.distance - reach, -HM_TOUCH) : overlaps;
+        place_overlapping_centre(centre_within(other, circle), other.convex, radii, &place);
+    overlaps = overlaps == FAST_YES ? judge_gap(place.distance - radii, -HM_TOUCH) : overlaps;
     if (overlaps != FAST_YES) {
         return overlaps;
     }
-    double depth = reach - place.distance;
+    double depth = radii - place.distance;
     hm_vec normal = pose_vector(other.pose, place.outward);
     hm_vec centre = rigid_centre(circle.convex, circle.pose);
     hm_vec contact = vec_along(centre, normal, (circle_is_a ? depth : 0) - circle.convex->radius);
@@ -155,9 +155,9 @@ HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other
 
 /* The pose of `other` in the axes of `owner`. */
 HM_ALWAYS_INLINE hm_pose pose_within(rigid_convex owner, rigid_convex other) {
-    hm_vec turn = into_rigid(owner, vec(other.pose->a, other.pose->b));
+    hm_vec rotation = into_rigid(owner, vec(other.pose->a, other.pose->b));
     hm_vec origin = into_rigid(owner, between_origins(owner, other));
-    return (hm_pose){turn.x, turn.y, -turn.y, turn.x, origin.x, origin.y};
+    return (hm_pose){rotation.x, rotation.y, -rotation.y, rotation.x, origin.x, origin.y};
 }
 
 /* How far above each face of `owner` the lowest corner of `other` is. */
@@ -312,7 +312,7 @@ HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double li
                   : circle_meets(circle, other, limit);
 }
 
-/* Scales, skews and turns each shape, which leaves its pose only a move. */
+/* Scales, skews and rotates each shape, which leaves its pose only a move. */
 HM_NOINLINE static fast_answer ask_placed_copies(rigid_convex a, rigid_convex b, double limit,
                                                  hm_push_result *result) {
     const rigid_convex pair[2] = {a, b};

@@ -1,4 +1,5 @@
-/* Circles and upright rectangles as plain values, with the thresholds of the general routines. */
+/* Circles and axis-aligned rectangles passed by value, with the thresholds of the general routines.
+ */
 #include "narrowphase/containment.h"
 
 static bool disc_is_good(hm_disc disc) {
