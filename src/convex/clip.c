@@ -39,7 +39,7 @@ static void drop_flattest_corner(hm_clip *clip) {
     }
 }
 
-static void append_corner(hm_clip *clip, hm_vec corner) {
+static inline void append_corner(hm_clip *clip, hm_vec corner) {
     if (clip->count > 0 && vec_equal(clip->corners[clip->count - 1], corner)) {
         return;
     }
@@ -49,35 +49,50 @@ static void append_corner(hm_clip *clip, hm_vec corner) {
     clip->corners[clip->count++] = corner;
 }
 
+/* Where an edge crosses the line. It is found from the nearer end, which is more exact, and the
+ * same both ways along a flat polygon. */
+static hm_vec crossing_of(const hm_vec ends[2], const double heights[2], hm_vec point,
+                          hm_vec normal) {
+    int near = fabs(heights[0]) >= fabs(heights[1]);
+    hm_vec crossing =
+        vec_between(ends[near], ends[!near], heights[near] / (heights[near] - heights[!near]));
+    /* An axis-aligned cut is exact, so that whole rectangles give whole areas. */
+    return vec(normal.y == 0 ? point.x : crossing.x, normal.x == 0 ? point.y : crossing.y);
+}
+
 bool hm_clip_cut(hm_clip *clip, hm_vec point, hm_vec normal, hm_clip *beyond) {
-    double heights[HM_CLIP_CORNERS];
-    hm_vec corners[HM_CLIP_CORNERS];
-    hm_clip unwanted;
+    double heights[HM_CLIP_CORNERS + 1];
+    hm_vec corners[HM_CLIP_CORNERS + 1];
     int32_t count = clip->count;
-    bool any_beyond = false;
-    beyond = beyond ? beyond : &unwanted;
-    beyond->count = 0;
+    int32_t count_beyond = 0;
     for (int32_t i = 0; i < count; i++) {
         corners[i] = clip->corners[i];
         heights[i] = vec_dot(vec_sub(corners[i], point), normal);
-        any_beyond |= heights[i] > 0;
+        count_beyond += heights[i] > 0;
     }
-    if (!any_beyond) {
+    if (beyond) {
+        beyond->count = 0;
+    }
+    if (count_beyond == 0) {
         return false;
     }
     clip->count = 0;
+    if (count_beyond == count && !beyond) {
+        return true;
+    }
+    corners[count] = corners[0];
+    heights[count] = heights[0];
     for (int32_t i = 0; i < count; i++) {
-        int32_t next = ring_next(i, count);
-        append_corner(heights[i] > 0 ? beyond : clip, corners[i]);
-        if ((heights[i] > 0) != (heights[next] > 0)) {
-            /* From the nearer end: it is more exact, and the same both ways along a flat polygon.
-             */
-            int32_t near = fabs(heights[i]) < fabs(heights[next]) ? i : next;
-            int32_t far = i + next - near;
-            hm_vec crossing = vec_between(corners[near], corners[far],
-                                          heights[near] / (heights[near] - heights[far]));
+        hm_clip *side = heights[i] > 0 ? beyond : clip;
+        if (side) {
+            append_corner(side, corners[i]);
+        }
+        if ((heights[i] > 0) != (heights[i + 1] > 0)) {
+            hm_vec crossing = crossing_of(&corners[i], &heights[i], point, normal);
             append_corner(clip, crossing);
-            append_corner(beyond, crossing);
+            if (beyond) {
+                append_corner(beyond, crossing);
+            }
         }
     }
     return true;

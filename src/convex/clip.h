@@ -45,7 +45,7 @@ bool hm_clip_split(const hm_clip *clip, const hm_convex *convex, const hm_splitt
 typedef struct {
     double area;
     hm_aabb bounds;
-    double flatness; /* an ellipse against another round piece is followed at least this closely */
+    double flatness; /* an ellipse too thin to solve for is followed at least this closely */
 } hm_clip_measure;
 
 static inline hm_clip_measure empty_clip_measure(double flatness) {
@@ -54,5 +54,7 @@ static inline hm_clip_measure empty_clip_measure(double flatness) {
 
 void hm_clip_add_measure(hm_clip_measure *sum, const hm_clip *clip, const hm_convex *round,
                          const hm_convex *other_round);
+/* The same for two pieces, neither of which is a point or segment. */
+hm_clip_measure hm_convex_shared(const hm_convex *a, const hm_convex *b);
 
 #endif

@@ -1,5 +1,7 @@
 #include "convex/convex.h"
 
+#include "convex/rigid_pose.h"
+
 void hm_convex_from_corners(hm_convex *convex, const hm_vec *corners, int32_t count) {
     convex->count = count;
     convex->stretched = false;
@@ -50,6 +52,10 @@ static void place_rounding(const hm_convex *convex, const hm_pose *pose, double 
 }
 
 void hm_convex_place(const hm_convex *convex, const hm_pose *pose, hm_convex *placed) {
+    if (pose_only_rotates(pose)) {
+        place_rigid(convex, pose, placed);
+        return;
+    }
     int32_t count = convex->count;
     bool flips = pose_determinant(pose) < 0;
     double side = flips ? -1 : 1;
@@ -87,8 +93,10 @@ hm_aabb hm_convex_bounds(const hm_convex *convex) {
     for (int32_t i = 0; i < convex->count; i++) {
         box = aabb_with(box, convex->corners[i]);
     }
-    hm_vec extent =
-        vec(hm_convex_rounding(convex, vec(1, 0)).x, hm_convex_rounding(convex, vec(0, 1)).y);
+    const hm_vec *axes = convex->axes;
+    hm_vec extent = convex->stretched ? vec(vec_length(vec(axes[0].x, axes[1].x)),
+                                            vec_length(vec(axes[0].y, axes[1].y)))
+                                      : vec(convex->radius, convex->radius);
     return (hm_aabb){vec_sub(box.min, extent), vec_add(box.max, extent)};
 }
 

@@ -68,7 +68,8 @@ hm_facing hm_convex_facing(const hm_convex *a, const hm_convex *b, hm_vec normal
     for (int i = 0; i < 2; i++) {
         ends.on_a[i] = edge_point_at(&of_a, stretch[i]);
         ends.on_b[i] = edge_point_at(&of_b, stretch[i]);
-        ends.gaps[i] = vec_dot(vec_sub(ends.on_a[i], ends.on_b[i]), normal);
+        double gap = vec_dot(vec_sub(ends.on_a[i], ends.on_b[i]), normal);
+        ends.gaps[i] = fabs(gap) < HM_FACING_ROUNDING ? 0 : gap;
     }
     if (ends.gaps[1] < ends.gaps[0]) {
         return (hm_facing){{ends.on_a[1], ends.on_a[0]},
@@ -84,4 +85,14 @@ void hm_convex_nearest(const hm_convex *a, const hm_convex *b, hm_vec normal, hm
     double fraction = facing.gaps[1] - facing.gaps[0] < HM_TOUCH / 10 ? 0.5 : 0;
     *on_a = vec_between(facing.on_a[0], facing.on_a[1], fraction);
     *on_b = vec_between(facing.on_b[0], facing.on_b[1], fraction);
+    /* An ellipse's normal is found by a search. Its error slides these points along slanted edges,
+     * away from the corners that are nearest. */
+    if ((a->stretched || b->stretched) && facing.gaps[0] > HM_TOUCH) {
+        hm_vec of_a = hm_convex_support(a, vec_negate(normal));
+        hm_vec of_b = hm_convex_support(b, normal);
+        if (vec_length(vec_sub(of_a, of_b)) < vec_length(vec_sub(*on_a, *on_b)) - HM_TOUCH / 10) {
+            *on_a = of_a;
+            *on_b = of_b;
+        }
+    }
 }

@@ -4,6 +4,9 @@
 
 #include "convex/convex.h"
 
+/* A smaller gap is 0, so that rounding does not decide whether a corner has sunk in. */
+#define HM_FACING_ROUNDING 1e-12
+
 /* The two ends of the stretch over which their nearest edges face each other, nearer end first. */
 typedef struct {
     hm_vec on_a[2], on_b[2];

@@ -13,6 +13,8 @@ typedef struct {
     hm_vec ellipses[2][2];
     hm_vec corners[2 * HM_CONVEX_CORNERS];
     hm_vec normals[2 * HM_CONVEX_CORNERS];
+    /* Each corner is this corner of b less this corner of a. */
+    uint8_t of_b[2 * HM_CONVEX_CORNERS], of_a[2 * HM_CONVEX_CORNERS];
 } hm_minkowski;
 
 static inline bool minkowski_is_round(const hm_minkowski *difference) {
@@ -24,6 +26,9 @@ void hm_minkowski_between(hm_minkowski *difference, const hm_convex *a, const hm
 hm_vec hm_minkowski_support(const hm_minkowski *difference, hm_vec direction);
 /* The signed distance of a point: negative inside. */
 double hm_minkowski_gap(const hm_minkowski *difference, hm_vec point, hm_vec *normal);
+/* The same where it is above `lowest`. Else it may be quicker, and any value up to `lowest`. */
+double hm_minkowski_gap_above(const hm_minkowski *difference, hm_vec point, double lowest,
+                              hm_vec *normal);
 /* Whether a ray from the origin cannot be freed by a shift of under `depth`. */
 bool hm_minkowski_blocks(const hm_minkowski *difference, hm_vec move, double depth);
 /* For a ray that does get inside: the fraction of `move` at which, never late. It is a little

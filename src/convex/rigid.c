@@ -1,5 +1,8 @@
 #include "convex/rigid.h"
 
+#include "convex/facing.h"
+#include "convex/pair.h"
+
 typedef struct {
     const hm_convex *convex;
     const hm_pose *pose;
@@ -7,8 +10,7 @@ typedef struct {
 
 /* A world vector, in the shape's own axes. */
 HM_ALWAYS_INLINE hm_vec into_rigid(rigid_convex rigid, hm_vec v) {
-    const hm_pose *pose = rigid.pose;
-    return vec(pose->a * v.x + pose->b * v.y, pose->c * v.x + pose->d * v.y);
+    return rigid_unrotated(rigid.pose, v);
 }
 
 HM_ALWAYS_INLINE hm_vec between_origins(rigid_convex from, rigid_convex to) {
@@ -153,17 +155,10 @@ HM_ALWAYS_INLINE fast_answer circle_push(rigid_convex circle, rigid_convex other
 
 /* ---- Two polygons ---- */
 
-/* The pose of `other` in the axes of `owner`. */
-HM_ALWAYS_INLINE hm_pose pose_within(rigid_convex owner, rigid_convex other) {
-    hm_vec rotation = into_rigid(owner, vec(other.pose->a, other.pose->b));
-    hm_vec origin = into_rigid(owner, between_origins(owner, other));
-    return (hm_pose){rotation.x, rotation.y, -rotation.y, rotation.x, origin.x, origin.y};
-}
-
 /* How far above each face of `owner` the lowest corner of `other` is. */
 HM_ALWAYS_INLINE void measure_faces(rigid_convex owner, int32_t faces, rigid_convex other,
                                     int32_t corners, face_heights *heights) {
-    hm_pose pose = pose_within(owner, other);
+    hm_pose pose = rigid_pose_within(owner.pose, other.pose);
     hm_vec placed[HM_CONVEX_CORNERS];
     placed[0] = vec(0, 0);
     for (int32_t j = 0; j < corners; j++) {
@@ -213,7 +208,7 @@ HM_ALWAYS_INLINE sunk_stretch stretch_under_face(rigid_convex owner, int32_t fac
                                                  rigid_convex other, int32_t edges) {
     const hm_convex *own = owner.convex;
     const hm_convex *sunk = other.convex;
-    hm_pose pose = pose_within(owner, other);
+    hm_pose pose = rigid_pose_within(owner.pose, other.pose);
     hm_vec normal = own->normals[face];
     hm_vec up = vec(vec_dot(normal, vec(pose.a, pose.b)), vec_dot(normal, vec(pose.c, pose.d)));
     face_heights facing = {.highest = 0};
@@ -269,7 +264,8 @@ HM_ALWAYS_INLINE fast_answer polygons_push(rigid_convex a, int32_t a_faces, rigi
     const hm_vec contacts[2] = {
         vec_along(vec_along(start, vec_turn_left(normal), stretch.low.x), lift, stretch.low.y),
         vec_along(vec_along(start, vec_turn_left(normal), stretch.high.x), lift, stretch.high.y)};
-    bool both = (stretch.high.y < 0) & (fabs(stretch.high.x - stretch.low.x) > 10 * HM_TOUCH);
+    bool both = (stretch.high.y < -HM_FACING_ROUNDING) &
+                (fabs(stretch.high.x - stretch.low.x) > 10 * HM_TOUCH);
     return write_push(result, vec_scale(normal, 1 - 2 * of_a), -gap, contacts[0], contacts[both],
                       1 + both);
 }
@@ -292,8 +288,25 @@ HM_NOINLINE static fast_answer ask_any_polygons(rigid_convex a, rigid_convex b, 
     return ask_polygons(a, a.convex->count, b, b.convex->count, limit, result);
 }
 
-HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double limit,
-                                       hm_push_result *result) {
+/* For any two shapes, by their Minkowski difference in b's axes. */
+HM_NOINLINE static fast_answer ask_difference(rigid_convex a, rigid_convex b, double limit,
+                                              hm_push_result *result) {
+    hm_pose within = rigid_pose_within(b.pose, a.pose);
+    hm_convex placed;
+    place_rigid(a.convex, &within, &placed);
+    if (!result) {
+        return judge_gap(hm_convex_gap_near(&placed, b.convex, 2 * HM_TOUCH), limit);
+    }
+    hm_contact contact;
+    fast_answer overlaps = judge_gap(hm_convex_contact(&placed, b.convex, &contact), -HM_TOUCH);
+    return overlaps != FAST_YES ? overlaps
+                                : write_push(result, pose_vector(b.pose, contact.normal),
+                                             contact.depth, pose_point(b.pose, contact.points[0]),
+                                             pose_point(b.pose, contact.points[1]), contact.count);
+}
+
+HM_ALWAYS_INLINE fast_answer ask_by_kinds(rigid_convex a, rigid_convex b, double limit,
+                                          hm_push_result *result) {
     int32_t fewest = min_int(a.convex->count, b.convex->count);
     if (fewest > 2) {
         return ask_any_polygons(a, b, limit, result);
@@ -310,6 +323,12 @@ HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double li
     rigid_convex other = circle_is_a ? b : a;
     return result ? circle_push(circle, other, circle_is_a, result)
                   : circle_meets(circle, other, limit);
+}
+
+HM_ALWAYS_INLINE fast_answer ask_rigid(rigid_convex a, rigid_convex b, double limit,
+                                       hm_push_result *result) {
+    fast_answer answer = ask_by_kinds(a, b, limit, result);
+    return answer == FAST_DECLINED ? ask_difference(a, b, limit, result) : answer;
 }
 
 /* Scales, skews and rotates each shape, which leaves its pose only a move. */

@@ -6,6 +6,7 @@ typedef struct {
     hm_support_of support;
     const void *set;
     hm_vec point;
+    double lowest; /* of the gaps that matter */
     double gap;
     hm_vec normal;
     int32_t samples_left;
@@ -59,7 +60,7 @@ static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int 
         }
         /* Deep inside a round set every direction is nearly as good, so ask for less there. */
         double slack = 1e-10 + max_of(search->gap * 1e-14, search->gap * -1e-7);
-        if (best->bound <= search->gap + slack) {
+        if (best->bound <= max_of(search->gap + slack, search->lowest)) {
             return;
         }
         gap_sample middle = sample_direction(search, best->promising);
@@ -70,9 +71,10 @@ static void search_wedges(gap_search *search, gap_wedge *wedges, int count, int 
     }
 }
 
-double hm_support_gap(hm_support_of support, const void *set, hm_vec point, hm_vec *normal) {
+double hm_support_gap_above(hm_support_of support, const void *set, hm_vec point, double lowest,
+                            hm_vec *normal) {
     const hm_vec axes[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    gap_search search = {support, set, point, -HM_FAR, axes[0], 16384};
+    gap_search search = {support, set, point, lowest, -HM_FAR, axes[0], 16384};
     gap_sample samples[4];
     gap_wedge wedges[4];
     for (int i = 0; i < 4; i++) {
@@ -84,4 +86,8 @@ double hm_support_gap(hm_support_of support, const void *set, hm_vec point, hm_v
     search_wedges(&search, wedges, 4, 60);
     *normal = search.normal;
     return search.gap;
+}
+
+double hm_support_gap(hm_support_of support, const void *set, hm_vec point, hm_vec *normal) {
+    return hm_support_gap_above(support, set, point, -HM_FAR, normal);
 }

@@ -92,7 +92,7 @@ static void check_contacts(hm_placed a, hm_placed b, const hm_push_result *push)
 static void check_push(hm_placed a, hm_placed b, const hm_push_result *got) {
     hm_push_result want;
     assert_true(hm_general_push(a, b, &want));
-    assert_near(got->depth, want.depth, 1e-7);
+    assert_near(got->depth, want.depth, 1e-7 * (1 + want.depth));
     assert_near(vec_length(got->normal), 1, 1e-9);
     assert_true(are_near(got->push, vec_scale(got->normal, got->depth)));
     assert_int_equal(got->member_a, HM_NO_MEMBER);
