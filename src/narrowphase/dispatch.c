@@ -67,36 +67,36 @@ static const meet_path meet_paths[] = {
 CHECK_TABLE(meet_paths, FORM_PAIRS);
 
 static const cover_path cover_paths[] = {
-    NULL, /* convex, convex */
-    NULL, /* convex, parts */
-    NULL, /* convex, mask */
-    NULL, /* convex, group */
-    NULL, /* convex, tiles */
-    NULL, /* parts, convex */
-    NULL, /* parts, parts */
-    NULL, /* parts, mask */
-    NULL, /* parts, group */
-    NULL, /* parts, tiles */
-    NULL, /* mask, convex */
-    NULL, /* mask, parts */
-    NULL, /* mask, mask */
-    NULL, /* mask, group */
-    NULL, /* mask, tiles */
-    NULL, /* group, convex */
-    NULL, /* group, parts */
-    NULL, /* group, mask */
-    NULL, /* group, group */
-    NULL, /* group, tiles */
-    NULL, /* tiles, convex */
-    NULL, /* tiles, parts */
-    NULL, /* tiles, mask */
-    NULL, /* tiles, group */
-    NULL, /* tiles, tiles */
+    hm_convexes_cover, /* convex, convex */
+    NULL,              /* convex, parts */
+    NULL,              /* convex, mask */
+    NULL,              /* convex, group */
+    NULL,              /* convex, tiles */
+    NULL,              /* parts, convex */
+    NULL,              /* parts, parts */
+    NULL,              /* parts, mask */
+    NULL,              /* parts, group */
+    NULL,              /* parts, tiles */
+    NULL,              /* mask, convex */
+    NULL,              /* mask, parts */
+    NULL,              /* mask, mask */
+    NULL,              /* mask, group */
+    NULL,              /* mask, tiles */
+    NULL,              /* group, convex */
+    NULL,              /* group, parts */
+    NULL,              /* group, mask */
+    NULL,              /* group, group */
+    NULL,              /* group, tiles */
+    NULL,              /* tiles, convex */
+    NULL,              /* tiles, parts */
+    NULL,              /* tiles, mask */
+    NULL,              /* tiles, group */
+    NULL,              /* tiles, tiles */
 };
 CHECK_TABLE(cover_paths, FORM_COUNT *FORM_COUNT);
 
 static const shared_path shared_paths[] = {
-    NULL,                /* convex, convex */
+    hm_convexes_shared,  /* convex, convex */
     NULL,                /* convex, parts */
     NULL,                /* convex, mask */
     NULL,                /* convex, group */
@@ -115,7 +115,7 @@ static const shared_path shared_paths[] = {
 CHECK_TABLE(shared_paths, FORM_PAIRS);
 
 static const distance_path distance_paths[] = {
-    NULL,                  /* convex, convex */
+    hm_convexes_distance,  /* convex, convex */
     by_leaves_distance,    /* convex, parts */
     NULL,                  /* convex, mask */
     by_leaves_distance,    /* convex, group */
