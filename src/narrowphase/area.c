@@ -1,22 +1,18 @@
 #include "narrowphase/area.h"
 
-#include "base/error.h"
 #include "convex/minkowski.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/union_parts.h"
 
-/* Pieces that overlap by less add nothing. It is below HM_TOUCH because a deep overlap of two
- * shapes may include a long, shallow one of two pieces. */
-#define AREA_LEAST_DEPTH (0.12 * HM_TOUCH)
-
 /* How closely arcs are followed, for the thickness of the area that they bound. */
 #define AREA_FLATNESS 1e-4
+/* A width well beyond the touching band. */
+#define AREA_SURELY_DEEP (20 * HM_TOUCH)
 
 typedef struct {
     hm_traversal traversal;
-    bool repeats;        /* two pairs of pieces may share area, so their sum is not the answer */
-    double area, length; /* summed over pairs, the length being a diagonal */
-    hm_aabb bounds;
+    bool repeats; /* two pairs of pieces may share area, so their sum is not the answer */
+    hm_area_sum sum;
 } area_search;
 
 static bool pair_is_within(const hm_convex *a, const hm_convex *b, hm_aabb box) {
@@ -28,38 +24,32 @@ static bool pair_is_within(const hm_convex *a, const hm_convex *b, hm_aabb box) 
            min_of(of_a.max.y, of_b.max.y) <= box.max.y;
 }
 
+void hm_add_piece_area(hm_area_sum *sum, const hm_convex *a, const hm_convex *b) {
+    hm_clip_measure shared = hm_convex_shared(a, b);
+    if (shared.area <= 0 || aabb_is_none(shared.bounds)) {
+        return;
+    }
+    /* An overlap is at least as deep as it is wide, which mostly saves finding its depth. */
+    hm_vec size = aabb_size(shared.bounds);
+    hm_vec normal;
+    double depth = shared.area > AREA_SURELY_DEEP * (size.x + size.y + 1)
+                       ? AREA_SURELY_DEEP
+                       : -hm_convex_gap(a, b, &normal);
+    if (depth > HM_TOUCH) {
+        area_sum_add(sum, shared.area, shared.bounds);
+    } else if (depth > HM_AREA_LEAST_DEPTH) {
+        sum->area += shared.area;
+    }
+}
+
 static void add_shared_area(hm_traversal *traversal, const hm_piece *piece_a,
                             const hm_piece *piece_b) {
     area_search *search = (area_search *)traversal;
     const hm_convex *a = &piece_a->convex;
     const hm_convex *b = &piece_b->convex;
-    hm_vec normal;
-    if (convex_is_thin(a) || convex_is_thin(b) ||
-        (search->repeats && pair_is_within(a, b, search->bounds))) {
-        return;
-    }
-    double depth = -hm_convex_gap(a, b, &normal);
-    if (depth <= AREA_LEAST_DEPTH) {
-        return;
-    }
-    bool a_is_round = convex_is_round(a);
-    bool b_is_round = convex_is_round(b);
-    hm_clip clip;
-    hm_clip_around(&clip, a_is_round ? b : a, 0);
-    if (!a_is_round && !b_is_round) {
-        hm_clip_to_convex(&clip, b);
-    } else if (a_is_round && b_is_round && (a->stretched || b->stretched)) {
-        /* Arcs are followed wherever they cross the clip polygon, so narrow it to the overlap. */
-        hm_clip_cut(&clip, hm_convex_support(b, normal), normal, NULL);
-        normal = vec_negate(normal);
-        hm_clip_cut(&clip, hm_convex_support(a, normal), normal, NULL);
-    }
-    hm_clip_measure shared = empty_clip_measure(AREA_FLATNESS * depth);
-    hm_clip_add_measure(&shared, &clip, a_is_round ? a : NULL, b_is_round ? b : NULL);
-    search->area += shared.area;
-    if (depth > HM_TOUCH && !aabb_is_none(shared.bounds)) {
-        search->bounds = aabb_union(search->bounds, shared.bounds);
-        search->length += vec_length(aabb_size(shared.bounds));
+    if (!convex_is_thin(a) && !convex_is_thin(b) &&
+        !(search->repeats && pair_is_within(a, b, search->sum.bounds))) {
+        hm_add_piece_area(&search->sum, a, b);
     }
 }
 
@@ -87,8 +77,11 @@ static void split_by_second_union(void *context, const hm_clip *clip, const hm_c
     hm_take_union_parts(&measuring->second, &part);
 }
 
-static double area_shared_by_unions(hm_placed a, hm_placed b, const area_search *pairs) {
-    double flatness = AREA_FLATNESS * pairs->area / pairs->length;
+void hm_count_area_once(hm_area_sum *sum, hm_placed a, hm_placed b) {
+    if (sum->length <= 0) {
+        return;
+    }
+    double flatness = AREA_FLATNESS * sum->area / sum->length;
     hm_placed other = a.shape->self_overlaps ? b : a;
     union_measuring measuring = {{other, flatness, measure_part_of_both, &measuring, NULL},
                                  NULL,
@@ -97,57 +90,41 @@ static double area_shared_by_unions(hm_placed a, hm_placed b, const area_search 
                                &measuring, &other};
     hm_convex window;
     hm_clip clip;
-    hm_convex_from_box(&window, aabb_grown(pairs->bounds, flatness));
+    hm_convex_from_box(&window, aabb_grown(sum->bounds, flatness));
     hm_clip_around(&clip, &window, 0);
     hm_take_union_parts(&first, &clip);
-    return measuring.sum.area;
+    sum->area = measuring.sum.area;
 }
 
-static area_search measure_shared(hm_placed a, hm_placed b) {
-    area_search search = {.traversal = {hm_score_gap, add_shared_area, -AREA_LEAST_DEPTH},
-                          .repeats = a.shape->self_overlaps || b.shape->self_overlaps,
-                          .bounds = aabb_none()};
-    hm_traverse_pair(&search.traversal, a, b);
-    if (search.repeats && search.length > 0 && search.area > 0) {
-        search.area = area_shared_by_unions(a, b, &search);
+/* A concave polygon's parts meet along diagonals, and cutting those rounds even where the outline
+ * is all at whole places. */
+static double without_rounding(double value) {
+    const double rounding = 1e-10;
+    double whole = floor(value + 0.5);
+    return fabs(value - whole) < rounding ? whole : value;
+}
+
+bool hm_area_sum_result(const hm_area_sum *sum, hm_vec origin, hm_shared_result *result) {
+    hm_aabb box = sum->bounds;
+    if (aabb_is_none(box) || sum->area <= 0) {
+        return false;
     }
-    return search;
+    box = (hm_aabb){{without_rounding(box.min.x), without_rounding(box.min.y)},
+                    {without_rounding(box.max.x), without_rounding(box.max.y)}};
+    *result = (hm_shared_result){sum->area < 0.5 ? sum->area : without_rounding(sum->area),
+                                 box_of_aabb(box, origin)};
+    return true;
 }
 
 bool hm_general_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
     hm_local_pair pair;
+    area_search search = {{hm_score_gap, add_shared_area, -HM_AREA_LEAST_DEPTH},
+                          a.shape->self_overlaps || b.shape->self_overlaps,
+                          area_sum_empty()};
     hm_pair_order(&pair, a, b);
-    area_search shared = measure_shared(pair.a, pair.b);
-    if (aabb_is_none(shared.bounds) || shared.area <= 0) {
-        return false;
+    hm_traverse_pair(&search.traversal, pair.a, pair.b);
+    if (search.repeats) {
+        hm_count_area_once(&search.sum, pair.a, pair.b);
     }
-    *result = (hm_shared_result){shared.area, box_of_aabb(shared.bounds, pair.origin)};
-    return true;
-}
-
-/* Before any pose. */
-static double unplaced_area(const hm_shape *shape) {
-    if (aabb_is_none(shape->box)) {
-        return 0;
-    }
-    if (shape->form == FORM_CONVEX) {
-        return hm_convex_area(&shape->as.convex);
-    }
-    if (shape->form == FORM_MASK) {
-        return (double)hm_bitmap_count(&shape->as.mask.bitmap);
-    }
-    hm_convex all_round;
-    hm_shape window;
-    hm_convex_from_box(&all_round, aabb_grown(shape->box, 1));
-    hm_shape_init_convex(&window, &all_round, HM_KIND_RECT);
-    return measure_shared(placed(shape, NULL), placed(&window, NULL)).area;
-}
-
-bool hm_shape_area(const hm_shape *shape, const hm_pose *pose, double *area, hm_error *error) {
-    if (!hm_check_given(shape, "shape", error) || !hm_check_pose(pose, "pose", error) ||
-        !hm_check_given(area, "area", error)) {
-        return false;
-    }
-    *area = unplaced_area(shape) * fabs(pose_determinant(pose_or_identity(pose)));
-    return true;
+    return hm_area_sum_result(&search.sum, pair.origin, result);
 }

@@ -136,8 +136,16 @@ typedef struct {
     hm_placed outer;
     double padding;
     bool tries_obbs;
-    bool any_covered, any_uncovered;
+    hm_piece_cover_path path;
+    bool any_uncovered;
 } containment_search;
+
+static bool outer_covers(const containment_search *search, const hm_convex *convex) {
+    fast_answer fast =
+        search->path ? search->path(&search->outer, convex, search->padding) : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_covers_piece(search->outer, convex, search->padding)
+                                 : fast == FAST_YES;
+}
 
 /* Passes over a whole node when the box round it is covered. */
 static double score_unless_covered(hm_traversal *traversal, const hm_obb *unused,
@@ -155,35 +163,33 @@ static double score_unless_covered(hm_traversal *traversal, const hm_obb *unused
     box.normals[1] = vec_scale(obb->normals[0], side);
     box.normals[2] = obb->normals[1];
     box.normals[3] = vec_negate(box.normals[1]);
-    if (search->tries_obbs && hm_covers_piece(search->outer, &box, search->padding)) {
-        search->any_covered = true;
-        return SCORE_NEVER;
-    }
-    return 0;
+    return search->tries_obbs && outer_covers(search, &box) ? SCORE_NEVER : 0;
 }
 
 static void stop_unless_covered(hm_traversal *traversal, const hm_piece *unused,
                                 const hm_piece *piece) {
     containment_search *search = (containment_search *)traversal;
     (void)unused;
-    if (hm_covers_piece(search->outer, &piece->convex, search->padding)) {
-        search->any_covered = true;
-    } else {
+    if (!outer_covers(search, &piece->convex)) {
         search->any_uncovered = true;
         traversal_stop(traversal);
     }
+}
+
+bool hm_covers_every_piece(hm_placed a, hm_placed b, double padding, hm_piece_cover_path path) {
+    containment_search search = {.traversal = {score_unless_covered, stop_unless_covered, 0},
+                                 .outer = a,
+                                 .padding = padding,
+                                 .tries_obbs = b.shape->form != FORM_CONVEX,
+                                 .path = path};
+    hm_traverse_shape(&search.traversal, b);
+    return !search.any_uncovered;
 }
 
 bool hm_general_covers(hm_placed a, hm_placed b, double padding) {
     hm_local_pair pair;
     hm_vec any_point;
     hm_pair_localise(&pair, a, b);
-    containment_search search = {.traversal = {score_unless_covered, stop_unless_covered, 0},
-                                 .outer = pair.a,
-                                 .padding = padding,
-                                 .tries_obbs = b.shape->form != FORM_CONVEX};
-    hm_traverse_shape(&search.traversal, pair.b);
-    /* A covered box may turn out to hold only empty members. */
-    return search.any_covered && !search.any_uncovered &&
-           (!b.shape->nesting || hm_furthest_point(pair.b, vec(1, 0), &any_point));
+    return hm_covers_every_piece(pair.a, pair.b, padding, NULL) &&
+           hm_furthest_point(pair.b, vec(1, 0), &any_point);
 }

@@ -14,4 +14,10 @@ bool hm_general_covers(hm_placed a, hm_placed b, double padding);
 /* The same for one piece, in local coordinates. */
 bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding);
 
+/* As hm_covers_piece, but it may decline. */
+typedef fast_answer (*hm_piece_cover_path)(const hm_placed *shape, const hm_convex *convex,
+                                           double padding);
+/* In local coordinates, and true for an empty b. It tries `path`, if any, on each piece first. */
+bool hm_covers_every_piece(hm_placed a, hm_placed b, double padding, hm_piece_cover_path path);
+
 #endif

@@ -7,11 +7,13 @@
 #include "narrowphase/containment.h"
 #include "narrowphase/convex_mask.h"
 #include "narrowphase/convex_pair.h"
+#include "narrowphase/cover_path.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/mask_pair.h"
 #include "narrowphase/push.h"
+#include "narrowphase/shared_path.h"
 #include "narrowphase/sweep.h"
 
 /* `gap` is HM_TOUCH to ask if they intersect, and -HM_TOUCH if they overlap. */
@@ -68,49 +70,49 @@ CHECK_TABLE(meet_paths, FORM_PAIRS);
 
 static const cover_path cover_paths[] = {
     hm_convexes_cover, /* convex, convex */
-    NULL,              /* convex, parts */
-    NULL,              /* convex, mask */
-    NULL,              /* convex, group */
-    NULL,              /* convex, tiles */
-    NULL,              /* parts, convex */
-    NULL,              /* parts, parts */
-    NULL,              /* parts, mask */
-    NULL,              /* parts, group */
-    NULL,              /* parts, tiles */
-    NULL,              /* mask, convex */
-    NULL,              /* mask, parts */
-    NULL,              /* mask, mask */
-    NULL,              /* mask, group */
-    NULL,              /* mask, tiles */
-    NULL,              /* group, convex */
-    NULL,              /* group, parts */
-    NULL,              /* group, mask */
-    NULL,              /* group, group */
-    NULL,              /* group, tiles */
-    NULL,              /* tiles, convex */
-    NULL,              /* tiles, parts */
-    NULL,              /* tiles, mask */
-    NULL,              /* tiles, group */
-    NULL,              /* tiles, tiles */
+    hm_shapes_cover,   /* convex, parts */
+    hm_shapes_cover,   /* convex, mask */
+    hm_shapes_cover,   /* convex, group */
+    hm_shapes_cover,   /* convex, tiles */
+    hm_shapes_cover,   /* parts, convex */
+    hm_shapes_cover,   /* parts, parts */
+    hm_shapes_cover,   /* parts, mask */
+    hm_shapes_cover,   /* parts, group */
+    hm_shapes_cover,   /* parts, tiles */
+    hm_shapes_cover,   /* mask, convex */
+    hm_shapes_cover,   /* mask, parts */
+    hm_shapes_cover,   /* mask, mask */
+    hm_shapes_cover,   /* mask, group */
+    hm_shapes_cover,   /* mask, tiles */
+    hm_shapes_cover,   /* group, convex */
+    hm_shapes_cover,   /* group, parts */
+    hm_shapes_cover,   /* group, mask */
+    hm_shapes_cover,   /* group, group */
+    hm_shapes_cover,   /* group, tiles */
+    hm_shapes_cover,   /* tiles, convex */
+    hm_shapes_cover,   /* tiles, parts */
+    hm_shapes_cover,   /* tiles, mask */
+    hm_shapes_cover,   /* tiles, group */
+    hm_shapes_cover,   /* tiles, tiles */
 };
 CHECK_TABLE(cover_paths, FORM_COUNT *FORM_COUNT);
 
 static const shared_path shared_paths[] = {
-    hm_convexes_shared,  /* convex, convex */
-    NULL,                /* convex, parts */
-    NULL,                /* convex, mask */
-    NULL,                /* convex, group */
-    NULL,                /* convex, tiles */
-    NULL,                /* parts, parts */
-    NULL,                /* parts, mask */
-    NULL,                /* parts, group */
-    NULL,                /* parts, tiles */
-    hm_mask_pair_shared, /* mask, mask */
-    NULL,                /* mask, group */
-    NULL,                /* mask, tiles */
-    NULL,                /* group, group */
-    NULL,                /* group, tiles */
-    NULL,                /* tiles, tiles */
+    hm_convexes_shared, /* convex, convex */
+    hm_shapes_shared,   /* convex, parts */
+    hm_shapes_shared,   /* convex, mask */
+    hm_shapes_shared,   /* convex, group */
+    hm_shapes_shared,   /* convex, tiles */
+    hm_shapes_shared,   /* parts, parts */
+    hm_shapes_shared,   /* parts, mask */
+    hm_shapes_shared,   /* parts, group */
+    hm_shapes_shared,   /* parts, tiles */
+    hm_shapes_shared,   /* mask, mask */
+    hm_shapes_shared,   /* mask, group */
+    hm_shapes_shared,   /* mask, tiles */
+    hm_shapes_shared,   /* group, group */
+    hm_shapes_shared,   /* group, tiles */
+    hm_shapes_shared,   /* tiles, tiles */
 };
 CHECK_TABLE(shared_paths, FORM_PAIRS);
 

@@ -41,13 +41,6 @@ fast_answer hm_mask_pair_meet(const hm_placed *a, const hm_placed *b, double gap
                              : aligned_touch(first.mask, second.mask, touching_offsets(offset)));
 }
 
-fast_answer hm_mask_pair_shared(const hm_placed *a, const hm_placed *b, hm_shared_result *result) {
-    pixel_offset offset;
-    return poses_are_aligned(a->pose, b->pose, &offset)
-               ? (fast_answer)hm_aligned_shared(placed_mask(a), placed_mask(b), offset, result)
-               : FAST_DECLINED;
-}
-
 fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double limit,
                                   hm_distance_result *result) {
     return hm_masks_distance(placed_mask(a), placed_mask(b), limit, result);

@@ -5,7 +5,6 @@
 #include "narrowphase/placed.h"
 
 fast_answer hm_mask_pair_meet(const hm_placed *a, const hm_placed *b, double gap);
-fast_answer hm_mask_pair_shared(const hm_placed *a, const hm_placed *b, hm_shared_result *result);
 fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double limit,
                                   hm_distance_result *result);
 fast_answer hm_mask_pair_push(const hm_placed *a, const hm_placed *b, hm_push_result *result);

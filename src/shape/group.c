@@ -44,6 +44,29 @@ static bool fill_group(hm_shape *group, const hm_shape *const *members, const hm
     return list->tree != NULL;
 }
 
+/* Whether a leaf's box under one node shares area with a leaf's box under another. */
+static bool bvh_nodes_overlap(const hm_bvh_node *tree, int32_t a, int32_t b) {
+    hm_aabb of_a = tree[a].box;
+    hm_aabb of_b = tree[b].box;
+    if (of_a.min.x >= of_b.max.x || of_b.min.x >= of_a.max.x || of_a.min.y >= of_b.max.y ||
+        of_b.min.y >= of_a.max.y) {
+        return false;
+    }
+    if (!tree[a].second_child && !tree[b].second_child) {
+        return true;
+    }
+    int32_t branch = tree[a].second_child ? a : b;
+    int32_t other = a + b - branch;
+    return bvh_nodes_overlap(tree, other, branch + 1) ||
+           bvh_nodes_overlap(tree, other, tree[branch].second_child);
+}
+
+static bool bvh_leaves_overlap(const hm_bvh_node *tree, int32_t node) {
+    int32_t second = tree[node].second_child;
+    return second && (bvh_nodes_overlap(tree, node + 1, second) ||
+                      bvh_leaves_overlap(tree, node + 1) || bvh_leaves_overlap(tree, second));
+}
+
 hm_shape *hm_group(const hm_shape *const *members, const hm_pose *poses, size_t count,
                    hm_error *error) {
     if (count && !hm_check_given(members, "members", error)) {
@@ -60,7 +83,7 @@ hm_shape *hm_group(const hm_shape *const *members, const hm_pose *poses, size_t 
         return NULL;
     }
     group->box = group->as.group.tree->box;
-    group->self_overlaps |= count > 1;
+    group->self_overlaps |= bvh_leaves_overlap(group->as.group.tree, 0);
     group->nesting = (uint8_t)max_int(group->nesting, 1);
     return group;
 }
