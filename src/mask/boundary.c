@@ -262,3 +262,63 @@ bool hm_boundary_build(hm_boundary *boundary, const hm_bitmap *bitmap, hm_region
     hm_free(builder.links);
     return stored;
 }
+
+/* ---- Chains that are not stored ---- */
+
+/* Fills each of a band's eight cells with its boundary, and returns how many chains they make. */
+static int32_t boundary_scan_band(const hm_boundary_scan *scan, uint64_t cells[8]) {
+    const hm_bitmap *bitmap = scan->bitmap;
+    for (int32_t row = 0; row < 8; row++) {
+        int32_t y = 8 * scan->band + row;
+        cells[row] = y < bitmap->height ? boundary_bits_at(bitmap, scan->strip, y).boundary : 0;
+    }
+    /* A transpose of 8 × 8 bytes, by swapping blocks of 4, 2 and 1. */
+    uint64_t low = 0xFFFFFFFFU;
+    for (int32_t step = 4; step; step /= 2, low ^= low << 8 * step) {
+        for (int32_t row = 0; row < 8; row = (row + step + 1) & ~step) {
+            uint64_t swapped = (cells[row] >> 8 * step ^ cells[row + step]) & low;
+            cells[row] ^= swapped << 8 * step;
+            cells[row + step] ^= swapped;
+        }
+    }
+    int32_t count = 0;
+    for (int32_t cell = 0; cell < 8; cell++) {
+        count += cells[cell] ? (bit_count(cells[cell]) + 7) >> 3 : 0;
+    }
+    return count;
+}
+
+/* Takes up to eight pixels from the cell whose top left is at `corner`. */
+static boundary_link boundary_take_link(uint64_t *bits, hm_pixel corner) {
+    boundary_pixel pixels[8] = {{0, 0}};
+    int32_t count = 0;
+    for (; *bits && count < 8; *bits &= *bits - 1) {
+        int32_t bit = lowest_bit(*bits);
+        pixels[count++] =
+            (boundary_pixel){(int16_t)(corner.x + (bit & 7)), (int16_t)(corner.y + (bit >> 3))};
+    }
+    return boundary_link_of(pixels, count);
+}
+
+int32_t hm_boundary_scan_next(hm_boundary_scan *scan, hm_circles *circles, hm_chain *chains,
+                              int32_t capacity) {
+    int32_t count = 0;
+    for (; scan->strip < scan->bitmap->strip_count; scan->strip++, scan->band = 0) {
+        for (; 8 * scan->band < scan->bitmap->height; scan->band++) {
+            uint64_t cells[8];
+            if (count + boundary_scan_band(scan, cells) > capacity) {
+                return count;
+            }
+            for (int32_t cell = 0; cell < 8; cell++) {
+                hm_pixel corner = {64 * scan->strip + 8 * cell - scan->solid.x,
+                                   8 * scan->band - scan->solid.y};
+                while (cells[cell]) {
+                    boundary_link link = boundary_take_link(cells + cell, corner);
+                    boundary_set_circle(circles, count, link.centre, link.radius);
+                    chains[count++] = link.chain;
+                }
+            }
+        }
+    }
+    return count;
+}

@@ -7,13 +7,16 @@ typedef struct {
     double half_length;
 } pixel_feature;
 
+/* The sine of the angle within which a side counts as facing a normal. */
+#define PIXEL_FACING 1e-11
+
 static pixel_feature pixel_feature_toward(const hm_pose *pose, hm_vec normal) {
     const hm_vec sides[2] = {{pose->a, pose->b}, {pose->c, pose->d}};
     pixel_feature feature = {{0, 0}, 0};
     for (int i = 0; i < 2; i++) {
         double rise = vec_dot(sides[i], normal);
         double run = fabs(vec_cross(sides[i], normal));
-        if (fabs(rise) <= 1e-11 * run) {
+        if (fabs(rise) <= PIXEL_FACING * run) {
             feature.half_length = run / 2;
         } else {
             feature.middle = vec_along(feature.middle, sides[i], 0.5 - (rise < 0));
@@ -35,6 +38,33 @@ void hm_octagon_init(pixel_octagon *octagon, const hm_pose *a, const hm_pose *b)
         octagon->edges[i] =
             (octagon_edge){normal, vec_dot(normal, middle), vec_cross(normal, middle),
                            of_a.half_length + of_b.half_length};
+    }
+}
+
+/* What one side of a parallelogram adds to the edge with this normal. */
+static inline octagon_edge octagon_share_of_side(hm_vec side, hm_vec normal) {
+    double rise = vec_dot(side, normal);
+    double run = vec_cross(normal, side);
+    bool faces = fabs(rise) <= PIXEL_FACING * fabs(run);
+    double half = faces ? 0 : copysign(0.5, rise);
+    return (octagon_edge){normal, half * rise, half * run, faces ? fabs(run) / 2 : 0};
+}
+
+void hm_box_octagon_init(box_octagon *octagon, const hm_pose *a, const hm_pose *b) {
+    const hm_vec sides[4] = {{a->a, a->b}, {a->c, a->d}, {b->a, b->b}, {b->c, b->d}};
+    octagon->fitted.origin = pose_origin(b);
+    octagon->fitted.a = pose_moved(a, vec_negate(pose_origin(b)));
+    octagon->b = *b;
+    for (int i = 0; i < 4; i++) {
+        hm_vec normal = vec_turn_right(vec_unit(sides[i]));
+        octagon_edge across = octagon_share_of_side(sides[0], normal);
+        octagon_edge down = octagon_share_of_side(sides[1], normal);
+        octagon->fitted.edges[i].normal = normal;
+        octagon->of_pixel[i] =
+            (octagon_edge){normal, across.height + down.height, across.middle + down.middle,
+                           across.half_length + down.half_length};
+        octagon->per_width[i] = octagon_share_of_side(sides[2], normal);
+        octagon->per_height[i] = octagon_share_of_side(sides[3], normal);
     }
 }
 
@@ -60,6 +90,10 @@ pixel_gap hm_octagon_distance(const pixel_octagon *octagon, hm_vec offset) {
         double out = vec_dot(normal, offset) - edge->height;
         double along = vec_cross(normal, offset) - edge->middle;
         double past = along - clamp_to(along, -edge->half_length, edge->half_length);
+        /* Rounding could make a corner close by seem as near as this edge. */
+        if (past == 0 && out > 0) {
+            return (pixel_gap){out, normal};
+        }
         if (out * out + past * past < least) {
             least = out * out + past * past;
             nearest = vec_along(vec_scale(normal, out), vec_turn_left(normal), past);
@@ -117,10 +151,7 @@ pixel_pair hm_octagon_pair_up(const pixel_octagon *octagon, const hm_mask *a, co
 }
 
 /* Shrinks both pixels about their centres until they only touch. */
-hm_vec hm_octagon_shared_point(const pixel_octagon *octagon, const hm_mask *a, const hm_mask *b,
-                               mask_witness witness) {
-    pixel_pair pair = hm_octagon_pair_up(octagon, a, b, witness, vec(0, 0));
-    hm_vec offset = octagon_offset(octagon, pair);
+hm_vec hm_octagon_point_in_both(const pixel_octagon *octagon, hm_pixel b, hm_vec offset) {
     hm_vec normal = octagon->edges[0].normal;
     double size = 1e-12;
     for (int i = 0; i < 4; i++) {
@@ -132,5 +163,11 @@ hm_vec hm_octagon_shared_point(const pixel_octagon *octagon, const hm_mask *a, c
         }
     }
     hm_vec contact = octagon_contact_offset(octagon, vec_scale(offset, 1 / size), normal);
-    return vec_add(octagon->origin, vec_along(pixel_centre(&octagon->b, pair.b), contact, size));
+    return vec_add(octagon->origin, vec_along(pixel_centre(&octagon->b, b), contact, size));
+}
+
+hm_vec hm_octagon_shared_point(const pixel_octagon *octagon, const hm_mask *a, const hm_mask *b,
+                               mask_witness witness) {
+    pixel_pair pair = hm_octagon_pair_up(octagon, a, b, witness, vec(0, 0));
+    return hm_octagon_point_in_both(octagon, pair.b, octagon_offset(octagon, pair));
 }

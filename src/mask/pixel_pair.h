@@ -37,9 +37,38 @@ hm_vec hm_octagon_contact(const pixel_octagon *octagon, hm_pixel b, hm_vec offse
 /* A witness with the pixel of the other mask that it meets, when a has moved by `move`. */
 pixel_pair hm_octagon_pair_up(const pixel_octagon *octagon, const hm_mask *a, const hm_mask *b,
                               mask_witness witness, hm_vec move);
+/* A point in both of two pixels that meet, where a's is at `offset` from b's. */
+hm_vec hm_octagon_point_in_both(const pixel_octagon *octagon, hm_pixel b, hm_vec offset);
 /* A point in both masks, near a witness. */
 hm_vec hm_octagon_shared_point(const pixel_octagon *octagon, const hm_mask *a, const hm_mask *b,
                                mask_witness witness);
+
+/* A pixel of a against any axis-aligned box in b's space, which takes the place of b's pixel
+ * (0, 0). The octagon's edges are linear in the box's width and height. */
+typedef struct {
+    pixel_octagon fitted;
+    hm_pose b;
+    octagon_edge of_pixel[4], per_width[4], per_height[4];
+} box_octagon;
+
+void hm_box_octagon_init(box_octagon *octagon, const hm_pose *a, const hm_pose *b);
+
+static inline void box_octagon_fit(box_octagon *octagon, const hm_aabb *box) {
+    hm_vec size = aabb_size(*box);
+    const hm_pose *b = &octagon->b;
+    hm_vec corner = pose_vector(b, box->min);
+    octagon->fitted.b =
+        (hm_pose){b->a * size.x, b->b * size.x, b->c * size.y, b->d * size.y, corner.x, corner.y};
+    for (int i = 0; i < 4; i++) {
+        octagon_edge *edge = &octagon->fitted.edges[i];
+        const octagon_edge *pixel = &octagon->of_pixel[i];
+        const octagon_edge *x = &octagon->per_width[i];
+        const octagon_edge *y = &octagon->per_height[i];
+        edge->height = pixel->height + x->height * size.x + y->height * size.y;
+        edge->middle = pixel->middle + x->middle * size.x + y->middle * size.y;
+        edge->half_length = pixel->half_length + x->half_length * size.x + y->half_length * size.y;
+    }
+}
 
 static inline hm_vec octagon_offset(const pixel_octagon *octagon, pixel_pair pair) {
     return vec_sub(pixel_centre(&octagon->a, pair.a), pixel_centre(&octagon->b, pair.b));

@@ -3,6 +3,38 @@
 #include "mask/affine.h"
 #include "mask/measure.h"
 #include "narrowphase/aligned_masks.h"
+#include "narrowphase/local_pair.h"
+#include "narrowphase/sprite_level.h"
+
+/* A mask that stores no boundary is scanned for it only up to this many pixels. */
+#define MASK_PAIR_MOST_SCANNED (512 * 512)
+
+static int32_t mask_pair_area(const hm_placed *it) {
+    hm_region solid = it->shape->as.mask.solid;
+    return solid.width * solid.height;
+}
+
+/* What it costs to take this mask as the sprite, and the other as the level. */
+static int32_t mask_pair_sprite_cost(const hm_placed *it) {
+    const hm_boundary *boundary = &it->shape->as.mask.boundary;
+    return boundary->circles ? boundary->chain_count : mask_pair_area(it) / 16;
+}
+
+static bool mask_pair_is_sprite(const hm_placed *it) {
+    return it->shape->as.mask.boundary.circles || mask_pair_area(it) <= MASK_PAIR_MOST_SCANNED;
+}
+
+static bool mask_pair_b_is_sprite(const hm_placed *a, const hm_placed *b) {
+    return mask_pair_sprite_cost(b) < mask_pair_sprite_cost(a);
+}
+
+static fast_answer mask_pair_meet_by_boxes(const hm_placed *a, const hm_placed *b, double gap) {
+    int32_t more = mask_pair_sprite_cost(a) - mask_pair_sprite_cost(b);
+    bool swaps = more > 0 || (more == 0 && pair_is_reversed(a, b));
+    const hm_placed *sprite = swaps ? b : a;
+    return mask_pair_is_sprite(sprite) ? hm_sprite_level_meet(NULL, sprite, swaps ? a : b, gap)
+                                       : FAST_DECLINED;
+}
 
 #ifdef HM_LANE_BYTES
 HM_LANES HM_NOINLINE static bool aligned_meet_by_lanes(const hm_mask *a, const hm_mask *b,
@@ -34,7 +66,8 @@ fast_answer hm_mask_pair_meet(const hm_placed *a, const hm_placed *b, double gap
     pixel_offset offset;
     if (!poses_are_aligned(a->pose, b->pose, &offset)) {
         mask_witness witness;
-        return hm_affine_masks_meet(first, second, gap, &witness);
+        fast_answer answer = hm_affine_masks_meet(first, second, gap, &witness);
+        return answer == FAST_DECLINED ? mask_pair_meet_by_boxes(a, b, gap) : answer;
     }
     return (fast_answer)(gap < 0
                              ? aligned_meet(first.mask, second.mask, overlapping_offsets(offset))
@@ -43,7 +76,20 @@ fast_answer hm_mask_pair_meet(const hm_placed *a, const hm_placed *b, double gap
 
 fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double limit,
                                   hm_distance_result *result) {
-    return hm_masks_distance(placed_mask(a), placed_mask(b), limit, result);
+    if (masks_have_boundaries(placed_mask(a), placed_mask(b))) {
+        return hm_masks_distance(placed_mask(a), placed_mask(b), limit, result);
+    }
+    bool swaps = mask_pair_b_is_sprite(a, b);
+    const hm_placed *sprite = swaps ? b : a;
+    if (!mask_pair_is_sprite(sprite)) {
+        return FAST_DECLINED;
+    }
+    fast_answer answer = hm_sprite_level_distance(NULL, sprite, swaps ? a : b, limit, result);
+    if (answer == FAST_YES && swaps) {
+        *result = (hm_distance_result){result->distance, result->on_b, result->on_a, HM_NO_MEMBER,
+                                       HM_NO_MEMBER};
+    }
+    return answer;
 }
 
 fast_answer hm_mask_pair_push(const hm_placed *a, const hm_placed *b, hm_push_result *result) {
@@ -51,5 +97,19 @@ fast_answer hm_mask_pair_push(const hm_placed *a, const hm_placed *b, hm_push_re
 }
 
 fast_answer hm_mask_pair_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit) {
-    return hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
+    if (masks_have_boundaries(placed_mask(a), placed_mask(b)) &&
+        !hm_sprite_sweep_is_parallel(a, move, b)) {
+        return hm_masks_sweep(placed_mask(a), move, placed_mask(b), hit);
+    }
+    bool swaps = mask_pair_b_is_sprite(a, b);
+    const hm_placed *sprite = swaps ? b : a;
+    if (!mask_pair_is_sprite(sprite)) {
+        return FAST_DECLINED;
+    }
+    fast_answer answer =
+        hm_sprite_level_sweep(NULL, sprite, swaps ? vec_negate(move) : move, swaps ? a : b, hit);
+    if (answer == FAST_YES && swaps) {
+        *hit = hit_mirrored(hit, move);
+    }
+    return answer;
 }

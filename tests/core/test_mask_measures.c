@@ -1,5 +1,6 @@
 /* The fast distance, push, sweep and ray for masks, held to the general routines. */
 #include "support/affine_masks.h"
+#include "support/agreement.h"
 
 #include "mask/measure.h"
 #include "narrowphase/distance.h"
@@ -79,8 +80,12 @@ static void check_hit(fast_answer answer, const hm_hit *got, hm_placed a, hm_vec
     assert_near((got->time - want.time) * vec_length(move), 0, 1e-4);
     assert_on_shape(got->point, a.shape, &arrived);
     assert_on_shape(got->point, b.shape, b.pose);
-    /* Where two places meet at once, each has its own normal. */
-    if (want.starts_overlapping || vec_length(vec_sub(got->point, want.point)) < 1e-4) {
+    /* Where two places meet at once, each has its own normal. Two corners have two. */
+    if (a.shape->form == FORM_MASK && !want.starts_overlapping &&
+        vec_length(vec_sub(got->normal, want.normal)) > 1e-6) {
+        assert_true(vec_dot(got->normal, move) < 0);
+        assert_agrees(sweep_disagreement(a, move, b), 0);
+    } else if (want.starts_overlapping || vec_length(vec_sub(got->point, want.point)) < 1e-4) {
         assert_near(vec_length(vec_sub(got->normal, want.normal)), 0, 1e-6);
     }
 }

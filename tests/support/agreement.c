@@ -127,6 +127,34 @@ static hm_shape *members_at(hm_placed shape, hm_vec point) {
     return hm_group(members, poses, count, NULL);
 }
 
+static bool holds_point(hm_placed shape, hm_vec point) {
+    hm_pose pose;
+    hm_witness found;
+    return hm_find_near(&(hm_convex){.count = 1}, placed_moved(shape, vec_negate(point), &pose),
+                        BAND_LOW, &found);
+}
+
+/* Whether the shape has a face with this normal that runs from the point along `side`. */
+static bool has_face(hm_placed shape, hm_vec point, hm_vec normal, hm_vec side) {
+    point = vec_along(point, side, 1e-3);
+    return holds_point(shape, vec_along(point, normal, -BAND_HIGH)) &&
+           !holds_point(shape, vec_along(point, normal, BAND_HIGH));
+}
+
+/* Two faces that meet side on, or corner to corner. Among pixels, the paths to either side may
+ * catch on others first. */
+static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
+    hm_vec on_a = vec_along(hit->point, move, -hit->time);
+    hm_vec ahead = vec_turn_left(hit->normal);
+    ahead = vec_dot(ahead, move) < 0 ? vec_negate(ahead) : ahead;
+    hm_vec behind = vec_negate(ahead);
+    bool a_ahead = has_face(a, on_a, vec_negate(hit->normal), ahead);
+    bool a_behind = has_face(a, on_a, vec_negate(hit->normal), behind);
+    return vec_dot(hit->normal, move) < 0 &&
+           (((a_ahead || a_behind) && has_face(b, hit->point, hit->normal, ahead)) ||
+            (a_behind && has_face(b, hit->point, hit->normal, behind)));
+}
+
 static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
     hm_shape *of_a = members_at(a, vec_along(hit->point, move, -hit->time));
     hm_shape *of_b = members_at(b, hit->point);
@@ -167,7 +195,7 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
         double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
         REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
         REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
-        REQUIRE(is_normal_at_hit(a, move, b, &got));
+        REQUIRE(is_normal_at_hit(a, move, b, &got) || is_normal_of_both_faces(a, move, b, &got));
     }
     return NULL;
 }
