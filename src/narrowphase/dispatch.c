@@ -14,6 +14,7 @@
 #include "narrowphase/mask_pair.h"
 #include "narrowphase/push.h"
 #include "narrowphase/shared_path.h"
+#include "narrowphase/sprite_level.h"
 #include "narrowphase/sweep.h"
 
 /* `gap` is HM_TOUCH to ask if they intersect, and -HM_TOUCH if they overlap. */
@@ -44,6 +45,20 @@ static fast_answer by_leaves_sweep(const hm_placed *a, hm_vec move, const hm_pla
     return hm_composite_sweep(&leaf_questions, a, move, b, hit);
 }
 
+static fast_answer mask_tiles_meet(const hm_placed *a, const hm_placed *b, double gap) {
+    return hm_sprite_level_meet(&leaf_questions, a, b, gap);
+}
+
+static fast_answer mask_tiles_distance(const hm_placed *a, const hm_placed *b, double limit,
+                                       hm_distance_result *result) {
+    return hm_sprite_level_distance(&leaf_questions, a, b, limit, result);
+}
+
+static fast_answer mask_tiles_sweep(const hm_placed *a, hm_vec move, const hm_placed *b,
+                                    hm_hit *hit) {
+    return hm_sprite_level_sweep(&leaf_questions, a, move, b, hit);
+}
+
 #define FORM_PAIRS (FORM_COUNT * (FORM_COUNT + 1) / 2)
 #define CHECK_TABLE(table, entries)                                                                \
     _Static_assert(sizeof(table) / sizeof *(table) == (size_t)(entries),                           \
@@ -61,7 +76,7 @@ static const meet_path meet_paths[] = {
     by_leaves_meet,      /* parts, tiles */
     hm_mask_pair_meet,   /* mask, mask */
     by_leaves_meet,      /* mask, group */
-    NULL,                /* mask, tiles */
+    mask_tiles_meet,     /* mask, tiles */
     by_leaves_meet,      /* group, group */
     by_leaves_meet,      /* group, tiles */
     NULL,                /* tiles, tiles */
@@ -128,7 +143,7 @@ static const distance_path distance_paths[] = {
     by_leaves_distance,    /* parts, tiles */
     hm_mask_pair_distance, /* mask, mask */
     by_leaves_distance,    /* mask, group */
-    NULL,                  /* mask, tiles */
+    mask_tiles_distance,   /* mask, tiles */
     by_leaves_distance,    /* group, group */
     by_leaves_distance,    /* group, tiles */
     NULL,                  /* tiles, tiles */
@@ -166,7 +181,7 @@ static const sweep_path sweep_paths[] = {
     by_leaves_sweep,      /* parts, tiles */
     hm_mask_pair_sweep,   /* mask, mask */
     by_leaves_sweep,      /* mask, group */
-    NULL,                 /* mask, tiles */
+    mask_tiles_sweep,     /* mask, tiles */
     by_leaves_sweep,      /* group, group */
     by_leaves_sweep,      /* group, tiles */
     NULL,                 /* tiles, tiles */
