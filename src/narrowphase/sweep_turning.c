@@ -1,145 +1,87 @@
 /* The first impact of two shapes that turn as they move. A stretch of time is free for two pieces
  * if an axis that turns with either parts them at both its ends, by more than their paths can bend
- * in between. A stretch that cannot be shown free is halved. */
+ * in between. A stretch that cannot be shown free is split: at first just before the impact that
+ * the secant method predicts, and then in half. */
 #include "base/error.h"
 #include "convex/facing.h"
 #include "convex/minkowski.h"
 #include "narrowphase/checks.h"
+#include "narrowphase/dispatch.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/sweep.h"
 #include "narrowphase/traversal.h"
+#include "narrowphase/turning_masks.h"
 
 /* Enormous pieces that graze all the way could need more. They stop where these run out, which is
  * early but never late. */
 #define MOST_HALVINGS 65536
+/* The depth of the search: so many splits by the secant method, and then halvings. */
+#define SECANT_DEPTH 8
+#define HALVING_DEPTH 64
 /* How far a path may be from the straight one that stands in for it. */
-#define MOST_STRAY (HM_TOUCH / 20)
-
-/* A motion in local coordinates, with its pivot placed. */
-typedef struct {
-    hm_vec pivot, move;
-    double turn;
-} turning_body;
+#define MOST_DEVIATION (HM_TOUCH / 20)
 
 typedef struct {
     hm_traversal traversal;
     hm_placed shapes[2];
-    turning_body bodies[2];
+    hm_turning_body bodies[2];
     double tolerance;
     bool found;
     hm_hit hit;
 } turning_search;
 
-/* The most that one body's points can do, as seen from the other. */
+/* The two pieces at one time. The gap is costly, so it is measured only when it is needed. */
 typedef struct {
-    double speed;
-    double bend; /* as an acceleration */
-} turning_bounds;
+    double time;
+    hm_pose turns[2];
+    bool measured;
+    double gap;
+    hm_vec normal;
+} turning_moment;
 
 typedef struct {
     turning_search *search;
     const hm_piece *pieces[2];
-    turning_bounds seen_from[2];
+    hm_motion_bounds seen_from[2];
     double closing;   /* how fast the gap can shrink */
     double speed;     /* of the fastest point, which the tolerance is measured by */
     double least_gap; /* that counts as free */
     double tolerance;
     int32_t halvings_left;
-    double stop; /* the time that the search found */
+    turning_moment stop; /* where the search found the impact */
 } turning_pair;
-
-/* The two pieces at one time. */
-typedef struct {
-    double time;
-    hm_pose turns[2];
-    double gap;
-    hm_vec normal;
-} turning_moment;
-
-static hm_pose turn_at(const turning_body *body, double time) {
-    hm_vec at = vec_along(body->pivot, body->move, time);
-    return hm_pose_make(at.x, at.y, body->turn * time, 1, 1, body->pivot.x, body->pivot.y);
-}
 
 /* The inverse of a pose that only turns, for directions. */
 static hm_vec unturned(const hm_pose *turn, hm_vec v) {
     return vec(turn->a * v.x + turn->b * v.y, turn->c * v.x + turn->d * v.y);
 }
 
-/* Without its rounding, which turning does not move. */
-static double obb_radius(const hm_obb *obb) {
-    return max_of(vec_length(vec_add(obb->halves[0], obb->halves[1])),
-                  vec_length(vec_sub(obb->halves[0], obb->halves[1])));
-}
-
-static double arm_length(const turning_body *body, const hm_obb *obb) {
-    return vec_length(vec_sub(obb->centre, body->pivot)) + obb_radius(obb);
-}
-
-static double fastest_speed(const turning_body bodies[2], double arm_a, double arm_b) {
-    return vec_length(vec_sub(bodies[0].move, bodies[1].move)) + fabs(bodies[0].turn) * arm_a +
-           fabs(bodies[1].turn) * arm_b;
-}
-
-static turning_bounds bounds_seen_from(const turning_body *viewer, const turning_body *other,
-                                       double arm) {
-    double travel = vec_length(vec_sub(viewer->move, other->move));
-    double apart = vec_length(vec_sub(viewer->pivot, other->pivot)) + travel;
-    double own = fabs(viewer->turn);
-    double relative = fabs(viewer->turn - other->turn);
-    return (turning_bounds){travel + own * apart + relative * arm,
-                            own * (own * apart + 2 * travel) + relative * relative * arm};
-}
-
-/* A gap is the same from every point of view, so the slowest of them bounds it. */
-static double closing_speed(const turning_body bodies[2], double arm_a, double arm_b) {
-    return min_of(fastest_speed(bodies, arm_a, arm_b),
-                  min_of(bounds_seen_from(&bodies[0], &bodies[1], arm_b).speed,
-                         bounds_seen_from(&bodies[1], &bodies[0], arm_a).speed));
-}
-
-static hm_obb obb_at(const turning_body *body, const hm_obb *obb, double time) {
-    hm_pose turn = turn_at(body, time);
-    return (hm_obb){pose_point(&turn, obb->centre),
-                    {pose_vector(&turn, obb->halves[0]), pose_vector(&turn, obb->halves[1])},
-                    {pose_vector(&turn, obb->normals[0]), pose_vector(&turn, obb->normals[1])},
-                    obb->radius};
-}
-
-/* Advances while the OBBs are sure to stay apart. */
 static double score_turning(hm_traversal *traversal, const hm_obb *a, const hm_obb *b) {
-    const turning_search *search = (const turning_search *)traversal;
-    hm_traversal unlimited = {.limit = HM_FAR};
-    double speed = closing_speed(search->bodies, arm_length(&search->bodies[0], a),
-                                 arm_length(&search->bodies[1], b)) +
-                   1e-200;
-    double close_enough = min_of(obb_radius(a), obb_radius(b)) / 8;
-    double time = 0;
-    for (int step = 0; step < 32 && time <= traversal->limit; step++) {
-        hm_obb at_a = obb_at(&search->bodies[0], a, time);
-        hm_obb at_b = obb_at(&search->bodies[1], b, time);
-        double gap = hm_score_gap(&unlimited, &at_a, &at_b) - 2 * HM_TOUCH;
-        time += max_of(gap, 0) / speed;
-        if (gap <= close_enough) {
-            break;
-        }
-    }
-    return time;
+    return hm_turning_window(((const turning_search *)traversal)->bodies, a, b, traversal->limit)
+        .enter;
 }
 
-static turning_moment moment_at(const turning_pair *pair, double time, hm_convex convexes[2]) {
-    turning_moment moment = {.time = time};
+static turning_moment moment_at(const turning_pair *pair, double time) {
+    const hm_turning_body *bodies = pair->search->bodies;
+    return (turning_moment){.time = time,
+                            .turns = {turn_at(&bodies[0], time), turn_at(&bodies[1], time)}};
+}
+
+static void place_pieces(const turning_pair *pair, const turning_moment *moment,
+                         hm_convex convexes[2]) {
     for (int i = 0; i < 2; i++) {
-        moment.turns[i] = turn_at(&pair->search->bodies[i], time);
-        hm_convex_place(&pair->pieces[i]->convex, &moment.turns[i], &convexes[i]);
+        hm_convex_place(&pair->pieces[i]->convex, &moment->turns[i], &convexes[i]);
     }
-    moment.gap = hm_convex_gap(&convexes[0], &convexes[1], &moment.normal);
-    return moment;
 }
 
-static HM_NOINLINE turning_moment measure_moment(const turning_pair *pair, double time) {
-    hm_convex convexes[2];
-    return moment_at(pair, time, convexes);
+static HM_NOINLINE double measure_gap(const turning_pair *pair, turning_moment *moment) {
+    if (!moment->measured) {
+        hm_convex convexes[2];
+        place_pieces(pair, moment, convexes);
+        moment->gap = hm_convex_gap(&convexes[0], &convexes[1], &moment->normal);
+        moment->measured = true;
+    }
+    return moment->gap;
 }
 
 static double gap_along_axis(const turning_pair *pair, const turning_moment *moment, hm_vec axis) {
@@ -152,55 +94,80 @@ static double gap_along_axis(const turning_pair *pair, const turning_moment *mom
     return vec_dot(vec_sub(on[0], on[1]), axis);
 }
 
-static bool stretch_is_free(const turning_pair *pair, const turning_moment *from,
-                            const turning_moment *to) {
-    double span = to->time - from->time;
-    if (from->gap + to->gap - pair->closing * span >= 2 * max_of(pair->least_gap, HM_TOUCH)) {
-        return true;
-    }
-    for (int i = 0; i < 4; i++) {
-        double needed = pair->least_gap + pair->seen_from[i % 2].bend * span * span / 8;
-        const turning_moment *source = i < 2 ? from : to;
-        const turning_moment *other = i < 2 ? to : from;
-        hm_vec held = unturned(&source->turns[i % 2], source->normal);
-        if (source->gap >= needed &&
-            gap_along_axis(pair, other, pose_vector(&other->turns[i % 2], held)) >= needed) {
+/* Whether the normal at a measured moment, turning with either body, parts the pieces all the way
+ * to another. If not, `gaps` has the gap along it there, for each body that it may turn with. */
+static bool normal_parts_stretch(const turning_pair *pair, const turning_moment *source,
+                                 const turning_moment *other, double gaps[2]) {
+    double span = other->time - source->time;
+    for (int i = 0; i < 2; i++) {
+        double needed = pair->least_gap + pair->seen_from[i].acceleration * span * span / 8;
+        hm_vec held = unturned(&source->turns[i], source->normal);
+        gaps[i] = gap_along_axis(pair, other, pose_vector(&other->turns[i], held));
+        if (source->gap >= needed && gaps[i] >= needed) {
             return true;
         }
     }
     return false;
 }
 
-static HM_NOINLINE void record_turning_hit(const turning_pair *pair, double time) {
-    turning_search *search = pair->search;
-    hm_convex convexes[2];
-    hm_vec on_a;
-    turning_moment moment = moment_at(pair, time, convexes);
-    search->found = true;
-    search->traversal.limit = time;
-    search->hit = (hm_hit){.time = time,
-                           .normal = moment.normal,
-                           .member_a = pair->pieces[0]->origin.member,
-                           .member_b = pair->pieces[1]->origin.member};
-    hm_convex_nearest(&convexes[0], &convexes[1], moment.normal, &on_a, &search->hit.point);
+/* How far into a stretch to split it: just before the gap along the first normal runs out, so that
+ * the first part is free, or else after a part that is short enough to be the answer. */
+static double secant_split(const turning_pair *pair, double start_gap, const double end_gaps[2],
+                           double span) {
+    double shortest = min_of(0.499 * pair->tolerance / pair->speed, span / 2);
+    double split = 0;
+    for (int i = 0; i < 2; i++) {
+        double rate = (start_gap - end_gaps[i]) / span;
+        double root = (start_gap - pair->least_gap) / rate;
+        double early = pair->seen_from[i].acceleration * root * root / 4 / rate + shortest / 4;
+        split = max_of(split, root < shortest ? shortest : max_of(root - early, root / 2));
+    }
+    return split;
 }
 
 /* True once it has found the pair's first impact. */
-static bool search_stretch(turning_pair *pair, const turning_moment *from, const turning_moment *to,
+static bool search_stretch(turning_pair *pair, turning_moment *from, turning_moment *to,
                            int depth) {
-    if (stretch_is_free(pair, from, to)) {
+    double span = to->time - from->time;
+    double travel = pair->speed * span;
+    /* Half the tolerance, as the overlap begins a little before it is deep enough to count. */
+    bool is_short = travel <= pair->tolerance / 2;
+    double gap = measure_gap(pair, from);
+    double end_gaps[2];
+    if (normal_parts_stretch(pair, from, to, end_gaps)) {
         return false;
     }
-    double travel = pair->speed * (to->time - from->time);
-    /* Half the tolerance, as the overlap begins a little before it is deep enough to count. */
-    bool ends_inside = to->gap < pair->least_gap && travel <= pair->tolerance / 2;
-    if (ends_inside || travel <= HM_TOUCH / 10 || depth == 0 || --pair->halvings_left < 0) {
-        pair->stop = from->time;
+    double split = span / 2;
+    if (depth > HALVING_DEPTH && !is_short && gap > pair->least_gap &&
+        max_of(end_gaps[0], end_gaps[1]) < pair->least_gap) {
+        split = secant_split(pair, gap, end_gaps, span);
+    } else if (gap + measure_gap(pair, to) - pair->closing * span >=
+                   2 * max_of(pair->least_gap, HM_TOUCH) ||
+               (to->gap >= pair->least_gap && normal_parts_stretch(pair, to, from, end_gaps))) {
+        return false;
+    } else if ((is_short && to->gap < pair->least_gap) || travel <= HM_TOUCH / 10 || depth == 0 ||
+               --pair->halvings_left < 0) {
+        pair->stop = *from;
         return true;
     }
-    turning_moment middle = measure_moment(pair, (from->time + to->time) / 2);
+    turning_moment middle = moment_at(pair, from->time + split);
     return search_stretch(pair, from, &middle, depth - 1) ||
            search_stretch(pair, &middle, to, depth - 1);
+}
+
+static HM_NOINLINE void record_turning_hit(const turning_pair *pair) {
+    turning_search *search = pair->search;
+    const turning_moment *moment = &pair->stop;
+    hm_convex convexes[2];
+    hm_vec on_a;
+    place_pieces(pair, moment, convexes);
+    search->found = true;
+    search->traversal.limit = moment->time;
+    search->hit = (hm_hit){.time = moment->time,
+                           .normal = moment->normal,
+                           .member_a = pair->pieces[0]->origin.member,
+                           .member_b = pair->pieces[1]->origin.member};
+    hm_convex_nearest(&convexes[0], &convexes[1], moment->normal, &on_a, &search->hit.point);
 }
 
 /* Where one body has turned to, as seen from the other's start. */
@@ -219,17 +186,18 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_pi
     pair.pieces[thin] = piece;
     pair.least_gap = pair.tolerance = 4 * HM_TOUCH;
     pair.halvings_left = MOST_HALVINGS;
-    pair.stop = 0;
-    turning_moment start = measure_moment(&pair, 0);
-    turning_moment end = measure_moment(&pair, search->traversal.limit);
-    if (start.gap > pair.least_gap && !search_stretch(&pair, &start, &end, 64)) {
+    pair.stop.time = 0;
+    turning_moment start = moment_at(&pair, 0);
+    turning_moment end = moment_at(&pair, search->traversal.limit);
+    if (measure_gap(&pair, &start) > pair.least_gap &&
+        !search_stretch(&pair, &start, &end, SECANT_DEPTH + HALVING_DEPTH)) {
         return;
     }
     hm_vec corner = piece->convex.corners[0];
-    double span =
-        min_of(sqrt(8 * MOST_STRAY / (pair.seen_from[!thin].bend + 1e-200)), 1 - pair.stop);
-    hm_pose from = turn_seen_from_other(search, thin, pair.stop);
-    hm_pose to = turn_seen_from_other(search, thin, pair.stop + span);
+    double span = min_of(sqrt(8 * MOST_DEVIATION / (pair.seen_from[!thin].acceleration + 1e-200)),
+                         1 - pair.stop.time);
+    hm_pose from = turn_seen_from_other(search, thin, pair.stop.time);
+    hm_pose to = turn_seen_from_other(search, thin, pair.stop.time + span);
     hm_vec move = vec_sub(pose_point(&to, corner), pose_point(&from, corner));
     hm_shape needle;
     hm_hit hit;
@@ -237,7 +205,7 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_pi
     if (!hm_sweep_apart(placed(&needle, &from), move, search->shapes[!thin], &hit)) {
         return;
     }
-    double time = pair.stop + hit.time * span;
+    double time = pair.stop.time + hit.time * span;
     if (!search->found || time < search->hit.time) {
         hm_pose turn = turn_at(&search->bodies[!thin], time);
         hit.time = search->traversal.limit = time;
@@ -251,11 +219,11 @@ static HM_NOINLINE void sweep_into_seam(turning_pair pair, int thin, const hm_pi
 
 /* A segment that swings can get into a seam only with an end. */
 static void sweep_thin_into_seams(const turning_pair *pair, int thin) {
-    const turning_body *bodies = pair->search->bodies;
+    const hm_turning_body *bodies = pair->search->bodies;
     const hm_piece *piece = pair->pieces[thin];
     const hm_vec *ends = piece->convex.corners;
     double length = vec_length(vec_sub(ends[piece->convex.count - 1], ends[0]));
-    if (fabs(bodies[0].turn - bodies[1].turn) * length <= MOST_STRAY) {
+    if (fabs(bodies[0].turn - bodies[1].turn) * length <= MOST_DEVIATION) {
         sweep_into_seam(*pair, thin, piece);
         return;
     }
@@ -267,27 +235,33 @@ static void sweep_thin_into_seams(const turning_pair *pair, int thin) {
 
 static void sweep_turning_pieces(hm_traversal *traversal, const hm_piece *a, const hm_piece *b) {
     turning_search *search = (turning_search *)traversal;
-    const turning_body *bodies = search->bodies;
+    const hm_turning_body *bodies = search->bodies;
     hm_obb obb_a = hm_obb_of_convex(&a->convex);
     hm_obb obb_b = hm_obb_of_convex(&b->convex);
-    double arm_a = arm_length(&bodies[0], &obb_a);
-    double arm_b = arm_length(&bodies[1], &obb_b);
+    hm_time_window window = hm_turning_window(bodies, &obb_a, &obb_b, traversal->limit);
+    if (window.enter > window.exit) {
+        return;
+    }
+    double arm_a = hm_arm_length(&bodies[0], &obb_a);
+    double arm_b = hm_arm_length(&bodies[1], &obb_b);
     turning_pair pair = {.search = search,
                          .pieces = {a, b},
-                         .seen_from = {bounds_seen_from(&bodies[0], &bodies[1], arm_b),
-                                       bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
-                         .closing = closing_speed(bodies, arm_a, arm_b),
-                         .speed = fastest_speed(bodies, arm_a + obb_a.radius, arm_b + obb_b.radius),
+                         .seen_from = {hm_bounds_seen_from(&bodies[0], &bodies[1], arm_b),
+                                       hm_bounds_seen_from(&bodies[1], &bodies[0], arm_a)},
+                         .closing = hm_closing_speed(bodies, arm_a, arm_b),
+                         .speed =
+                             hm_fastest_speed(bodies, arm_a + obb_a.radius, arm_b + obb_b.radius),
                          .tolerance = search->tolerance,
                          .halvings_left = MOST_HALVINGS};
-    turning_moment start = measure_moment(&pair, 0);
-    turning_moment end = measure_moment(&pair, traversal->limit);
+    turning_moment start = moment_at(&pair, window.enter);
+    turning_moment end = moment_at(&pair, window.exit);
+    measure_gap(&pair, &start);
     /* A point can cross a segment without ever being inside it, so for those a touch must stop. */
     bool both_thin = convex_is_thin(&a->convex) && convex_is_thin(&b->convex);
     pair.least_gap = both_thin && start.gap > HM_TOUCH ? HM_TOUCH / 2
                                                        : min_of(-HM_SWEEP_DEPTH, start.gap - 1e-9);
-    if (search_stretch(&pair, &start, &end, 64)) {
-        record_turning_hit(&pair, pair.stop);
+    if (search_stretch(&pair, &start, &end, SECANT_DEPTH + HALVING_DEPTH)) {
+        record_turning_hit(&pair);
     }
     for (int i = 0; i < 2 && traversal->limit > 0; i++) {
         if (convex_is_thin(&pair.pieces[i]->convex) &&
@@ -327,7 +301,8 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
         return hm_sweep(a, at_a, motions[0].move, b, at_b, motions[1].move, hit, error);
     }
     clear_error(error);
-    if (hm_hit_at_start(placed(a, at_a), placed(b, at_b), hit)) {
+    if (hm_pair_overlaps(placed(a, at_a), placed(b, at_b)) &&
+        hm_hit_at_start(placed(a, at_a), placed(b, at_b), hit)) {
         return true;
     }
     hm_local_pair pair;
@@ -336,8 +311,8 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
                              .shapes = {pair.a, pair.b},
                              .tolerance = tolerance};
     for (int i = 0; i < 2; i++) {
-        search.bodies[i] = (turning_body){pose_point(&pair.poses[i], motions[i].pivot),
-                                          motions[i].move, motions[i].turn};
+        search.bodies[i] = (hm_turning_body){pose_point(&pair.poses[i], motions[i].pivot),
+                                             motions[i].move, motions[i].turn};
     }
     /* Any pivot will do for a body that does not turn, and the other's gives the tightest bounds.
      */
@@ -346,7 +321,9 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
             search.bodies[i].pivot = search.bodies[!i].pivot;
         }
     }
-    hm_traverse_pair(&search.traversal, pair.a, pair.b);
+    if (!hm_traverse_turning_masks(&search.traversal, search.shapes, search.bodies)) {
+        hm_traverse_pair(&search.traversal, pair.a, pair.b);
+    }
     *hit = search.hit;
     hit->point = search.found ? vec_add(hit->point, pair.origin) : hit->point;
     return search.found;
