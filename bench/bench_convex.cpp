@@ -1,8 +1,11 @@
 // Overlap and contact of convex shapes at random poses, about half of them overlapping.
 // The peer is the fastest of the ways in which Box2D and Chipmunk give the same answer. A contact
 // is a normal, a depth and points in world coordinates.
+// Distances and sweeps are of pairs that start apart, beside b2Distance with an empty cache and
+// b2ShapeCast. About half of the sweeps hit.
 #include "support/harness.h"
 
+#include <box2d/b2_distance.h>
 #include <box2d/box2d.h>
 #include <chipmunk/chipmunk.h>
 
@@ -68,10 +71,10 @@ template <int CornersA, int CornersB> struct Pairs {
 
     Pairs() {
         bench_random random = {1};
-        double reach = 1.25 * (typical_radius(CornersA) + typical_radius(CornersB));
+        double spread = 1.25 * (typical_radius(CornersA) + typical_radius(CornersB));
         for (size_t i = 0; i < bench_pair_count(); i++) {
             hm_pose at_a = random_pose(&random, {500, 500}, 500);
-            hm_pose at_b = random_pose(&random, {at_a.x, at_a.y}, reach);
+            hm_pose at_b = random_pose(&random, {at_a.x, at_a.y}, spread);
             poses.push_back({at_a, at_b});
             transforms.push_back({box2d_transform(at_a), box2d_transform(at_b)});
         }
@@ -81,9 +84,9 @@ template <int CornersA, int CornersB> struct Pairs {
         return corners == circle ? radius : radius * corners * sin(BENCH_PI / corners) / BENCH_PI;
     }
 
-    static hm_pose random_pose(bench_random *random, hm_vec centre, double reach) {
-        double x = centre.x + bench_uniform(random, -reach, reach);
-        double y = centre.y + bench_uniform(random, -reach, reach);
+    static hm_pose random_pose(bench_random *random, hm_vec centre, double spread) {
+        double x = centre.x + bench_uniform(random, -spread, spread);
+        double y = centre.y + bench_uniform(random, -spread, spread);
         return hm_pose_make(x, y, bench_uniform(random, 0, 2 * BENCH_PI), 1, 1, 0, 0);
     }
 
@@ -174,6 +177,120 @@ template <int CornersA, int CornersB> struct Pairs {
     }
 };
 
+constexpr int capsule = 2; // as a number of corners
+
+// A shape as Box2D's distance routines take it: corners and a radius.
+struct Proxy {
+    hm_shape *ours;
+    std::vector<b2Vec2> corners;
+    b2DistanceProxy box2d;
+
+    explicit Proxy(int corner_count) {
+        float rounding = 0;
+        if (corner_count == capsule) {
+            ours = hm_capsule(-radius / 2, 0, radius / 2, 0, radius / 2, nullptr);
+            rounding = radius / 2;
+            corners = {{-rounding, 0}, {rounding, 0}};
+        } else {
+            Figure figure(corner_count);
+            ours = hm_shape_retain(figure.ours);
+            box2d.Set(figure.box2d, 0);
+            corners.assign(box2d.m_vertices, box2d.m_vertices + box2d.m_count);
+            rounding = box2d.m_radius;
+        }
+        box2d.Set(corners.data(), int32(corners.size()), rounding);
+    }
+
+    Proxy(const Proxy &) = delete;
+    Proxy &operator=(const Proxy &) = delete;
+
+    ~Proxy() {
+        hm_shape_release(ours);
+    }
+};
+
+struct ApartPairs {
+    using Poses = Pairs<circle, circle>;
+    Proxy shape;
+    std::vector<PosePair<hm_pose>> poses;
+    std::vector<PosePair<b2Transform>> transforms;
+    std::vector<hm_vec> moves;
+
+    explicit ApartPairs(int corner_count) : shape(corner_count) {
+        bench_random random = {1};
+        while (poses.size() < bench_pair_count()) {
+            hm_pose at_a = Poses::random_pose(&random, {500, 500}, 500);
+            hm_pose at_b = Poses::random_pose(&random, {at_a.x, at_a.y}, 4 * radius);
+            hm_pose aim = Poses::random_pose(&random, {at_b.x, at_b.y}, 2.5 * radius);
+            hm_distance_result near;
+            if (!hm_distance(shape.ours, &at_a, shape.ours, &at_b, 1, &near, nullptr)) {
+                poses.push_back({at_a, at_b});
+                transforms.push_back({Poses::box2d_transform(at_a), Poses::box2d_transform(at_b)});
+                moves.push_back({aim.x - at_a.x, aim.y - at_a.y});
+            }
+        }
+    }
+
+    double our_distance(size_t i) {
+        hm_distance_result result;
+        hm_distance(shape.ours, &poses[i].a, shape.ours, &poses[i].b, HM_NO_LIMIT, &result,
+                    nullptr);
+        return result.distance;
+    }
+
+    double box2d_distance(size_t i) {
+        b2DistanceInput input = {shape.box2d, shape.box2d, transforms[i].a, transforms[i].b, true};
+        b2SimplexCache cache;
+        cache.count = 0;
+        b2DistanceOutput output;
+        b2Distance(&output, &cache, &input);
+        return output.distance;
+    }
+
+    // Both give the time of impact, or 0 for a miss.
+    double our_sweep(size_t i) {
+        hm_hit hit;
+        hm_sweep(shape.ours, &poses[i].a, moves[i], shape.ours, &poses[i].b, {0, 0}, &hit, nullptr);
+        return hit.time;
+    }
+
+    double box2d_sweep(size_t i) {
+        b2ShapeCastInput input = {shape.box2d, shape.box2d, transforms[i].b, transforms[i].a,
+                                  b2Vec2(float(moves[i].x), float(moves[i].y))};
+        b2ShapeCastOutput output;
+        return b2ShapeCast(&output, &input) ? output.lambda : 0;
+    }
+
+    template <double (ApartPairs::*Ask)(size_t)> static size_t count_found(void *context) {
+        auto *pairs = static_cast<ApartPairs *>(context);
+        size_t found = 0;
+        for (size_t i = 0, count = pairs->poses.size(); i < count; i++) {
+            found += (pairs->*Ask)(i) > 0;
+        }
+        return found;
+    }
+
+    template <double (ApartPairs::*Ask)(size_t)> bench_job job() {
+        return {count_found<Ask>, this, poses.size()};
+    }
+
+    // Box2D's sweep stops a little short of touching, which changes a few grazing ones.
+    void check_answers(const char *name) {
+        const double tolerance = 0.01;
+        size_t differing = 0;
+        for (size_t i = 0; i < poses.size(); i++) {
+            if (fabs(our_distance(i) - box2d_distance(i)) > tolerance) {
+                bench_fail("%s: the distance of pair %zu is %g, and %g in Box2D", name, i,
+                           our_distance(i), box2d_distance(i));
+            }
+            differing += fabs(our_sweep(i) - box2d_sweep(i)) > tolerance;
+        }
+        if (differing > poses.size() / 100 + 1) {
+            bench_fail("%s: %zu sweeps differ from Box2D's", name, differing);
+        }
+    }
+};
+
 // The first job is ours.
 void race(const char *name, const std::vector<bench_job> &jobs) {
     if (bench_wanted(name)) {
@@ -201,6 +318,19 @@ template <int CornersA, int CornersB> void run_rows(const char *shapes) {
                         pairs.template job<&P::box2d_contact>(), chipmunk});
 }
 
+void run_apart_rows(int corner_count, const char *shapes) {
+    bench_name distance = bench_name_of("convex distance, %s", shapes);
+    bench_name sweep = bench_name_of("convex sweep, %s", shapes);
+    if (!bench_wanted(distance.text) && !bench_wanted(sweep.text)) {
+        return;
+    }
+    ApartPairs pairs(corner_count);
+    pairs.check_answers(shapes);
+    race(distance.text,
+         {pairs.job<&ApartPairs::our_distance>(), pairs.job<&ApartPairs::box2d_distance>()});
+    race(sweep.text, {pairs.job<&ApartPairs::our_sweep>(), pairs.job<&ApartPairs::box2d_sweep>()});
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -209,5 +339,9 @@ int main(int argc, char **argv) {
     run_rows<4, circle>("box and circle");
     run_rows<4, 4>("boxes");
     run_rows<8, 8>("8 corners");
+    run_apart_rows(circle, "circles");
+    run_apart_rows(capsule, "capsules");
+    run_apart_rows(4, "boxes");
+    run_apart_rows(8, "8 corners");
     return 0;
 }
