@@ -1,5 +1,6 @@
 #include "convex/minkowski.h"
 
+#include "convex/closest.h"
 #include "convex/ellipse_gap.h"
 #include "convex/support_gap.h"
 
@@ -15,8 +16,8 @@ HM_ALWAYS_INLINE double angle_rank(hm_vec direction) {
 
 /* Ranks a piece's edges twice round, so that they can be read in order of angle from the index that
  * is returned. HM_FAR follows the last. */
-HM_ALWAYS_INLINE int32_t rank_edges(const hm_convex *convex, double sign, double *ranks) {
-    int32_t count = convex->count;
+HM_ALWAYS_INLINE int32_t rank_edges(const hm_convex *convex, int32_t count, double sign,
+                                    double *ranks) {
     int32_t first = 0;
     double previous = angle_rank(vec_scale(convex->normals[0], sign));
     ranks[0] = ranks[count] = previous;
@@ -40,13 +41,12 @@ HM_ALWAYS_INLINE void set_difference_corner(hm_minkowski *difference, int32_t in
 }
 
 /* Merges the edges of both in order of angle, without branches that could not be predicted. */
-static void merge_edges(hm_minkowski *difference, const hm_convex *a, const hm_convex *b) {
-    double ranks_a[2 * HM_CONVEX_CORNERS] = {0};
-    double ranks_b[2 * HM_CONVEX_CORNERS] = {0};
-    int32_t count_a = a->count;
-    int32_t count_b = b->count;
-    int32_t i = rank_edges(a, -1, ranks_a);
-    int32_t j = rank_edges(b, 1, ranks_b);
+HM_ALWAYS_INLINE void merge_counted_edges(hm_minkowski *difference, const hm_convex *a,
+                                          int32_t count_a, const hm_convex *b, int32_t count_b) {
+    double ranks_a[2 * HM_CONVEX_CORNERS];
+    double ranks_b[2 * HM_CONVEX_CORNERS];
+    int32_t i = rank_edges(a, count_a, -1, ranks_a);
+    int32_t j = rank_edges(b, count_b, 1, ranks_b);
     int32_t count = 0;
     for (int32_t end = i + count_a + j + count_b; i + j < end; count++) {
         int32_t of_a = wrap_index(i, count_a);
@@ -60,6 +60,17 @@ static void merge_edges(hm_minkowski *difference, const hm_convex *a, const hm_c
         j += takes_b;
     }
     difference->count = count;
+}
+
+/* Loops over the usual counts unroll. */
+static void merge_edges(hm_minkowski *difference, const hm_convex *a, const hm_convex *b) {
+    if (a->count == 4 && b->count == 4) {
+        merge_counted_edges(difference, a, 4, b, 4);
+    } else if (a->count == 2 && b->count == 2) {
+        merge_counted_edges(difference, a, 2, b, 2);
+    } else {
+        merge_counted_edges(difference, a, a->count, b, b->count);
+    }
 }
 
 static void add_rounding(hm_minkowski *difference, const hm_convex *convex) {
@@ -136,6 +147,11 @@ double hm_minkowski_gap(const hm_minkowski *difference, hm_vec point, hm_vec *no
 }
 
 double hm_convex_gap(const hm_convex *a, const hm_convex *b, hm_vec *normal) {
+    hm_closest closest;
+    if (!a->stretched && !b->stretched && hm_closest_cores(a, b, &closest)) {
+        *normal = closest.normal;
+        return closest.gap - (a->radius + b->radius);
+    }
     hm_minkowski difference;
     hm_minkowski_between(&difference, a, b);
     return hm_minkowski_gap(&difference, vec(0, 0), normal);

@@ -1,6 +1,7 @@
 #include "convex/pair.h"
 
 #include "convex/clip.h"
+#include "convex/closest.h"
 #include "convex/ellipse_gap.h"
 #include "convex/facing.h"
 
@@ -13,23 +14,24 @@ HM_ALWAYS_INLINE convex_ring ring_of_difference(const hm_minkowski *difference) 
 }
 
 double hm_convex_gap_near(const hm_convex *a, const hm_convex *b, double band) {
-    hm_minkowski difference;
     hm_vec normal;
-    hm_minkowski_between(&difference, a, b);
-    if (difference.ellipse_count) {
-        /* The circles in and round the ellipses settle most pairs. */
-        hm_feature nearest = nearest_feature(ring_of_difference(&difference), vec(0, 0));
-        double least = nearest.gap - difference.radius;
-        double most = least;
-        for (int32_t i = 0; i < difference.ellipse_count; i++) {
-            least -= ellipse_extent(difference.ellipses[i], nearest.normal);
-            most -= ellipse_radii(difference.ellipses[i]).x;
-        }
-        if (least > band || most < -band) {
-            return least;
-        }
+    if (!a->stretched && !b->stretched) {
+        return hm_convex_gap(a, b, &normal);
     }
-    return hm_minkowski_gap_above(&difference, vec(0, 0), -band, &normal);
+    /* The circles in the ellipses, and their tangents across the cores' normal, settle most pairs.
+     */
+    hm_minkowski difference;
+    hm_minkowski_between(&difference, a, b);
+    hm_feature nearest = nearest_feature(ring_of_difference(&difference), vec(0, 0));
+    double least = nearest.gap - difference.radius;
+    double most = least;
+    for (int32_t i = 0; i < difference.ellipse_count; i++) {
+        least -= ellipse_extent(difference.ellipses[i], nearest.normal);
+        most -= ellipse_radii(difference.ellipses[i]).x;
+    }
+    return least > band || most < -band
+               ? least
+               : hm_minkowski_gap_above(&difference, vec(0, 0), -band, &normal);
 }
 
 double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *contact) {
@@ -113,6 +115,12 @@ static bool blend_common_point(const hm_minkowski *difference, const hm_convex *
     return fabs(left_over.x) + fabs(left_over.y) < POINT_SLACK;
 }
 
+/* The middle of what both roundings cover of the way from b's core to a's. */
+HM_ALWAYS_INLINE hm_vec point_between_cores(hm_vec on_b, hm_vec normal, double gap,
+                                            const hm_convex *a, const hm_convex *b) {
+    return vec_along(on_b, normal, (max_of(gap - a->radius, 0) + min_of(gap, b->radius)) / 2);
+}
+
 /* For pieces that overlap. */
 static hm_vec point_of_overlap(const hm_minkowski *difference, const hm_convex *a,
                                const hm_convex *b) {
@@ -130,16 +138,15 @@ static hm_vec point_of_overlap(const hm_minkowski *difference, const hm_convex *
     hm_vec on_a;
     if (near.gap >= 0 &&
         split_feature(difference, near.index, near.is_corner, vec(0, 0), a, b, &on_a, &point)) {
-        double from_b = (max_of(near.gap - a->radius, 0) + min_of(near.gap, b->radius)) / 2;
-        return vec_along(point, near.normal, from_b);
+        return point_between_cores(point, near.normal, near.gap, a, b);
     }
     return difference->count > 2 && blend_common_point(difference, a, &point)
                ? point
                : hm_convex_common_point(a, b);
 }
 
-double hm_convex_distance(const hm_convex *a, const hm_convex *b, double limit, hm_vec *on_a,
-                          hm_vec *on_b) {
+HM_NOINLINE static double distance_by_difference(const hm_convex *a, const hm_convex *b,
+                                                 double limit, hm_vec *on_a, hm_vec *on_b) {
     hm_minkowski difference;
     hm_minkowski_between(&difference, a, b);
     hm_feature near;
@@ -170,8 +177,53 @@ double hm_convex_distance(const hm_convex *a, const hm_convex *b, double limit, 
     return near.gap;
 }
 
+double hm_convex_distance(const hm_convex *a, const hm_convex *b, double limit, hm_vec *on_a,
+                          hm_vec *on_b) {
+    hm_closest closest;
+    if (!a->stretched && !b->stretched && hm_closest_cores(a, b, &closest)) {
+        double gap = closest.gap - (a->radius + b->radius);
+        if (gap > HM_TOUCH) {
+            *on_a = vec_along(closest.on_a, closest.normal, -a->radius);
+            *on_b = vec_along(closest.on_b, closest.normal, b->radius);
+            return gap;
+        }
+        if (closest.gap >= -HM_TOUCH) {
+            *on_a = *on_b = point_between_cores(closest.on_b, closest.normal, closest.gap, a, b);
+            return gap;
+        }
+    }
+    return distance_by_difference(a, b, limit, on_a, on_b);
+}
+
+typedef struct {
+    double low, high;
+} side_span;
+
+/* How far a core lies to the left of a line through the origin, times the length of `move`. */
+HM_ALWAYS_INLINE side_span span_across(const hm_convex *core, hm_vec move) {
+    side_span span = {HM_FAR, -HM_FAR};
+    for (int32_t i = 0; i < core->count; i++) {
+        double aside = vec_cross(move, core->corners[i]);
+        span = (side_span){min_of(span.low, aside), max_of(span.high, aside)};
+    }
+    return span;
+}
+
+/* Most misses pass to one side, which shows without the Minkowski difference. */
+HM_ALWAYS_INLINE bool passes_beside(const hm_convex *a, hm_vec move, const hm_convex *b) {
+    side_span of_a = span_across(a, move);
+    side_span of_b = span_across(b, move);
+    double clear = max_of(of_a.low - of_b.high, of_b.low - of_a.high);
+    double radii = a->radius + b->radius;
+    return !a->stretched && !b->stretched &&
+           clear * fabs(clear) > radii * radii * vec_dot(move, move);
+}
+
 bool hm_convex_sweep(const hm_convex *a, hm_vec move, const hm_convex *b, double depth,
                      hm_hit *hit) {
+    if (passes_beside(a, move, b)) {
+        return false;
+    }
     hm_minkowski difference;
     hm_impact impact;
     hm_minkowski_between(&difference, a, b);

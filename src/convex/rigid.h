@@ -77,6 +77,27 @@ HM_ALWAYS_INLINE fast_answer rigid_circles_push(const hm_convex *a, const hm_pos
     return (fast_answer)hit;
 }
 
+/* Declines circles that intersect, or nearly do. */
+HM_ALWAYS_INLINE fast_answer rigid_circles_distance(const hm_convex *a, const hm_pose *at_a,
+                                                    const hm_convex *b, const hm_pose *at_b,
+                                                    double limit, hm_distance_result *result) {
+    hm_vec between = rigid_centre_offset(a, at_a, b, at_b);
+    double distance = vec_length(between);
+    double gap = distance - (a->radius + b->radius);
+    if (gap < 2 * HM_TOUCH) {
+        return FAST_DECLINED;
+    }
+    if (gap > limit) {
+        return FAST_NO;
+    }
+    hm_vec normal = vec(between.x / distance, between.y / distance);
+    result->distance = gap;
+    result->on_a = vec_along(rigid_centre(a, at_a), normal, -a->radius);
+    result->on_b = vec_along(rigid_centre(b, at_b), normal, b->radius);
+    result->member_a = result->member_b = HM_NO_MEMBER;
+    return FAST_YES;
+}
+
 /* These take any poses, and decline bad ones. One that is not rigid costs a placed copy. */
 fast_answer hm_convex_pair_meets(const hm_convex *a, const hm_pose *at_a, const hm_convex *b,
                                  const hm_pose *at_b, double limit);

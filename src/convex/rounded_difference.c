@@ -5,7 +5,8 @@
 
 /* Sines of the angle between two unit vectors. */
 #define DIFFERENCE_PARALLEL 1e-13 /* below this they are the same but for rounding */
-#define DIFFERENCE_OPPOSITE 1e-6  /* below this, the sign cannot say which of two opposites leads  \
+#define DIFFERENCE_OPPOSITE                                                                        \
+    1e-6                          /* below this, the sign cannot say which of two opposites leads  \
                                    */
 #define DIFFERENCE_ARC_SLACK 1e-9 /* by which a point may miss the end of an arc */
 

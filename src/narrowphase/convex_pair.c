@@ -46,19 +46,16 @@ HM_ALWAYS_INLINE bool place_pair(piece_pair *pair, const hm_placed *a, const hm_
     return true;
 }
 
-/* Whether the boxes round the shapes stay over `gap` apart while a moves. */
-HM_ALWAYS_INLINE bool boxes_stay_apart(const hm_placed *a, hm_vec move, const hm_placed *b,
-                                       double gap) {
-    hm_aabb start = pose_box(a->pose, a->shape->box);
-    hm_aabb swept =
-        aabb_union(start, (hm_aabb){vec_add(start.min, move), vec_add(start.max, move)});
-    hm_aabb still = pose_box(b->pose, b->shape->box);
-    return max_of(max_of(swept.min.x - still.max.x, still.min.x - swept.max.x),
-                  max_of(swept.min.y - still.max.y, still.min.y - swept.max.y)) >
+/* Whether the boxes round the shapes are surely over `gap` apart. */
+HM_ALWAYS_INLINE bool boxes_are_apart(const hm_placed *a, const hm_placed *b, double gap) {
+    hm_aabb first = pose_box(a->pose, a->shape->box);
+    hm_aabb second = pose_box(b->pose, b->shape->box);
+    return max_of(max_of(first.min.x - second.max.x, second.min.x - first.max.x),
+                  max_of(first.min.y - second.max.y, second.min.y - first.max.y)) >
            gap + 10 * HM_TOUCH;
 }
 
-/* Merging edges costs more than comparing boxes, and the rest does not. */
+/* A point or circle costs no more than comparing boxes would. */
 HM_ALWAYS_INLINE bool is_worth_boxes(const hm_placed *a, const hm_placed *b) {
     const hm_convex *first = &a->shape->as.convex;
     const hm_convex *second = &b->shape->as.convex;
@@ -106,7 +103,7 @@ fast_answer hm_convexes_shared(const hm_placed *a, const hm_placed *b, hm_shared
 fast_answer hm_convexes_distance(const hm_placed *a, const hm_placed *b, double limit,
                                  hm_distance_result *result) {
     piece_pair pair;
-    if ((limit < HM_FAR && is_worth_boxes(a, b) && boxes_stay_apart(a, vec(0, 0), b, limit)) ||
+    if ((limit < HM_FAR && is_worth_boxes(a, b) && boxes_are_apart(a, b, limit)) ||
         !place_pair(&pair, a, b)) {
         return FAST_NO;
     }
@@ -128,9 +125,8 @@ fast_answer hm_convexes_distance(const hm_placed *a, const hm_placed *b, double 
 
 fast_answer hm_convexes_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit) {
     piece_pair pair;
-    if ((is_worth_boxes(a, b) && boxes_stay_apart(a, move, b, 0)) || !place_pair(&pair, a, b) ||
-        !hm_convex_sweep(pair.a, rigid_unrotated(&pair.to_world, move), pair.b, HM_SWEEP_DEPTH,
-                         hit)) {
+    if (!place_pair(&pair, a, b) || !hm_convex_sweep(pair.a, rigid_unrotated(&pair.to_world, move),
+                                                     pair.b, HM_SWEEP_DEPTH, hit)) {
         return FAST_NO;
     }
     hit->point = pose_point(&pair.to_world, hit->point);
