@@ -1,11 +1,14 @@
 /* The area and bounds that a clip polygon shares with round pieces. */
 #include "base/trig.h"
 #include "convex/clip.h"
+#include "convex/closest.h"
 #include "convex/ellipse_crossings.h"
 #include "convex/ellipse_gap.h"
 
 /* A shorter arc adds nothing. */
 #define LEAST_ARC 1e-12
+/* Nor does an edge with a smaller square, in radii. */
+#define LEAST_EDGE_SQUARE 1e-200
 
 /* A clip polygon's edge as it is followed through a disc, in the space where that is the unit
  * circle. */
@@ -77,28 +80,32 @@ static void pass_outside_disc(disc_tour *tour, hm_vec from, hm_vec to) {
 
 static void follow_edge_through_disc(disc_tour *tour, hm_vec from, hm_vec to) {
     hm_vec edge = vec_sub(to, from);
-    double length = vec_length(edge);
-    if (length == 0) {
+    double square = vec_dot(edge, edge);
+    double aside = vec_cross(from, edge);
+    if (square <= LEAST_EDGE_SQUARE) {
         return;
     }
-    hm_vec direction = {edge.x / length, edge.y / length};
-    double aside = vec_cross(from, direction);
-    double half_chord = sqrt(max_of((1 - aside) * (1 + aside), 0));
-    double nearest = -vec_dot(from, direction);
+    if (aside * aside >= square) {
+        pass_outside_disc(tour, from, to);
+        return;
+    }
+    /* Along the edge, which runs from 0 to `square`. */
+    double half_chord = sqrt(square - aside * aside);
+    double nearest = -vec_dot(from, edge);
     double enters = max_of(nearest - half_chord, 0);
-    double leaves = min_of(nearest + half_chord, length);
+    double leaves = min_of(nearest + half_chord, square);
     if (enters >= leaves) {
         pass_outside_disc(tour, from, to);
         return;
     }
-    hm_vec entry = vec_along(from, direction, enters);
-    hm_vec exit = vec_along(from, direction, leaves);
+    hm_vec entry = vec_along(from, edge, enters / square);
+    hm_vec exit = vec_along(from, edge, leaves / square);
     if (enters > 0) {
         pass_outside_disc(tour, from, entry);
     }
     visit_disc_point(tour, entry);
     visit_disc_point(tour, exit);
-    if (leaves < length) {
+    if (leaves < square) {
         pass_outside_disc(tour, exit, to);
     }
 }
@@ -139,14 +146,15 @@ static void measure_in_capsule(hm_clip_measure *sum, const hm_clip *clip, const 
     hm_clip strip = *clip;
     hm_convex disc = *capsule;
     disc.count = 1;
+    hm_clip_cut(&strip, vec_add(capsule->corners[0], side), capsule->normals[0], NULL);
+    hm_clip_cut(&strip, vec_sub(capsule->corners[1], side), capsule->normals[1], NULL);
     for (int end = 0; end < 2; end++, outward = vec_negate(outward)) {
         hm_clip cap;
         disc.corners[0] = capsule->corners[end];
-        hm_clip_cut(&strip, disc.corners[0], outward, &cap);
-        hm_clip_add_measure(sum, &cap, &disc, other);
+        if (hm_clip_cut(&strip, disc.corners[0], outward, &cap)) {
+            hm_clip_add_measure(sum, &cap, &disc, other);
+        }
     }
-    hm_clip_cut(&strip, vec_add(capsule->corners[0], side), capsule->normals[0], NULL);
-    hm_clip_cut(&strip, vec_sub(capsule->corners[1], side), capsule->normals[1], NULL);
     hm_clip_add_measure(sum, &strip, other, NULL);
 }
 
@@ -253,6 +261,17 @@ void hm_clip_add_measure(hm_clip_measure *sum, const hm_clip *clip, const hm_con
     }
 }
 
+/* Keeps what is between the two tangents across the line from one core to the other. */
+static void cut_to_tangents(hm_clip *clip, const hm_convex *a, const hm_convex *b) {
+    hm_closest closest;
+    if (hm_closest_cores(a, b, &closest)) {
+        hm_vec back = vec_negate(closest.normal);
+        hm_clip_cut(clip, vec_along(hm_convex_support(b, closest.normal), back, -HM_TOUCH),
+                    closest.normal, NULL);
+        hm_clip_cut(clip, vec_along(hm_convex_support(a, back), back, HM_TOUCH), back, NULL);
+    }
+}
+
 hm_clip_measure hm_convex_shared(const hm_convex *a, const hm_convex *b) {
     bool a_is_round = convex_is_round(a);
     bool b_is_round = convex_is_round(b);
@@ -269,6 +288,9 @@ hm_clip_measure hm_convex_shared(const hm_convex *a, const hm_convex *b) {
         clip.corners[1] = vec(both.max.x, both.min.y);
         clip.corners[2] = both.max;
         clip.corners[3] = vec(both.min.x, both.max.y);
+        if (a->count + b->count > 2) {
+            cut_to_tangents(&clip, a, b);
+        }
     } else {
         hm_clip_around(&clip, a_is_round ? b : a, 0);
     }

@@ -98,8 +98,8 @@ double hm_minkowski_entry(const hm_minkowski *difference, hm_vec from, hm_vec mo
 }
 
 /* For ellipses, and for the rays that the direct way cannot settle. */
-static cast_outcome cast_by_gaps(const hm_minkowski *difference, hm_vec move, double depth,
-                                 hm_impact *impact) {
+HM_NOINLINE static cast_outcome cast_by_gaps(const hm_minkowski *difference, hm_vec move,
+                                             double depth, hm_impact *impact) {
     bool moves = vec_length(move) > SHORTEST_CAST;
     if (moves && straight_edge_frees_ray(difference, move, depth)) {
         return CAST_MISSES;
@@ -117,14 +117,16 @@ static cast_outcome cast_by_gaps(const hm_minkowski *difference, hm_vec move, do
     return CAST_HITS;
 }
 
-/* The ray comes to the rounding of one corner, and so hits that or nothing. */
-static cast_outcome cast_at_corner(const hm_minkowski *difference, hm_vec move, double length,
-                                   double depth, hm_feature near, hm_impact *impact) {
+/* The ray comes to the rounding of one corner from the direction `side`, and so hits that or
+ * nothing. */
+HM_ALWAYS_INLINE cast_outcome cast_at_corner(const hm_minkowski *difference, hm_vec move,
+                                             double length, double depth, int32_t corner,
+                                             hm_vec side, hm_impact *impact) {
     double radius = difference->radius;
     hm_vec direction = {move.x / length, move.y / length};
-    double ahead = vec_dot(direction, difference->corners[near.index]);
-    double aside = vec_cross(direction, difference->corners[near.index]);
-    if (fabs(aside) >= radius || vec_dot(near.normal, direction) >= 0) {
+    double ahead = vec_dot(direction, difference->corners[corner]);
+    double aside = vec_cross(direction, difference->corners[corner]);
+    if (fabs(aside) >= radius || vec_dot(side, move) >= 0) {
         return CAST_MISSES;
     }
     double half_chord = sqrt((radius - aside) * (radius + aside));
@@ -138,8 +140,8 @@ static cast_outcome cast_at_corner(const hm_minkowski *difference, hm_vec move, 
     }
     hm_vec outward = vec_along(vec_scale(direction, -half_chord), vec_turn_right(direction), aside);
     *impact = (hm_impact){travel / length,
-                          travel > 0 ? vec(outward.x / radius, outward.y / radius) : near.normal,
-                          near.index, true};
+                          travel > 0 ? vec(outward.x / radius, outward.y / radius) : vec_unit(side),
+                          corner, true};
     return CAST_HITS;
 }
 
@@ -170,6 +172,10 @@ cast_outcome hm_minkowski_cast(const hm_minkowski *difference, hm_vec move, doub
     if (difference->ellipse_count || length <= SHORTEST_CAST ||
         (radius > 0 && radius < 2 * depth)) {
         return cast_by_gaps(difference, move, depth, impact);
+    }
+    if (ring.count == 1 && vec_dot(ring.corners[0], ring.corners[0]) > radius * radius) {
+        return cast_at_corner(difference, move, length, depth, 0, vec_negate(ring.corners[0]),
+                              impact);
     }
     /* Clips the ray by each face, moved out by the radius. */
     double times[2 * HM_CONVEX_CORNERS];
@@ -207,6 +213,7 @@ cast_outcome hm_minkowski_cast(const hm_minkowski *difference, hm_vec move, doub
     if (radius == 0) {
         return cast_by_gaps(difference, move, depth, impact);
     }
-    return near.is_corner ? cast_at_corner(difference, move, length, depth, near, impact)
-                          : cast_at_face(difference, move, depth, near.index, impact);
+    return near.is_corner
+               ? cast_at_corner(difference, move, length, depth, near.index, near.normal, impact)
+               : cast_at_face(difference, move, depth, near.index, impact);
 }
