@@ -186,6 +186,15 @@ HM_API int32_t hm_shape_member_count(const hm_shape *shape);
 HM_API const hm_shape *hm_shape_member(const hm_shape *shape, int32_t index, hm_pose *pose,
                                        hm_error *error);
 
+#define HM_MOST_ARGUMENTS 5
+/* Lists the numbers that a point, segment, circle, ellipse, capsule or rectangle was made from, in
+ * the order of its call. Any other shape has none. */
+HM_API size_t hm_shape_arguments(const hm_shape *shape, double *arguments, size_t capacity);
+/* A polygon's corners, ring after ring, borrowed: the outline with a positive area and then its
+ * holes, without repeated or collinear corners. NULL for a shape that is no polygon. */
+HM_API const hm_vec *hm_polygon_corners(const hm_shape *polygon, const size_t **ring_sizes,
+                                        size_t *ring_count);
+
 /* ==== Masks =================================================================================== */
 
 /* A rectangle of pixels or cells. */
@@ -357,6 +366,9 @@ HM_API uint32_t hm_tiles_get(const hm_shape *tiles, int32_t column, int32_t row)
 /* Changes one cell of an editable grid. */
 HM_API bool hm_tiles_set(hm_shape *tiles, int32_t column, int32_t row, uint32_t cell,
                          hm_error *error);
+/* Fills in options that would make the grid as it is now. Set their `size` first. The cells and
+ * tiles are borrowed; the tiles are sorted by id, and have their defaults filled in. */
+HM_API bool hm_tiles_arguments(const hm_shape *tiles, hm_tiles_options *options, hm_error *error);
 
 /* ==== Yes or no =============================================================================== */
 
@@ -657,6 +669,51 @@ HM_API bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slid
  * was free. False only on failure. */
 HM_API bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options,
                              hm_vec *moved, hm_error *error);
+
+/* ==== Rollback ================================================================================ */
+
+/* A world's whole state at one moment, with the contents of the editable masks and tile grids that
+ * its bodies hold at any depth. It keeps their shapes alive. */
+typedef struct hm_snapshot hm_snapshot;
+
+/* Empty, and reusable. */
+HM_API hm_snapshot *hm_snapshot_new(hm_error *error);
+HM_API void hm_snapshot_free(hm_snapshot *snapshot);
+
+/* Saving, restoring and freeing a snapshot count as edits of those editable shapes: none may run
+ * beside another call that uses them. */
+
+/* Replaces what the snapshot held. */
+HM_API bool hm_world_save(hm_world *world, hm_snapshot *snapshot, hm_error *error);
+/* Afterwards the same calls give the same results as they did after the save, and the pairs and
+ * events are those of that moment. Snapshots may be restored any number of times, in any order. */
+HM_API bool hm_world_restore(hm_world *world, const hm_snapshot *snapshot, hm_error *error);
+
+typedef struct {
+    const hm_shape *shape; /* an editable mask or tile grid, borrowed */
+    hm_region region;      /* of its pixels or cells */
+} hm_shape_region;
+
+/* What the last restore changed in editable shapes, for redrawing. The regions do not overlap. */
+HM_API const hm_shape_region *hm_world_restored_regions(const hm_world *world, size_t *count);
+
+/* A hash of all that a snapshot would hold, the same on every platform, to detect a desync.
+ * It is below 2^53, and 0 only on failure. */
+HM_API uint64_t hm_world_checksum(hm_world *world, hm_error *error);
+
+/* ==== Shapes and worlds as bytes ============================================================== */
+
+/* The format is versioned and the same on every platform. A shape that is shared is stored once.
+ * The writers return how many bytes it takes, and write only if `capacity` holds them all. */
+HM_API size_t hm_shape_to_bytes(const hm_shape *shape, void *bytes, size_t capacity,
+                                hm_error *error);
+HM_API hm_shape *hm_shape_from_bytes(const void *bytes, size_t size, hm_error *error);
+HM_API size_t hm_world_to_bytes(const hm_world *world, void *bytes, size_t capacity,
+                                hm_error *error);
+/* A world with the same ids and checksum, and shapes of its own. `options` gives its threads, and
+ * may replace its `max_pairs`; `count_touching` is as it was. */
+HM_API hm_world *hm_world_from_bytes(const void *bytes, size_t size,
+                                     const hm_world_options *options, hm_error *error);
 
 #ifdef __cplusplus
 }

@@ -29,6 +29,14 @@ static inline long counter_lower(hm_counter *counter) {
     return _InterlockedDecrement(counter);
 }
 
+static inline long counter_load(const hm_counter *counter) {
+    return *counter;
+}
+
+static inline void counter_store(hm_counter *counter, long value) {
+    *counter = value;
+}
+
 static inline int bit_count(uint64_t bits) {
     bits -= (bits >> 1) & 0x5555555555555555U;
     bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
@@ -68,6 +76,14 @@ static inline void counter_raise(hm_counter *counter) {
 /* Returns the new value. */
 static inline long counter_lower(hm_counter *counter) {
     return __atomic_sub_fetch(counter, 1, __ATOMIC_ACQ_REL);
+}
+
+static inline long counter_load(const hm_counter *counter) {
+    return __atomic_load_n(counter, __ATOMIC_RELAXED);
+}
+
+static inline void counter_store(hm_counter *counter, long value) {
+    __atomic_store_n(counter, value, __ATOMIC_RELAXED);
 }
 
 static inline int bit_count(uint64_t bits) {

@@ -97,6 +97,9 @@ void hm_bitmap_summarise(hm_bitmap *bitmap, hm_region changed) {
     if (changed.width <= 0 || changed.height <= 0) {
         return;
     }
+    if (bitmap->dirty) {
+        mark_pages_dirty(bitmap->dirty, changed);
+    }
     int32_t right = changed.x + changed.width - 1;
     int32_t bottom = changed.y + changed.height - 1;
     for (int32_t strip = changed.x >> 6; strip <= right >> 6; strip++) {

@@ -2,7 +2,7 @@
 #ifndef HM_MASK_BITMAP_H
 #define HM_MASK_BITMAP_H
 
-#include "base/vec.h"
+#include "mask/dirty_pages.h"
 
 #define HM_BITMAP_LEVELS 4
 
@@ -21,13 +21,14 @@ typedef struct {
     uint64_t *words;
     int32_t top_level;                  /* the level whose one block spans the bitmap */
     hm_block *blocks[HM_BITMAP_LEVELS]; /* levels 1 and up, each row by row */
+    hm_dirty_pages *dirty;              /* NULL unless a snapshot holds the shape */
 } hm_bitmap;
 
 /* All clear. Sides are from 0 to HM_MAX_SIDE. */
 bool hm_bitmap_init(hm_bitmap *bitmap, int32_t width, int32_t height, hm_error *error);
 bool hm_bitmap_init_copy(hm_bitmap *bitmap, const hm_bitmap *source, hm_error *error);
 void hm_bitmap_free(hm_bitmap *bitmap);
-/* Brings the pyramid up to date after words in `changed` were written. */
+/* Brings the pyramid and the dirty pages up to date after words in `changed` were written. */
 void hm_bitmap_summarise(hm_bitmap *bitmap, hm_region changed);
 /* Writes one pixel and keeps the pyramid up to date. */
 void hm_bitmap_set(hm_bitmap *bitmap, int32_t x, int32_t y, bool solid);

@@ -58,7 +58,16 @@ struct hm_shape {
         hm_tile_grid tiles;
     } as;
     hm_counter references;
+    hm_counter hash;                     /* of a fixed shape, for checksums; 0 until one needs it */
+    double arguments[HM_MOST_ARGUMENTS]; /* of the call that made a simple shape */
 };
+
+static inline size_t argument_count_of_kind(int32_t kind) {
+    static const uint8_t counts[HM_KIND_TILES + 1] = {
+        [HM_KIND_POINT] = 2,   [HM_KIND_SEGMENT] = 4, [HM_KIND_CIRCLE] = 3,
+        [HM_KIND_ELLIPSE] = 4, [HM_KIND_CAPSULE] = 5, [HM_KIND_RECT] = 4};
+    return counts[kind];
+}
 
 /* All 0 but for its form, its kind, one reference and no box. It can be released at any stage. */
 hm_shape *hm_shape_new(shape_form form, int32_t kind, hm_error *error);

@@ -5,9 +5,7 @@
 #include "world/records.h"
 
 static bool check_body_flags(uint32_t flags, const char *name, hm_error *error) {
-    const uint32_t known =
-        HM_BODY_STILL | HM_BODY_FAST | HM_BODY_REPORT_INSIDE | HM_BODY_ONE_WAY | HM_BODY_DISABLED;
-    return !(flags & ~known) ||
+    return !(flags & ~(uint32_t)TAG_KNOWN_FLAGS) ||
            hm_fail(error, HM_ERROR_ARGUMENT, "%s is %zu, which has bits that are no HM_BODY flag",
                    name, (size_t)flags);
 }

@@ -3,7 +3,7 @@
 #ifndef HM_WORLD_MOVER_STATE_H
 #define HM_WORLD_MOVER_STATE_H
 
-#include <hitmask/hitmask.h>
+#include "base/archive.h"
 
 /* A body under a character, as it was at that character's last slide. */
 typedef struct {
@@ -16,5 +16,8 @@ typedef struct {
     hm_foothold floor; /* what it stands on */
     hm_foothold below; /* the next body down */
 } hm_mover_state;
+
+/* Every field must be stored. What is read may be any finite numbers and any ids. */
+hm_mover_state hm_archive_mover_state(hm_archive *archive, hm_mover_state state);
 
 #endif

@@ -1,5 +1,7 @@
 /* Everything that a world's answers depend on, in flat arrays whose only pointers are to shapes.
  *
+ * A new field must also be copied in state_copy.c and stored in state_archive.c.
+ *
  * A body lives in a slot. Its data is split over several arrays, so that each step of an update
  * draws as little as it can through the cache. */
 #ifndef HM_WORLD_STATE_H
@@ -26,6 +28,8 @@ typedef struct {
 
 /* A tag's flags, after the public HM_BODY bits. */
 enum {
+    TAG_KNOWN_FLAGS =
+        HM_BODY_STILL | HM_BODY_FAST | HM_BODY_REPORT_INSIDE | HM_BODY_ONE_WAY | HM_BODY_DISABLED,
     TAG_PUBLIC = 0xFF,
     TAG_LIVE = 1 << 8,
     /* These two are cleared before the call that sets them returns. */

@@ -20,14 +20,18 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
                   HM_MOST_THREADS);
         return NULL;
     }
+    if (chosen.max_pairs > HIGHEST_MAX_PAIRS) {
+        hm_report(error, HM_ERROR_LIMIT, "options.max_pairs is %zu, past the limit of %zu",
+                  chosen.max_pairs, HIGHEST_MAX_PAIRS);
+        return NULL;
+    }
     hm_world *world = hm_alloc_zeroed(1, sizeof *world, error);
     if (!world || !hm_pool_start(&world->pool, chosen.threads, error)) {
         hm_free(world);
         return NULL;
     }
     simd_settle();
-    size_t max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
-    world->max_pairs = max_pairs < HIGHEST_MAX_PAIRS ? max_pairs : HIGHEST_MAX_PAIRS;
+    world->max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
     world->count_touching = chosen.count_touching;
     world->state = hm_state_empty();
     world->broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
@@ -49,6 +53,8 @@ void hm_world_free(hm_world *world) {
     hm_broadphase_free(world->long_paths.broadphase);
     hm_free(world->long_paths.slots);
     hm_free(world->scratch.bytes);
+    hm_shape_set_free(&world->changing);
+    hm_free(world->restored.items);
     hm_free(world);
 }
 

@@ -3,6 +3,7 @@
 #define HM_WORLD_WORLD_H
 
 #include "broadphase/broadphase.h"
+#include "shape/shape_set.h"
 #include "world/state.h"
 
 /* Empty between updates: see long_paths.h. */
@@ -13,6 +14,11 @@ typedef struct {
     size_t capacity;
 } hm_long_paths;
 
+typedef struct {
+    hm_shape_region *items;
+    size_t count, capacity;
+} hm_restored_regions;
+
 struct hm_world {
     hm_world_state state;
 
@@ -20,6 +26,8 @@ struct hm_world {
     hm_broadphase *broadphase; /* a proxy for each enabled body, numbered by its slot */
     hm_long_paths long_paths;
     hm_scratch scratch;
+    hm_shape_set changing; /* where a save or checksum lists the shapes that may change */
+    hm_restored_regions restored;
 
     hm_thread_pool *pool;
     size_t max_pairs;

@@ -1,0 +1,240 @@
+/* Shapes and worlds as bytes, and reading back what a shape was made from. */
+#include "support/game.h"
+#include "support/grounds.h"
+#include "support/specimen.h"
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+} file;
+
+/* In a block of exactly its size, so that the sanitizers see any read past it. */
+static file file_of(const hm_shape *shape, const hm_world *world) {
+    size_t size =
+        shape ? hm_shape_to_bytes(shape, NULL, 0, NULL) : hm_world_to_bytes(world, NULL, 0, NULL);
+    file made = {malloc(size), size};
+    assert_int_equal(shape ? hm_shape_to_bytes(shape, made.bytes, size, NULL)
+                           : hm_world_to_bytes(world, made.bytes, size, NULL),
+                     size);
+    return made;
+}
+
+/* Frees both. */
+static void assert_same_files(file a, file b) {
+    assert_int_equal(a.size, b.size);
+    assert_memory_equal(a.bytes, b.bytes, a.size);
+    free(a.bytes);
+    free(b.bytes);
+}
+
+static void assert_same_answers(const hm_shape *shape, const hm_shape *copy,
+                                const specimen *other) {
+    hm_distance_result nearest[2] = {{0}};
+    hm_push_result pushes[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        hm_distance(i ? copy : shape, NULL, other->shape, &other->pose, HM_NO_LIMIT, &nearest[i],
+                    NULL);
+        hm_push(i ? copy : shape, NULL, other->shape, &other->pose, &pushes[i], NULL);
+    }
+    assert_memory_equal(&nearest[0], &nearest[1], sizeof *nearest);
+    assert_memory_equal(&pushes[0], &pushes[1], offsetof(hm_push_result, member_b));
+}
+
+TEST(every_shape_comes_back_with_the_same_bits) {
+    static specimen a;
+    static specimen b;
+    for (long seed = 0; seed < rounds_to_run(600); seed++) {
+        dice d = {(uint64_t)seed};
+        roll_specimen_pair(&d, &a, &b);
+        hm_shape *shape = seed % 10 ? hm_shape_retain(a.shape)
+                                    : roll_ground(&d, (ground_kind)(seed / 10 % GROUND_KINDS));
+        file stored = file_of(shape, NULL);
+        hm_shape *copy = hm_shape_from_bytes(stored.bytes, stored.size, NULL);
+        assert_int_equal(hm_shape_kind(copy), hm_shape_kind(shape));
+        assert_int_equal(hm_shape_is_editable(copy), hm_shape_is_editable(shape));
+        assert_same_answers(shape, copy, &b);
+        assert_same_files(stored, file_of(copy, NULL));
+        hm_shape_release(copy);
+        hm_shape_release(shape);
+        hm_shape_release(a.shape);
+        hm_shape_release(b.shape);
+    }
+}
+
+TEST(a_shared_shape_is_stored_once_and_stays_shared) {
+    hm_shape *shape = hm_mask_new(64, 64, NULL);
+    for (int depth = 0; depth < HM_MAX_NESTING; depth++) {
+        hm_shape *pair = hm_group((const hm_shape *[]){shape, shape}, NULL, 2, NULL);
+        hm_shape_release(shape);
+        shape = pair;
+    }
+    file stored = file_of(shape, NULL);
+    hm_shape *copy = hm_shape_from_bytes(stored.bytes, stored.size, NULL);
+    assert_true(stored.size < 5000);
+    assert_non_null(copy);
+    assert_ptr_equal(hm_shape_member(copy, 0, NULL, NULL), hm_shape_member(copy, 1, NULL, NULL));
+    free(stored.bytes);
+    hm_shape_release(copy);
+    hm_shape_release(shape);
+}
+
+TEST(a_late_joiner_plays_on_in_step) {
+    hm_world *host = game_new();
+    for (uint64_t frame = 0; frame < 100;) {
+        file stored = file_of(NULL, host);
+        hm_world *joiner =
+            hm_world_from_bytes(stored.bytes, stored.size, &(hm_world_options){.threads = 2}, NULL);
+        assert_same_files(stored, file_of(NULL, joiner));
+        for (int step = 0; step < 5; step++, frame++) {
+            assert_int_equal(hm_world_checksum(joiner, NULL), hm_world_checksum(host, NULL));
+            assert_int_equal(game_frame(joiner, frame), game_frame(host, frame));
+        }
+        hm_world_free(joiner);
+    }
+    hm_world_free(host);
+}
+
+static file file_of_played_game(void) {
+    hm_world *world = game_new();
+    for (uint64_t frame = 0; frame < 12; frame++) {
+        game_frame(world, frame);
+    }
+    file stored = file_of(NULL, world);
+    hm_world_free(world);
+    return stored;
+}
+
+TEST(cut_and_damaged_bytes_are_refused_before_any_allocation) {
+    file stored = file_of_played_game();
+    heap_watch watch = {0};
+    hm_error error;
+    watch_heap(&watch);
+    for (size_t size = 0; size < stored.size; size++) {
+        uint8_t *cut = memcpy(malloc(size + 1), stored.bytes, size);
+        assert_null(hm_world_from_bytes(cut, size, NULL, &error));
+        assert_error(error, HM_ERROR_FORMAT, "cut off");
+        free(cut);
+    }
+    for (size_t at = 0; at < stored.size; at += at < 20 ? 1 : 37) {
+        stored.bytes[at] ^= 16;
+        assert_null(hm_world_from_bytes(stored.bytes, stored.size, NULL, &error));
+        assert_error(error, HM_ERROR_FORMAT,
+                     at < 4    ? "no hitmask"
+                     : at < 6  ? "version"
+                     : at < 16 ? "bytes"
+                               : "checksum");
+        stored.bytes[at] ^= 16;
+    }
+    assert_null(hm_shape_from_bytes(stored.bytes, stored.size, &error));
+    assert_error(error, HM_ERROR_FORMAT, "hold a world, not a shape");
+    watch_heap(NULL);
+    assert_int_equal(watch.calls, 0);
+    free(stored.bytes);
+}
+
+/* A file as docs/bytes.md describes it, made without the library. */
+static hm_shape *shape_from_records(const uint8_t *records, size_t size, hm_error *error) {
+    uint8_t bytes[128] = {'H', 'M', 'S', 'K', 1, 0, 1, 0, (uint8_t)(size + 24)};
+    uint64_t hash = 0xCBF29CE484222325U;
+    memcpy(bytes + 16, records, size);
+    for (size_t i = 0; i < size + 16; i++) {
+        hash = (hash ^ bytes[i]) * 0x100000001B3U;
+    }
+    for (size_t i = 0; i < 8; i++) {
+        bytes[size + 16 + i] = (uint8_t)(hash >> 8 * i);
+    }
+    return hm_shape_from_bytes(bytes, size + 24, error);
+}
+
+TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
+    uint8_t mask[] = {1, 0, 0, 0, HM_KIND_MASK, 0, 3, 0, 0, 0, 2, 0, 0, 0, 1, 6};
+    const uint8_t group[] = {1, 0, 0, 0, HM_KIND_GROUP, 255, 255, 255, 15};
+    hm_error error;
+    hm_shape *shape = shape_from_records(mask, sizeof mask, &error);
+    assert_true(hm_mask_get(shape, 0, 0) && hm_mask_get(shape, 1, 1) && hm_mask_get(shape, 2, 1));
+    assert_int_equal(hm_mask_count(shape), 3);
+    hm_shape_release(shape);
+    mask[7] = mask[11] = 127;
+    assert_null(shape_from_records(mask, sizeof mask, &error));
+    assert_error(error, HM_ERROR_FORMAT, "past the end");
+    assert_null(shape_from_records(group, sizeof group, &error));
+    assert_error(error, HM_ERROR_FORMAT, "longer than the bytes");
+}
+
+TEST(too_little_room_gets_nothing_written) {
+    hm_shape *shape = hm_point(1, 2, NULL);
+    uint8_t bytes[44] = {0};
+    assert_int_equal(hm_shape_to_bytes(shape, bytes, sizeof bytes, NULL), sizeof bytes + 1);
+    assert_int_equal(bytes[0], 0);
+    hm_shape_release(shape);
+}
+
+TEST(every_allocation_may_fail) {
+    file stored = file_of_played_game();
+    heap_watch watch = {0};
+    long refused = 0;
+    watch_heap(&watch);
+    do {
+        hm_error error = {0};
+        watch = (heap_watch){.refuse_call = ++refused};
+        hm_world *world = hm_world_from_bytes(stored.bytes, stored.size, NULL, &error);
+        bool good =
+            world && hm_world_to_bytes(world, NULL, 0, &error) && hm_world_checksum(world, &error);
+        assert_int_equal(good, watch.calls < refused);
+        assert_true(good || error.code == HM_ERROR_MEMORY);
+        hm_world_free(world);
+        assert_int_equal(watch.live_blocks, 0);
+    } while (watch.calls >= refused);
+    watch_heap(NULL);
+    free(stored.bytes);
+}
+
+TEST(a_shape_tells_what_it_was_made_from) {
+    hm_shape *rect = hm_rect(0.1, 0.2, -0.7, 0, NULL);
+    hm_shape *frame = hm_polygon_with_holes(
+        (hm_vec[]){{0, 0}, {4, 0}, {9, 0}, {9, 9}, {0, 9}, {1, 1}, {1, 2}, {2, 1}},
+        (size_t[]){5, 3}, 2, NULL);
+    hm_shape *grid = hm_tiles(&(hm_tiles_options){.columns = 2,
+                                                  .rows = 1,
+                                                  .cell_width = 3,
+                                                  .cell_height = 4,
+                                                  .cells = (uint32_t[]){0, 7},
+                                                  .tiles = &(hm_tile){.id = 7, .shape = frame},
+                                                  .tile_count = 1},
+                              NULL);
+    double arguments[HM_MOST_ARGUMENTS] = {0};
+    assert_int_equal(hm_shape_arguments(rect, arguments, 3), 4);
+    assert_true(arguments[0] == 0.1 && arguments[1] == 0.2 && arguments[2] == -0.7);
+    assert_int_equal(hm_shape_arguments(frame, arguments, HM_MOST_ARGUMENTS), 0);
+
+    const size_t *sizes;
+    size_t ring_count;
+    const hm_vec *corners = hm_polygon_corners(frame, &sizes, &ring_count);
+    assert_true(ring_count == 2 && sizes[0] == 4 && sizes[1] == 3 && corners[1].x == 9);
+    assert_null(hm_polygon_corners(rect, NULL, NULL));
+
+    hm_tiles_options options = {.size = sizeof options};
+    hm_error error;
+    assert_true(hm_tiles_arguments(grid, &options, NULL));
+    assert_true(options.columns == 2 && options.cells[1] == 7 && options.tiles[0].shape == frame &&
+                options.tiles[0].height == 4);
+    assert_false(hm_tiles_arguments(rect, &options, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "not a tile grid");
+    hm_shape_release(grid);
+    hm_shape_release(frame);
+    hm_shape_release(rect);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shape_comes_back_with_the_same_bits),
+        cmocka_unit_test(a_shared_shape_is_stored_once_and_stays_shared),
+        cmocka_unit_test(a_late_joiner_plays_on_in_step),
+        cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),
+        cmocka_unit_test(the_documented_format_is_read_and_huge_claims_are_refused),
+        cmocka_unit_test(too_little_room_gets_nothing_written),
+        cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(a_shape_tells_what_it_was_made_from),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
