@@ -9,13 +9,17 @@
 
 /* Bounds one advance, should rounding keep a cut from making headway. */
 #define FRONTIER_MOST_CUTS 20000
+/* Every move shorter than the last one tried is covered. This, of its square, allows for rounding.
+ */
+#define FRONTIER_COVERED_SHARE 0.999
 
-void hm_frontier_init(hm_frontier *frontier) {
+void hm_frontier_init(hm_frontier *frontier, bool pads_thin) {
+    frontier->pads_thin = pads_thin;
     frontier->differences = frontier->usual_differences;
-    frontier->vertices = frontier->usual_vertices;
+    frontier->vectors = frontier->usual_vectors;
     frontier->heap = frontier->usual_heap;
     frontier->capacity = HM_FRONTIER_USUAL;
-    frontier->vertex_capacity = sizeof frontier->usual_vertices / sizeof *frontier->vertices;
+    frontier->vector_capacity = sizeof frontier->usual_vectors / sizeof *frontier->vectors;
     frontier->heap_capacity = sizeof frontier->usual_heap / sizeof *frontier->heap;
     frontier->out_of_memory = false;
     hm_frontier_restart(frontier, vec(0, 0));
@@ -29,14 +33,14 @@ static void free_if_outgrown(void *items, const void *usual) {
 
 void hm_frontier_free(hm_frontier *frontier) {
     free_if_outgrown(frontier->differences, frontier->usual_differences);
-    free_if_outgrown(frontier->vertices, frontier->usual_vertices);
+    free_if_outgrown(frontier->vectors, frontier->usual_vectors);
     free_if_outgrown(frontier->heap, frontier->usual_heap);
 }
 
 void hm_frontier_restart(hm_frontier *frontier, hm_vec move) {
     frontier->move = move;
     frontier->owner = -1;
-    frontier->count = frontier->vertex_count = frontier->heap_count = frontier->outlined = 0;
+    frontier->count = frontier->vector_count = frontier->heap_count = frontier->outlined = 0;
 }
 
 /* Doubles an array that began on the stack. If it cannot, it returns the same array. */
@@ -59,13 +63,13 @@ static bool reserve_difference(hm_frontier *frontier) {
             outgrow(frontier, frontier->differences, frontier->usual_differences,
                     &frontier->capacity, sizeof *frontier->differences);
     }
-    if (frontier->vertex_count + (size_t)HM_DIFFERENCE_VERTICES > frontier->vertex_capacity) {
-        hm_difference_vertex *next = frontier->vertices =
-            outgrow(frontier, frontier->vertices, frontier->usual_vertices,
-                    &frontier->vertex_capacity, sizeof *frontier->vertices);
+    if (frontier->vector_count + (size_t)HM_DIFFERENCE_VECTORS > frontier->vector_capacity) {
+        hm_vec *next = frontier->vectors =
+            outgrow(frontier, frontier->vectors, frontier->usual_vectors,
+                    &frontier->vector_capacity, sizeof *frontier->vectors);
         for (size_t i = 0; i < frontier->count; i++) {
-            frontier->differences[i].vertices = next;
-            next += frontier->differences[i].count;
+            difference_store_at(&frontier->differences[i], next);
+            next += 3 * (size_t)frontier->differences[i].stride;
         }
     }
     return !frontier->out_of_memory;
@@ -76,28 +80,30 @@ bool hm_frontier_offer(hm_frontier *frontier, const hm_piece_pair *pair) {
         return false;
     }
     hm_rounded_difference *difference = &frontier->differences[frontier->count];
-    difference->vertices = frontier->vertices + frontier->vertex_count;
+    difference->corners = frontier->vectors + frontier->vector_count;
+    bool padded = frontier->pads_thin && (convex_is_thin(pair->a) || convex_is_thin(pair->b));
+    difference->padding = padded ? HM_THIN_PADDING : 0;
     if (!hm_difference_round(difference, pair, frontier->move, HM_FRONTIER_DEPTH)) {
         return false;
     }
     frontier->count++;
-    frontier->vertex_count += (size_t)difference->count;
+    frontier->vector_count += 3 * (size_t)difference->stride;
     return true;
 }
 
 /* The point of a stretch that is nearest to no move; for an arc, also its normal there. */
 HM_ALWAYS_INLINE hm_vec nearest_of_stretch(const hm_rounded_difference *owner,
                                            const hm_stretch *stretch, hm_vec *normal) {
-    const hm_difference_vertex *vertex = &owner->vertices[stretch->vertex];
+    hm_vec face = owner->normals[stretch->vertex];
+    hm_vec centre = owner->corners[stretch->vertex];
     if (!stretch->is_arc) {
-        hm_vec along = vec_turn_left(vertex->normal);
-        *normal = vertex->normal;
+        hm_vec along = vec_turn_left(face);
+        *normal = face;
         return vec_dot(stretch->from, along) >= 0 ? stretch->from
-               : vec_dot(stretch->to, along) <= 0
-                   ? stretch->to
-                   : vec_scale(vertex->normal, vec_dot(stretch->from, vertex->normal));
+               : vec_dot(stretch->to, along) <= 0 ? stretch->to
+                                                  : vec_scale(face, vec_dot(stretch->from, face));
     }
-    hm_vec inward = vec_negate(vertex->corner);
+    hm_vec inward = vec_negate(centre);
     if (vec_cross(stretch->from, inward) > 0 && vec_cross(inward, stretch->to) > 0 &&
         vec_dot(vec_add(stretch->from, stretch->to), inward) > -HM_TOUCH) {
         *normal = vec_unit(inward);
@@ -105,7 +111,7 @@ HM_ALWAYS_INLINE hm_vec nearest_of_stretch(const hm_rounded_difference *owner,
         bool first = vec_dot(stretch->from, inward) >= vec_dot(stretch->to, inward);
         *normal = first ? stretch->from : stretch->to;
     }
-    return vec_along(vertex->corner, *normal, owner->radius);
+    return vec_along(centre, *normal, owner->radius);
 }
 
 HM_ALWAYS_INLINE void add_stretch(hm_frontier *frontier, hm_stretch stretch) {
@@ -141,21 +147,50 @@ static void drop_nearest_stretch(hm_frontier *frontier) {
     heap[slot] = heap[count];
 }
 
+/* Leaves out what lies within the circle whose radius has this square. An edge that faces the
+ * origin is left out too: the nearest way out is always on one that faces away. */
+static void add_edge_outside(hm_frontier *frontier, hm_stretch edge, hm_vec normal, double square) {
+    double height = vec_dot(edge.from, normal);
+    if (height <= 0) {
+        return;
+    }
+    if (height * height < square) {
+        hm_vec along = vec_turn_left(normal);
+        hm_vec foot = vec_scale(normal, height);
+        double half = sqrt(square - height * height);
+        double from = vec_dot(edge.from, along);
+        double to = vec_dot(edge.to, along);
+        if (from < -half) {
+            hm_stretch before = edge;
+            before.to = to > -half ? vec_along(foot, along, -half) : edge.to;
+            add_stretch(frontier, before);
+        }
+        if (!(to > half)) {
+            return;
+        }
+        edge.from = from < half ? vec_along(foot, along, half) : edge.from;
+    }
+    add_stretch(frontier, edge);
+}
+
 static void add_outline(hm_frontier *frontier, int32_t owner) {
+    double covered = FRONTIER_COVERED_SHARE * vec_dot(frontier->move, frontier->move);
     const hm_rounded_difference *difference = &frontier->differences[owner];
-    const hm_difference_vertex *vertices = difference->vertices;
+
     double radius = difference->radius;
     for (int32_t i = 0; i < difference->count; i++) {
-        hm_vec normal = vertices[i].normal;
-        hm_vec before = vertices[ring_previous(i, difference->count)].normal;
+        hm_vec normal = difference->normals[i];
+        hm_vec before = difference->normals[ring_previous(i, difference->count)];
         if (difference->count == 1) {
             before = vec_negate(normal);
             add_stretch(frontier, (hm_stretch){normal, before, 0, owner, 0, true});
         } else {
-            hm_vec next = vertices[ring_next(i, difference->count)].corner;
-            add_stretch(frontier,
-                        (hm_stretch){vec_along(vertices[i].corner, normal, radius),
-                                     vec_along(next, normal, radius), 0, owner, (int16_t)i, false});
+            hm_vec next = difference->corners[ring_next(i, difference->count)];
+            add_edge_outside(frontier,
+                             (hm_stretch){vec_along(difference->corners[i], normal, radius),
+                                          vec_along(next, normal, radius), 0, owner, (int16_t)i,
+                                          false},
+                             normal, covered);
         }
         if (radius > 0) {
             add_stretch(frontier, (hm_stretch){before, normal, 0, owner, (int16_t)i, true});
@@ -173,8 +208,8 @@ static void cut_stretch(hm_frontier *frontier, const hm_stretch *stretch, hm_vec
         bool leaves;
         if (stretch->is_arc) {
             leaves = !vec_equal(end, normal) &&
-                     hm_difference_arc_exit(cover, owner->vertices[stretch->vertex].corner,
-                                            owner->radius, side, &out, end);
+                     hm_difference_arc_exit(cover, owner->corners[stretch->vertex], owner->radius,
+                                            side, &out, end);
         } else {
             hm_vec along = vec_scale(vec_turn_left(normal), side);
             double length = vec_dot(vec_sub(end, frontier->move), along);
@@ -201,6 +236,13 @@ static const hm_rounded_difference *difference_over_move(const hm_frontier *fron
 }
 
 bool hm_frontier_advance(hm_frontier *frontier) {
+    /* One difference is usually enough, and needs no heap. */
+    if (frontier->count == 1) {
+        frontier->owner = 0;
+        hm_feature feature = difference_feature(frontier->differences, vec(0, 0));
+        frontier->move = vec_scale(feature.normal, frontier->differences->radius - feature.gap);
+        return true;
+    }
     for (; frontier->outlined < frontier->count; frontier->outlined++) {
         add_outline(frontier, (int32_t)frontier->outlined);
     }

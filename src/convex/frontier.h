@@ -7,6 +7,8 @@
 
 /* A difference holds a move that is deeper than this. */
 #define HM_FRONTIER_DEPTH (0.25 * HM_TOUCH)
+/* Points and segments are grown by this, since a seam between two pieces is no way out for them. */
+#define HM_THIN_PADDING (2 * HM_TOUCH)
 /* How many differences fit without an allocation. */
 #define HM_FRONTIER_USUAL 48
 
@@ -21,20 +23,21 @@ typedef struct {
 
 /* It points into itself, so it must not be copied. */
 typedef struct {
-    hm_vec move;   /* the one to try */
-    int32_t owner; /* the difference on whose outline it lies, or -1 */
+    hm_vec move;    /* the one to try */
+    int32_t owner;  /* the difference on whose outline it lies, or -1 */
+    bool pads_thin; /* false if they can meet no seam, and no other point or segment */
     bool out_of_memory;
     hm_rounded_difference *differences;
-    hm_difference_vertex *vertices;
+    hm_vec *vectors;  /* of the differences */
     hm_stretch *heap; /* nearest first */
-    size_t count, capacity, vertex_count, vertex_capacity, heap_count, heap_capacity;
+    size_t count, capacity, vector_count, vector_capacity, heap_count, heap_capacity;
     size_t outlined; /* how many differences have had their outlines put in the heap */
     hm_rounded_difference usual_differences[HM_FRONTIER_USUAL];
-    hm_difference_vertex usual_vertices[8 * HM_FRONTIER_USUAL];
+    hm_vec usual_vectors[24 * HM_FRONTIER_USUAL];
     hm_stretch usual_heap[6 * HM_FRONTIER_USUAL];
 } hm_frontier;
 
-void hm_frontier_init(hm_frontier *frontier);
+void hm_frontier_init(hm_frontier *frontier, bool pads_thin);
 void hm_frontier_free(hm_frontier *frontier);
 /* Forgets every difference, and tries `move`. */
 void hm_frontier_restart(hm_frontier *frontier, hm_vec move);

@@ -1,5 +1,6 @@
 #include "convex/rounded_difference.h"
 
+#include "convex/ellipse_gap.h"
 #include "convex/facing.h"
 #include "convex/minkowski.h"
 
@@ -30,9 +31,11 @@ static void merge_piece_edges(hm_rounded_difference *difference, const hm_convex
     int32_t i = lowest_corner_along(a, normal);
     int32_t j = 0;
     int32_t count = 0;
+    difference->stride = a->count + b->count;
+    difference_store_at(difference, difference->corners);
     do {
-        hm_vec corner = vec_add(vec_sub(b->corners[j], a->corners[i]), moved);
-        hm_vec on_b = b->corners[j];
+        difference->corners[count] = vec_add(vec_sub(b->corners[j], a->corners[i]), moved);
+        difference->on_b[count] = b->corners[j];
         double lead = left_b - left_a; /* positive if b's edge comes first */
         if (left_a && left_b) {
             lead = vec_cross(a->normals[i], b->normals[j]);
@@ -50,10 +53,10 @@ static void merge_piece_edges(hm_rounded_difference *difference, const hm_convex
             j = ring_next(j, b->count);
             left_b--;
         }
-        difference->vertices[count++] = (hm_difference_vertex){corner, normal, on_b};
+        difference->normals[count++] = normal;
     } while (left_a || left_b);
     difference->count = count;
-    difference->radius = a->radius + b->radius + (difference->padded ? HM_THIN_PADDING : 0);
+    difference->radius = a->radius + b->radius + difference->padding;
     difference->radius_of_b = b->radius;
 }
 
@@ -61,10 +64,7 @@ static void merge_piece_edges(hm_rounded_difference *difference, const hm_convex
  * It is measured in the space where the ellipse is a circle. */
 static double gap_in_circle_space(const hm_convex *stretched, hm_vec moved,
                                   const hm_convex *polygon, hm_vec *normal) {
-    const hm_vec *axes = stretched->axes;
-    double scale = 1 / vec_cross(axes[0], axes[1]);
-    hm_pose to_circle = {
-        axes[1].y * scale, -axes[0].y * scale, -axes[1].x * scale, axes[0].x * scale, 0, 0};
+    hm_pose to_circle = ellipse_to_circle(stretched->axes);
     hm_convex other = *polygon;
     hm_convex placed;
     hm_convex_move(&other, vec_negate(vec_add(stretched->corners[0], moved)));
@@ -90,14 +90,9 @@ static const hm_convex *inscribe_capsule(const hm_convex *piece, hm_vec normal, 
     if (!piece->stretched) {
         return piece;
     }
-    const hm_vec *axes = piece->axes;
-    double first = vec_dot(axes[0], axes[0]);
-    double second = vec_dot(axes[1], axes[1]);
-    double area = vec_cross(axes[0], axes[1]);
-    double long_square =
-        (first + second) / 2 + vec_length(vec((first - second) / 2, vec_dot(axes[0], axes[1])));
-    hm_vec support = ellipse_support(axes, normal);
-    double radius = area * area / long_square / vec_dot(support, normal);
+    double least = ellipse_radii(piece->axes).x;
+    hm_vec support = ellipse_support(piece->axes, normal);
+    double radius = least * least / vec_dot(support, normal);
     hm_vec half = vec_along(support, normal, -radius);
     hm_vec from = piece->corners[0];
     hm_vec to = piece->corners[piece->count - 1];
@@ -124,7 +119,7 @@ static double exact_pair_gap(const hm_piece_pair *pair, hm_vec step, hm_convex *
 static bool round_stretched_pair(hm_rounded_difference *difference, const hm_piece_pair *pair,
                                  hm_vec move, double depth) {
     hm_vec step = vec_sub(move, pair->moved);
-    double least = (difference->padded ? HM_THIN_PADDING : 0) - depth;
+    double least = difference->padding - depth;
     hm_convex a;
     hm_convex b;
     hm_vec normal;
@@ -150,7 +145,9 @@ static bool round_stretched_pair(hm_rounded_difference *difference, const hm_pie
     hm_vec on_a;
     hm_vec on_b;
     hm_convex_nearest(&a, pair->b, normal, &on_a, &on_b);
-    difference->vertices[0] = (hm_difference_vertex){move, normal, on_a};
+    difference->corners[0] = move;
+    difference->normals[0] = normal;
+    difference->on_b[0] = on_a;
     difference->count = 1;
     difference->radius_of_b = -gap;
     difference->radius = least + depth - gap;
@@ -159,7 +156,6 @@ static bool round_stretched_pair(hm_rounded_difference *difference, const hm_pie
 
 bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
                          double depth) {
-    difference->padded = convex_is_thin(pair->a) || convex_is_thin(pair->b);
     difference->members[0] = pair->members[0];
     difference->members[1] = pair->members[1];
     if (pair->a->stretched || pair->b->stretched) {
@@ -172,71 +168,58 @@ bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair 
 /* ---- Asking ---- */
 
 static hm_vec difference_edge(const hm_rounded_difference *difference, int32_t i) {
-    const hm_difference_vertex *vertices = difference->vertices;
-    return vec_sub(vertices[ring_next(i, difference->count)].corner, vertices[i].corner);
+    return vec_sub(difference->corners[ring_next(i, difference->count)], difference->corners[i]);
+}
+
+static inline double height_over_face(const hm_rounded_difference *difference, int32_t i,
+                                      hm_vec move) {
+    return vec_dot(vec_sub(move, difference->corners[i]), difference->normals[i]);
 }
 
 bool hm_difference_holds(const hm_rounded_difference *difference, hm_vec move, double depth) {
-    const hm_difference_vertex *vertices = difference->vertices;
     double limit = difference->radius - depth;
-    double widest = -HM_FAR;
+    double highest = -HM_FAR;
     for (int32_t i = 0; i < difference->count; i++) {
-        widest = max_of(widest, vec_dot(vec_sub(move, vertices[i].corner), vertices[i].normal));
+        highest = max_of(highest, height_over_face(difference, i, move));
     }
-    if (!(widest < limit) || (difference->count > 2 && widest < -depth)) {
-        return widest < limit;
-    }
-    for (int32_t i = 0; limit > 0 && i < difference->count; i++) {
-        hm_vec offset = vec_sub(move, vertices[i].corner);
-        hm_vec edge = difference_edge(difference, i);
-        offset = vec_along(offset, edge, -nearest_fraction(offset, edge));
-        if (vec_dot(offset, offset) < limit * limit) {
-            return true;
-        }
-    }
-    return false;
+    return highest < limit && ((difference->count > 2 && highest < -depth) ||
+                               difference_feature(difference, move).gap < limit);
 }
 
-double hm_difference_exit(const hm_rounded_difference *difference, hm_vec from, hm_vec direction) {
+/* The outline is the furthest of its corners' circles and its edges that the line passes. */
+static double rounded_exit(const hm_rounded_difference *difference, hm_vec from, hm_vec direction) {
     double radius = difference->radius;
-    double first_line = HM_FAR;
-    int32_t face = -1;
-    for (int32_t i = 0; difference->count > 1 && i < difference->count; i++) {
-        const hm_difference_vertex *vertex = &difference->vertices[i];
-        double rise = vec_dot(direction, vertex->normal);
-        double room = radius + vec_dot(vec_sub(vertex->corner, from), vertex->normal);
-        if (rise > 0 && room < first_line * rise) {
-            first_line = room / rise;
-            face = i;
-        }
-    }
-    if (face >= 0) {
-        hm_vec edge = difference_edge(difference, face);
-        hm_vec out = vec_along(from, direction, first_line);
-        double along = vec_dot(vec_sub(out, difference->vertices[face].corner), edge);
-        if (radius == 0 || (along > 0 && along <= vec_dot(edge, edge))) {
-            return first_line;
-        }
-    }
-    /* Past the end of that edge, it leaves by a corner's circle or an edge in line with it. */
     double furthest = 0;
     for (int32_t i = 0; i < difference->count; i++) {
-        const hm_difference_vertex *vertex = &difference->vertices[i];
-        hm_vec offset = vec_sub(vertex->corner, from);
+        hm_vec normal = difference->normals[i];
+        hm_vec offset = vec_sub(difference->corners[i], from);
         double aside = vec_cross(direction, offset);
         if (fabs(aside) <= radius) {
             furthest = max_of(furthest,
                               vec_dot(direction, offset) + sqrt(radius * radius - aside * aside));
         }
-        double start = aside + radius * vec_cross(direction, vertex->normal);
+        double start = aside + radius * vec_cross(direction, normal);
         hm_vec edge = difference_edge(difference, i);
         double span = vec_cross(direction, edge);
-        if (start < 0 && start + span >= 0) {
-            hm_vec out = vec_along(vec_along(offset, vertex->normal, radius), edge, -start / span);
+        if ((start < 0) & (start + span >= 0)) {
+            hm_vec out = vec_along(vec_along(offset, normal, radius), edge, -start / span);
             furthest = max_of(furthest, vec_dot(direction, out));
         }
     }
     return furthest;
+}
+
+double hm_difference_exit(const hm_rounded_difference *difference, hm_vec from, hm_vec direction) {
+    if (difference->radius > 0) {
+        return rounded_exit(difference, from, direction);
+    }
+    /* The point is under every face, so the one that it nears fastest for its depth comes first. */
+    double fastest = 0;
+    for (int32_t i = 0; i < difference->count; i++) {
+        fastest = max_of(fastest, vec_dot(direction, difference->normals[i]) /
+                                      -height_over_face(difference, i, from));
+    }
+    return 1 / fastest;
 }
 
 /* The unit vector at which its dot product with the unit `axis` rises through `height`. */
@@ -257,11 +240,11 @@ bool hm_difference_arc_exit(const hm_rounded_difference *difference, hm_vec cent
     int32_t count = difference->count;
     bool leaves = false;
     for (int32_t i = 0; i < count; i++) {
-        const hm_difference_vertex *vertex = &difference->vertices[i];
-        hm_vec offset = vec_sub(centre, vertex->corner);
-        double height = own - vec_dot(offset, vertex->normal);
+        hm_vec face = difference->normals[i];
+        hm_vec offset = vec_sub(centre, difference->corners[i]);
+        double height = own - vec_dot(offset, face);
         if (count > 1 && fabs(height) < radius) {
-            hm_vec out = rising_crossing(vertex->normal, height / radius, side);
+            hm_vec out = rising_crossing(face, height / radius, side);
             if (arc_passes(*from, out, to, side)) {
                 to = out;
                 leaves = true;
@@ -274,10 +257,10 @@ bool hm_difference_arc_exit(const hm_rounded_difference *difference, hm_vec cent
             hm_vec out = rising_crossing(vec_scale(offset, per_length),
                                          clamp_to(height * per_length / radius, -1, 1), side);
             hm_vec normal = vec_along(offset, out, radius);
-            hm_vec before = difference->vertices[ring_previous(i, count)].normal;
+            hm_vec before = difference->normals[ring_previous(i, count)];
             double slack = -DIFFERENCE_ARC_SLACK * own;
             bool on_outline = count == 1 || (vec_cross(before, normal) >= slack &&
-                                             vec_cross(normal, vertex->normal) >= slack);
+                                             vec_cross(normal, face) >= slack);
             if (on_outline && arc_passes(*from, out, to, side)) {
                 to = out;
                 leaves = true;
@@ -290,26 +273,14 @@ bool hm_difference_arc_exit(const hm_rounded_difference *difference, hm_vec cent
 
 hm_difference_contact hm_difference_contact_at(const hm_rounded_difference *difference,
                                                hm_vec move) {
-    const hm_difference_vertex *vertices = difference->vertices;
-    double least = HM_FAR;
-    hm_vec away = {0, 0};
-    hm_difference_contact contact = {vertices[0].on_b, vertices[0].normal};
-    for (int32_t i = 0; i < difference->count; i++) {
-        hm_vec offset = vec_sub(move, vertices[i].corner);
-        hm_vec edge = difference_edge(difference, i);
-        double fraction = nearest_fraction(offset, edge);
-        offset = vec_along(offset, edge, -fraction);
-        if (vec_dot(offset, offset) < least) {
-            least = vec_dot(offset, offset);
-            away = offset;
-            hm_vec next = vertices[ring_next(i, difference->count)].on_b;
-            contact.point = vec_between(vertices[i].on_b, next, fraction);
-            contact.normal = vertices[i].normal;
-        }
+    hm_feature feature = difference_feature(difference, move);
+    hm_vec point = difference->on_b[feature.index];
+    if (!feature.is_corner) {
+        double fraction = nearest_fraction(vec_sub(move, difference->corners[feature.index]),
+                                           difference_edge(difference, feature.index));
+        point = vec_between(point, difference->on_b[ring_next(feature.index, difference->count)],
+                            fraction);
     }
-    if (difference->radius > 0) {
-        contact.normal = vec_unit(away);
-        contact.point = vec_along(contact.point, contact.normal, difference->radius_of_b);
-    }
-    return contact;
+    return (hm_difference_contact){vec_along(point, feature.normal, difference->radius_of_b),
+                                   feature.normal};
 }

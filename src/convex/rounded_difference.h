@@ -3,11 +3,10 @@
 #ifndef HM_CONVEX_ROUNDED_DIFFERENCE_H
 #define HM_CONVEX_ROUNDED_DIFFERENCE_H
 
-#include "convex/convex.h"
+#include "convex/polygon_gap.h"
 
-#define HM_DIFFERENCE_VERTICES (2 * HM_CONVEX_CORNERS)
-/* Points and segments are grown by this, since a seam between two pieces is no way out for them. */
-#define HM_THIN_PADDING (2 * HM_TOUCH)
+/* The most vectors that one difference stores. */
+#define HM_DIFFERENCE_VECTORS (3 * 2 * HM_CONVEX_CORNERS)
 
 typedef struct {
     const hm_convex *a, *b;
@@ -16,15 +15,9 @@ typedef struct {
 } hm_piece_pair;
 
 typedef struct {
-    hm_vec corner;
-    hm_vec normal; /* of the edge to the next corner */
-    hm_vec on_b;
-} hm_difference_vertex;
-
-typedef struct {
-    hm_difference_vertex *vertices;
-    int32_t count;
-    bool padded;
+    hm_vec *corners, *normals, *on_b; /* one after another, each with room for `stride` */
+    int32_t count, stride;
+    double padding; /* within `radius` */
     double radius, radius_of_b;
     int32_t members[2];
 } hm_rounded_difference;
@@ -33,8 +26,21 @@ typedef struct {
     hm_vec point, normal; /* on b, and out of it */
 } hm_difference_contact;
 
-/* Fills `vertices`, which must be set, and says whether the result holds `move` by over `depth`.
- * An ellipse gives way to a capsule inside it, which reaches as far where the pieces meet. */
+static inline void difference_store_at(hm_rounded_difference *difference, hm_vec *vectors) {
+    difference->corners = vectors;
+    difference->normals = vectors + difference->stride;
+    difference->on_b = difference->normals + difference->stride;
+}
+
+/* Of the polygon before it is grown. */
+static inline hm_feature difference_feature(const hm_rounded_difference *difference, hm_vec move) {
+    return nearest_feature(
+        (convex_ring){difference->corners, difference->normals, difference->count}, move);
+}
+
+/* `corners` and `padding` must be set. Fills in the rest, and says whether the result holds `move`
+ * by over `depth`. An ellipse gives way to a capsule inside it, which reaches as far where the
+ * pieces meet. */
 bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
                          double depth);
 bool hm_difference_holds(const hm_rounded_difference *difference, hm_vec move, double depth);

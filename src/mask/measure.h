@@ -1,4 +1,4 @@
-/* Distance, push, sweep and ray for masks under any pose. They mean what the general routines do,
+/* Distance, sweep and ray for masks under any pose. They mean what the general routines do,
  * and write their result only for FAST_YES. The poses must be in range. */
 #ifndef HM_MASK_MEASURE_H
 #define HM_MASK_MEASURE_H
@@ -6,8 +6,6 @@
 #include "mask/posed.h"
 
 fast_answer hm_masks_distance(posed_mask a, posed_mask b, double limit, hm_distance_result *result);
-/* The push that it finds is the shortest. It declines one of more than a few pixels. */
-fast_answer hm_masks_push(posed_mask a, posed_mask b, hm_push_result *result);
 /* b stays put. */
 fast_answer hm_masks_sweep(posed_mask a, hm_vec move, posed_mask b, hm_hit *hit);
 fast_answer hm_mask_ray(hm_vec from, hm_vec move, posed_mask target, hm_hit *hit);

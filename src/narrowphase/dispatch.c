@@ -151,21 +151,21 @@ static const distance_path distance_paths[] = {
 CHECK_TABLE(distance_paths, FORM_PAIRS);
 
 static const push_path push_paths[] = {
-    hm_convexes_push,  /* convex, convex */
-    NULL,              /* convex, parts */
-    NULL,              /* convex, mask */
-    NULL,              /* convex, group */
-    NULL,              /* convex, tiles */
-    NULL,              /* parts, parts */
-    NULL,              /* parts, mask */
-    NULL,              /* parts, group */
-    NULL,              /* parts, tiles */
-    hm_mask_pair_push, /* mask, mask */
-    NULL,              /* mask, group */
-    NULL,              /* mask, tiles */
-    NULL,              /* group, group */
-    NULL,              /* group, tiles */
-    NULL,              /* tiles, tiles */
+    hm_convexes_push, /* convex, convex */
+    NULL,             /* convex, parts */
+    NULL,             /* convex, mask */
+    NULL,             /* convex, group */
+    NULL,             /* convex, tiles */
+    NULL,             /* parts, parts */
+    NULL,             /* parts, mask */
+    NULL,             /* parts, group */
+    NULL,             /* parts, tiles */
+    NULL,             /* mask, mask */
+    NULL,             /* mask, group */
+    NULL,             /* mask, tiles */
+    NULL,             /* group, group */
+    NULL,             /* group, tiles */
+    NULL,             /* tiles, tiles */
 };
 CHECK_TABLE(push_paths, FORM_PAIRS);
 
@@ -267,10 +267,13 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
     ordered_pair pair = order_forms(&a, &b, reversed);
     push_path path = push_paths[pair.entry];
     fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
+    if (fast == FAST_DECLINED && a.shape->is_convex && b.shape->is_convex) {
+        return hm_general_push(a, b, result);
+    }
     if (fast == FAST_DECLINED) {
-        return a.shape->is_convex && b.shape->is_convex
-                   ? hm_general_push(a, b, result)
-                   : hm_many_piece_push(a, b, hm_pair_overlaps, result);
+        return both_are(FORM_MASK, a.shape, b.shape) || hm_pair_overlaps(a, b)
+                   ? hm_many_piece_push(a, b, result)
+                   : PUSH_NONE;
     }
     if (fast == FAST_YES && reversed) {
         mirror_push(result);

@@ -92,10 +92,6 @@ fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double
     return answer;
 }
 
-fast_answer hm_mask_pair_push(const hm_placed *a, const hm_placed *b, hm_push_result *result) {
-    return hm_masks_push(placed_mask(a), placed_mask(b), result);
-}
-
 fast_answer hm_mask_pair_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit) {
     if (masks_have_boundaries(placed_mask(a), placed_mask(b)) &&
         !hm_sprite_sweep_is_parallel(a, move, b)) {

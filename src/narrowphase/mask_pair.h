@@ -7,7 +7,6 @@
 fast_answer hm_mask_pair_meet(const hm_placed *a, const hm_placed *b, double gap);
 fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double limit,
                                   hm_distance_result *result);
-fast_answer hm_mask_pair_push(const hm_placed *a, const hm_placed *b, hm_push_result *result);
 fast_answer hm_mask_pair_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit);
 
 #endif

@@ -6,6 +6,7 @@
 #include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/local_pair.h"
+#include "narrowphase/push_search.h"
 
 static hm_vec support_of_pair(const void *set, hm_vec direction) {
     const hm_local_pair *pair = set;
@@ -62,15 +63,13 @@ static void restore_pair_order(const hm_local_pair *pair, hm_push_result *result
     }
 }
 
-push_outcome hm_many_piece_push(hm_placed a, hm_placed b, hm_overlap_test overlaps,
-                                hm_push_result *result) {
-    if (!(overlaps ? overlaps(a, b) : hm_general_overlaps(a, b))) {
-        return PUSH_NONE;
-    }
+static push_outcome push_many_pieces(hm_placed a, hm_placed b, bool by_traversal,
+                                     hm_push_result *result) {
     hm_local_pair pair;
     hm_pair_order(&pair, a, b);
-    if (!hm_search_push(pair.a, pair.b, overlaps, result)) {
-        return PUSH_OUT_OF_MEMORY;
+    push_outcome outcome = hm_search_push(pair.a, pair.b, by_traversal, result);
+    if (outcome != PUSH_FOUND) {
+        return outcome;
     }
     if (pair.swapped) {
         int32_t member = result->member_a;
@@ -82,9 +81,13 @@ push_outcome hm_many_piece_push(hm_placed a, hm_placed b, hm_overlap_test overla
     return PUSH_FOUND;
 }
 
+push_outcome hm_many_piece_push(hm_placed a, hm_placed b, hm_push_result *result) {
+    return push_many_pieces(a, b, false, result);
+}
+
 push_outcome hm_general_push(hm_placed a, hm_placed b, hm_push_result *result) {
     if (!a.shape->is_convex || !b.shape->is_convex) {
-        return hm_many_piece_push(a, b, NULL, result);
+        return hm_general_overlaps(a, b) ? push_many_pieces(a, b, true, result) : PUSH_NONE;
     }
     hm_local_pair pair;
     hm_witness overlap;

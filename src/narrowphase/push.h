@@ -2,11 +2,11 @@
 #ifndef HM_NARROWPHASE_PUSH_H
 #define HM_NARROWPHASE_PUSH_H
 
-#include "narrowphase/push_search.h"
+#include "narrowphase/placed.h"
 
 push_outcome hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
-/* For a pair that is not two convex shapes. `overlaps` is as for hm_search_push. */
-push_outcome hm_many_piece_push(hm_placed a, hm_placed b, hm_overlap_test overlaps,
-                                hm_push_result *result);
+/* The quick way for a pair that is not two convex shapes. Ask first whether they overlap, unless
+ * both are masks: it may find a push for other shapes that only touch. */
+push_outcome hm_many_piece_push(hm_placed a, hm_placed b, hm_push_result *result);
 
 #endif

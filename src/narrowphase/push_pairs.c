@@ -1,15 +1,23 @@
 #include "narrowphase/push_pairs.h"
 
 #include "mask/affine.h"
+#include "mask/solid_rect.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/gather.h"
 
 /* The traversal leaves less of an overlap than this. */
 #define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
-/* How many pixels round a piece are gathered, or round a pixel are joined to it. */
+/* In a member's own space: more than the padding of a thin piece, under any tame pose. */
+#define PUSH_BOX_MARGIN 0.01
+/* More than a tame pose stretches one way over another. */
+#define TAME_ASPECT 10
+/* How many pixels round a piece are gathered. */
 #define PUSH_NEAR_PIXELS 2
-#define PUSH_GROWN_PIXELS 8
-#define PUSH_MARCH_PIXELS 28
+#define PUSH_MARCH_PIXELS 14
+/* How tall a rectangle round a pixel may be, which grows with the length of the move. */
+#define PUSH_LEAST_ROWS 6
+#define PUSH_ROWS_A_PIXEL 4
+#define PUSH_MOST_ROWS 56
 /* Past this many cells or odd tiles, the traversal's pyramid is quicker than reading each. */
 #define PUSH_MOST_CELLS 1024
 #define PUSH_MOST_TILES 24
@@ -67,20 +75,23 @@ static hm_aabb heightened_rect(const hm_aabb *rects, int32_t count, int32_t inde
     return rect;
 }
 
+/* How far the piece has moved, in the rectangles' space, since they were gathered. */
+static hm_vec shift_at_site(const hm_push_pairs *pairs, const hm_push_site *site) {
+    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
+    return pose_vector(&site->as.rects.inverse,
+                       site->as.rects.piece_is_a ? step : vec_negate(step));
+}
+
 /* Offers the deepest rectangle, and the next if that is refused. */
 static bool offer_deepest_rect(hm_push_pairs *pairs, hm_push_site *site) {
     const hm_convex *piece = &site->as.rects.piece;
     hm_convex *rect = &site->as.rects.unit_square;
     bool piece_is_a = site->as.rects.piece_is_a;
     int32_t count = site->as.rects.rect_count;
-    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
     double gaps[HM_PUSH_RECTS];
-    hm_rect_gaps(&site->as.rects.gauge,
-                 pose_vector(&site->as.rects.inverse, piece_is_a ? step : vec_negate(step)),
-                 site->as.rects.rects, count, gaps);
-    double padding = convex_is_thin(piece) ? HM_THIN_PADDING : 0;
-    double limit = (padding - HM_FRONTIER_DEPTH) *
-                   (fabs(site->as.rects.inverse.a) + fabs(site->as.rects.inverse.b));
+    hm_rect_gaps(&site->as.rects.gauge, shift_at_site(pairs, site), site->as.rects.rects, count,
+                 gaps);
+    double limit = site->as.rects.gap_limit;
     for (;;) {
         int32_t deepest = -1;
         double least = limit;
@@ -106,43 +117,6 @@ static bool offer_deepest_rect(hm_push_pairs *pairs, hm_push_site *site) {
 
 /* ---- Two masks ---- */
 
-/* The run of set bits through bit 31, which is set. */
-static uint64_t run_through_middle(uint64_t bits) {
-    uint64_t upward = bits & ~(bits + ((uint64_t)1 << 31));
-    return upward |
-           (((uint64_t)1 << 31) - ((uint64_t)1 << highest_bit((~bits << 1 | 1) & UINT32_MAX)));
-}
-
-static uint64_t bits_round_pixel(const hm_bitmap *bitmap, int32_t x, int32_t y) {
-    if ((uint32_t)y >= (uint32_t)bitmap->height) {
-        return 0;
-    }
-    return bitmap_bits_from(bitmap, max_int(x - 31, 0), y) << max_int(31 - x, 0);
-}
-
-/* A solid rectangle round a solid pixel, which gives up width for height until it is square. */
-static hm_aabb rect_round_pixel(const hm_bitmap *bitmap, hm_pixel pixel, int32_t most_rows) {
-    uint64_t run = run_through_middle(bits_round_pixel(bitmap, pixel.x, pixel.y));
-    int32_t ends[2] = {pixel.y, pixel.y};
-    uint32_t open = 3;
-    for (int32_t step = 0; open && step < 2 * most_rows; step++) {
-        int32_t side = open == 3 ? step & 1 : (int32_t)open >> 1;
-        int32_t y = ends[side] + 2 * side - 1;
-        uint64_t common = run & bits_round_pixel(bitmap, pixel.x, y);
-        if (common != run) {
-            common = common >> 31 & 1 ? run_through_middle(common) : 0;
-            if (!common || highest_bit(common) - lowest_bit(common) <= ends[1] - ends[0]) {
-                open ^= 1U << side;
-                continue;
-            }
-        }
-        run = common;
-        ends[side] = y;
-    }
-    return (hm_aabb){{pixel.x - 31 + lowest_bit(run), ends[0]},
-                     {pixel.x - 30 + highest_bit(run), ends[1] + 1}};
-}
-
 static fast_answer offer_mask_witness(hm_push_pairs *pairs, hm_push_site *site, bool is_new) {
     const hm_mask *const *masks = site->as.masks.masks;
     const hm_pose *poses = site->as.masks.poses;
@@ -159,6 +133,10 @@ static fast_answer offer_mask_witness(hm_push_pairs *pairs, hm_push_site *site, 
     }
     pixel_pair pixels =
         hm_octagon_pair_up(&site->as.masks.octagon, masks[0], masks[1], witness, step);
+    /* The further the search has come, the more a larger rectangle is worth. */
+    double pixels_moved = vec_length(move_being_tried(pairs)) / pairs->pixel_size;
+    int32_t rows =
+        (int32_t)min_of(PUSH_LEAST_ROWS + PUSH_ROWS_A_PIXEL * pixels_moved, PUSH_MOST_ROWS);
     hm_convex rects[2];
     for (int i = 0; i < 2; i++) {
         hm_pixel pixel = i ? pixels.b : pixels.a;
@@ -166,9 +144,7 @@ static fast_answer offer_mask_witness(hm_push_pairs *pairs, hm_push_site *site, 
             return FAST_DECLINED;
         }
         place_unit_square(&poses[i], &rects[i]);
-        stretch_to_rect(&rects[i], &poses[i],
-                        rect_round_pixel(&masks[i]->bitmap, pixel,
-                                         pairs->marching ? PUSH_MARCH_PIXELS : PUSH_GROWN_PIXELS));
+        stretch_to_rect(&rects[i], &poses[i], hm_solid_rect_round(&masks[i]->bitmap, pixel, rows));
     }
     hm_piece_pair pair = {&rects[0], &rects[1], site->moved, {site->members[0], site->members[1]}};
     return hm_frontier_offer(pairs->frontier, &pair) ? FAST_YES : FAST_DECLINED;
@@ -193,6 +169,7 @@ static HM_NOINLINE void traverse_push_nodes(hm_push_pairs *pairs, const push_nod
     const push_node *a = one->of_a ? one : other;
     const push_node *b = one->of_a ? other : one;
     hm_shape storage[2];
+    pairs->traversed = true;
     hm_witness found;
     if (hm_find_overlap(placed_of_node(a, &storage[0]), placed_of_node(b, &storage[1]),
                         PUSH_LEFT_OVER, &found)) {
@@ -261,7 +238,7 @@ static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, cons
 /* The pixel's width in a mask's or tile grid's own space; for whole cells, as if it were one. */
 static double gather_margin(const hm_push_pairs *pairs, const hm_shape *grid) {
     double pixel = grid->form == FORM_MASK ? 1 : grid->as.tiles.cell_size.y / 16;
-    return pixel * (pairs->marching ? PUSH_MARCH_PIXELS / 2 : PUSH_NEAR_PIXELS);
+    return pixel * (pairs->marching ? PUSH_MARCH_PIXELS : PUSH_NEAR_PIXELS);
 }
 
 static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
@@ -271,7 +248,7 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
     site->as.rects.inverse = pose_relative(&identity_pose, grid->pose);
     hm_convex_place(piece->piece, &site->as.rects.inverse, &gauge->piece);
     hm_rect_gauge_finish(gauge);
-    if (!aabb_meets(gauge->box, aabb_grown(grid->shape->box, HM_THIN_PADDING))) {
+    if (!aabb_meets(gauge->box, aabb_grown(grid->shape->box, PUSH_BOX_MARGIN))) {
         return;
     }
     hm_gathered_tile tiles[PUSH_MOST_TILES];
@@ -279,15 +256,22 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                        .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
-    if (!hm_gather(grid->shape, aabb_grown(gauge->box, gather_margin(pairs, grid->shape)),
+    site->as.rects.window =
+        aabb_grown(gauge->box, gather_margin(pairs, grid->shape) + PUSH_BOX_MARGIN);
+    if (!hm_gather(grid->shape, site->as.rects.window,
                    grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, &got)) {
         traverse_push_nodes(pairs, piece, grid);
         return;
     }
+    pairs->one_site &= !got.tile_count;
     if (got.rect_count) {
         site->as.rects.piece = *piece->piece;
         site->as.rects.piece_is_a = piece->of_a;
         site->as.rects.pose = *grid->pose;
+        double per_length = 1 / sqrt(pose_stretch_squared(grid->pose));
+        site->as.rects.gap_limit = convex_is_thin(piece->piece)
+                                       ? TAME_ASPECT * HM_THIN_PADDING * per_length
+                                       : -HM_FRONTIER_DEPTH * per_length;
         site->as.rects.rects = got.rects;
         site->as.rects.rect_count = got.rect_count;
         place_unit_square(grid->pose, &site->as.rects.unit_square);
@@ -295,6 +279,7 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
             if (grid->shape->form == FORM_MASK || grid->shape->as.tiles.has_art) {
                 note_pixel_size(pairs, grid->pose);
             }
+
             pairs->rect_count += got.rect_count;
             pairs->site_count++;
             pairs->wanted--;
@@ -312,12 +297,12 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
 static hm_aabb box_seen_from(const push_node *outer, const push_node *node) {
     if (node->shape) {
         hm_pose relative = pose_relative(node->pose, outer->pose);
-        return pose_box(&relative, node->shape->box);
+        return aabb_grown(pose_box(&relative, node->shape->box), PUSH_BOX_MARGIN);
     }
     hm_pose inverse = pose_relative(&identity_pose, outer->pose);
     hm_convex piece;
     hm_convex_place(node->piece, &inverse, &piece);
-    return aabb_grown(hm_convex_bounds(&piece), HM_THIN_PADDING);
+    return aabb_grown(hm_convex_bounds(&piece), PUSH_BOX_MARGIN);
 }
 
 static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_bvh_node *tree,
@@ -400,12 +385,14 @@ static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push
         traverse_push_nodes(pairs, one, other);
     } else if (shape->form == FORM_GROUP || shape->form == FORM_PARTS) {
         hm_aabb box = box_seen_from(one, other);
+        pairs->one_site &= shape->form == FORM_GROUP && shape->as.group.count == 1;
         descend_tree(pairs, one,
                      shape->form == FORM_GROUP ? shape->as.group.tree : shape->as.parts.tree, 0,
                      &box, other);
     } else if (!other->shape) {
         meet_piece_with_grid(pairs, other, one);
     } else if (shape->form == FORM_TILES) {
+        pairs->one_site = false;
         descend_cells(pairs, one, other);
     } else {
         meet_push_masks(pairs, one, other);
@@ -417,25 +404,48 @@ void hm_push_pairs_init(hm_push_pairs *pairs, hm_placed a, hm_placed b, hm_front
     pairs->b = b;
     pairs->frontier = frontier;
     pairs->pixel_size = 1;
-    pairs->marching = false;
+    pairs->marching = pairs->one_site = false;
     pairs->site_count = 0;
 }
 
-bool hm_push_pairs_revisit(hm_push_pairs *pairs) {
+static bool window_holds_piece(const hm_push_pairs *pairs, const hm_push_site *site) {
+    hm_vec shift = shift_at_site(pairs, site);
+    hm_aabb window = aabb_grown(site->as.rects.window, -PUSH_BOX_MARGIN);
+    hm_vec low = vec_sub(vec_add(site->as.rects.gauge.box.min, shift), window.min);
+    hm_vec high = vec_sub(window.max, vec_add(site->as.rects.gauge.box.max, shift));
+    return min_of(min_of(low.x, low.y), min_of(high.x, high.y)) >= 0;
+}
+
+/* Declines if the sites are clear, but are not all that could overlap. */
+static fast_answer revisit_sites(hm_push_pairs *pairs) {
+    fast_answer answer = FAST_DECLINED;
     for (hm_push_site *site = pairs->sites; site < pairs->sites + pairs->site_count; site++) {
-        if (site->is_two_masks ? offer_mask_witness(pairs, site, false) == FAST_YES
-                               : offer_deepest_rect(pairs, site)) {
-            return true;
+        answer = site->is_two_masks                ? offer_mask_witness(pairs, site, false)
+                 : offer_deepest_rect(pairs, site) ? FAST_YES
+                 : window_holds_piece(pairs, site) ? FAST_NO
+                                                   : FAST_DECLINED;
+        if (answer == FAST_YES) {
+            return FAST_YES;
         }
     }
-    return false;
+    return pairs->one_site ? answer : FAST_DECLINED;
 }
 
 static push_node root_push_node(const hm_placed *root, const hm_pose *pose, bool of_a) {
     return (push_node){root->shape, pose, NULL, HM_NO_MEMBER, of_a, root->skip_one_way};
 }
 
-bool hm_push_pairs_descend(hm_push_pairs *pairs) {
+bool hm_push_pairs_find(hm_push_pairs *pairs) {
+    /* Rectangles gathered for a short step would make a march slow. */
+    fast_answer known_sites =
+        pairs->marching && !(pairs->site_count && pairs->sites[0].is_two_masks)
+            ? FAST_DECLINED
+            : revisit_sites(pairs);
+    if (known_sites != FAST_DECLINED) {
+        return known_sites == FAST_YES;
+    }
+    pairs->one_site = true;
+    pairs->traversed = false;
     hm_pose moved = pose_moved(pairs->a.pose, move_being_tried(pairs));
     push_node a = root_push_node(&pairs->a, &moved, true);
     push_node b = root_push_node(&pairs->b, pairs->b.pose, false);
@@ -443,7 +453,10 @@ bool hm_push_pairs_descend(hm_push_pairs *pairs) {
     pairs->site_count = pairs->rect_count = 0;
     pairs->wanted = pairs->marching ? 1 : HM_PUSH_SITES;
     descend_to_member(pairs, &a, a.shape, &moved, HM_NO_MEMBER, &b);
-    return pairs->frontier->count > known;
+    /* A point or segment may lie in a seam between members that were traversed one by one. */
+    return pairs->frontier->count > known ||
+           (pairs->traversed && (a.shape->has_thin || b.shape->has_thin) &&
+            hm_push_pairs_traverse(pairs));
 }
 
 bool hm_push_pairs_traverse(hm_push_pairs *pairs) {

@@ -16,13 +16,14 @@
 #define PUSH_PROMISED_DEPTH 4.0
 /* The search gives up at this many differences, */
 #define PUSH_MOST_DIFFERENCES 2048
-/* or at this many once it is past the promised depth. */
-#define PUSH_DEEP_DIFFERENCES 8
+/* or at this many once it is past the promised depth. Two masks have many more, and smaller. */
+#define PUSH_DEEP_DIFFERENCES 12
+#define PUSH_DEEP_DIFFERENCES_OF_MASKS 4
 #define PUSH_DIRECTIONS 8
 #define PUSH_MOST_MARCH_STEPS 8192
 
 typedef struct {
-    hm_overlap_test overlaps;
+    bool by_traversal;
     hm_frontier frontier;
     hm_push_pairs pairs;
 } push_searcher;
@@ -32,28 +33,18 @@ typedef struct {
     hm_vec move;
     hm_difference_contact contact;
     int32_t members[2];
-    bool padded, has_contact;
+    bool has_contact;
 } push_candidate;
 
 static bool overlaps_after_move(const push_searcher *search, hm_vec move) {
     hm_pose pose;
-    hm_placed moved = placed_moved(search->pairs.a, move, &pose);
-    return search->overlaps ? search->overlaps(moved, search->pairs.b)
-                            : hm_general_overlaps(moved, search->pairs.b);
+    return hm_general_overlaps(placed_moved(search->pairs.a, move, &pose), search->pairs.b);
 }
 
-/* Whether the frontier's move leaves an overlap, in which case it has gained a difference.
- * Where that is likely, the search for pieces comes before the quicker test for none. */
-static bool add_blocking_pair(push_searcher *search, bool likely) {
-    hm_push_pairs *pairs = &search->pairs;
-    if (!search->overlaps) {
-        return hm_push_pairs_traverse(pairs);
-    }
-    if (likely ? hm_push_pairs_descend(pairs) : hm_push_pairs_revisit(pairs)) {
-        return true;
-    }
-    return overlaps_after_move(search, search->frontier.move) &&
-           ((!likely && hm_push_pairs_descend(pairs)) || hm_push_pairs_traverse(pairs));
+/* Whether the frontier's move leaves an overlap, in which case it has gained a difference. */
+static bool add_blocking_pair(push_searcher *search) {
+    return search->by_traversal ? hm_push_pairs_traverse(&search->pairs)
+                                : hm_push_pairs_find(&search->pairs);
 }
 
 static push_candidate candidate_of_frontier(const hm_frontier *frontier) {
@@ -64,7 +55,6 @@ static push_candidate candidate_of_frontier(const hm_frontier *frontier) {
     return (push_candidate){frontier->move,
                             hm_difference_contact_at(owner, frontier->move),
                             {owner->members[0], owner->members[1]},
-                            owner->padded,
                             true};
 }
 
@@ -75,20 +65,22 @@ static double promised_depth(const push_searcher *search) {
 /* If this gives up, no move shorter than the frontier's ends the overlap. */
 static bool find_shortest_move(push_searcher *search) {
     hm_frontier *frontier = &search->frontier;
-    while (add_blocking_pair(search, frontier->count == 0)) {
+    size_t enough = both_are(FORM_MASK, search->pairs.a.shape, search->pairs.b.shape)
+                        ? PUSH_DEEP_DIFFERENCES_OF_MASKS
+                        : PUSH_DEEP_DIFFERENCES;
+    do {
         if (!hm_frontier_advance(frontier) || frontier->count > PUSH_MOST_DIFFERENCES ||
-            (frontier->count > PUSH_DEEP_DIFFERENCES &&
-             vec_length(frontier->move) > promised_depth(search))) {
+            (frontier->count > enough && vec_length(frontier->move) > promised_depth(search))) {
             return false;
         }
-    }
+    } while (add_blocking_pair(search));
     return true;
 }
 
 /* Takes one step along a direction. False if its move already ends the overlap. */
 static bool march_one_step(push_searcher *search, hm_vec direction, push_candidate *at) {
     hm_frontier_restart(&search->frontier, at->move);
-    if (!add_blocking_pair(search, true)) {
+    if (!add_blocking_pair(search)) {
         return false;
     }
     hm_frontier_march(&search->frontier, at->move, direction);
@@ -204,15 +196,25 @@ static int32_t member_at_contact(hm_placed shape, int32_t member, hm_vec inside)
     return hm_grid_member_at(shape.shape, shape.skip_one_way, pose_point(&inverse, inside));
 }
 
+static bool is_point_or_segment(const hm_shape *shape) {
+    return shape->form == FORM_CONVEX && shape->has_thin;
+}
+
+static bool is_one_piece_with_area(const hm_shape *shape) {
+    return shape->form == FORM_CONVEX && !shape->has_thin;
+}
+
 static hm_push_result result_of_candidate(const push_searcher *search, push_candidate best) {
     if (!best.has_contact) {
         find_contact_by_sweep(search, &best);
     }
     hm_vec point = best.contact.point;
     hm_vec normal = best.contact.normal;
-    if (best.padded) {
-        hm_vec touching = vec_along(best.move, normal, -HM_THIN_PADDING);
-        best.move = overlaps_after_move(search, touching) ? best.move : touching;
+    /* The padding can be taken up if every pair of pieces was kept that far apart. */
+    if (best.has_contact && !search->pairs.traversed &&
+        (is_point_or_segment(search->pairs.a.shape) ||
+         is_point_or_segment(search->pairs.b.shape))) {
+        best.move = vec_along(best.move, normal, -HM_THIN_PADDING);
     }
     double depth = vec_length(best.move);
     hm_vec in_a = vec_sub(vec_along(point, normal, HM_FRONTIER_DEPTH), best.move);
@@ -226,15 +228,20 @@ static hm_push_result result_of_candidate(const push_searcher *search, push_cand
                             member_at_contact(search->pairs.b, best.members[1], in_b)};
 }
 
-bool hm_search_push(hm_placed a, hm_placed b, hm_overlap_test overlaps, hm_push_result *result) {
+push_outcome hm_search_push(hm_placed a, hm_placed b, bool by_traversal, hm_push_result *result) {
     push_searcher search;
-    search.overlaps = overlaps;
-    hm_frontier_init(&search.frontier);
+    search.by_traversal = by_traversal;
+    hm_frontier_init(&search.frontier,
+                     !is_one_piece_with_area(a.shape) && !is_one_piece_with_area(b.shape));
     hm_push_pairs_init(&search.pairs, a, b, &search.frontier);
+    if (!add_blocking_pair(&search)) {
+        return PUSH_NONE;
+    }
     push_candidate best = find_push(&search);
     hm_frontier_free(&search.frontier);
-    if (!search.frontier.out_of_memory) {
-        *result = result_of_candidate(&search, best);
+    if (search.frontier.out_of_memory) {
+        return PUSH_OUT_OF_MEMORY;
     }
-    return !search.frontier.out_of_memory;
+    *result = result_of_candidate(&search, best);
+    return PUSH_FOUND;
 }

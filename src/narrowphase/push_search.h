@@ -4,10 +4,8 @@
 
 #include "narrowphase/placed.h"
 
-typedef bool (*hm_overlap_test)(hm_placed a, hm_placed b);
-
-/* For shapes in local coordinates that overlap, with the earlier form as a. `overlaps` is a quick
- * test of that. With NULL, every step goes by the general traversal. False if memory ran out. */
-bool hm_search_push(hm_placed a, hm_placed b, hm_overlap_test overlaps, hm_push_result *result);
+/* For shapes in local coordinates. It may find a push for an overlap that counts as touching.
+ * `by_traversal` finds the pieces the slow way, which the tests hold the other to. */
+push_outcome hm_search_push(hm_placed a, hm_placed b, bool by_traversal, hm_push_result *result);
 
 #endif
