@@ -8,7 +8,7 @@ add_library(hitmask-commands STATIC ${sources})
 hitmask_flags(hitmask-commands)
 target_include_directories(hitmask-commands PUBLIC .)
 target_include_directories(hitmask-commands SYSTEM PRIVATE ${HITMASK_STB_INCLUDE_DIR})
-target_link_libraries(hitmask-commands PUBLIC hitmask-assets PkgConfig::HITMASK_TOOL_LIBS
+target_link_libraries(hitmask-commands PUBLIC hitmask-readers PkgConfig::HITMASK_TOOL_LIBS
                       $<$<BOOL:${UNIX}>:m>)
 
 add_executable(hitmask-tool main.c)

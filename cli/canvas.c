@@ -17,12 +17,12 @@ colour colour_faded(colour base, double opacity) {
     return (base & 0xFFFFFF00) | (colour)((base & 0xFF) * opacity);
 }
 
-bool canvas_make(canvas *into, int32_t width, int32_t height, failure *why) {
+bool canvas_make(canvas *into, int32_t width, int32_t height, hm_failure *why) {
     *into = (canvas){width * SAMPLES, height * SAMPLES, NULL};
     size_t count = (size_t)into->width * (size_t)into->height;
     uint8_t *rgb = into->rgb = malloc(count * 3);
     if (!rgb) {
-        return fail_memory(why);
+        return hm_reject_memory(why);
     }
     for (size_t i = 0; i < count; i++) {
         *rgb++ = COLOUR_BACKGROUND >> 24;
@@ -52,24 +52,24 @@ static void average_samples(const canvas *picture, size_t x, size_t y, uint8_t *
     }
 }
 
-static bool write_png(png_image *image, const uint8_t *pixels, const char *path, failure *why) {
+static bool write_png(png_image *image, const uint8_t *pixels, const char *path, hm_failure *why) {
     FILE *file = output_open(path, why);
     if (!file) {
         return false;
     }
     bool written = png_image_write_to_stdio(image, file, 0, pixels, 0, NULL);
     return output_close(file, path, why) &&
-           (written || fail(why, "cannot write %s: %s", path, image->message));
+           (written || hm_reject(why, "cannot write %s: %s", path, image->message));
 }
 
-bool canvas_save(const canvas *picture, const char *path, failure *why) {
+bool canvas_save(const canvas *picture, const char *path, hm_failure *why) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture->width / SAMPLES,
                        .height = (png_uint_32)picture->height / SAMPLES,
                        .format = PNG_FORMAT_RGB};
     uint8_t *pixels = malloc((size_t)image.width * image.height * 3);
     if (!pixels) {
-        return fail_memory(why);
+        return hm_reject_memory(why);
     }
     for (size_t y = 0; y < image.height; y++) {
         for (size_t x = 0; x < image.width; x++) {

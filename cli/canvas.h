@@ -2,7 +2,7 @@
 #ifndef HITMASK_CLI_CANVAS_H
 #define HITMASK_CLI_CANVAS_H
 
-#include "failure.h"
+#include "formats/failure.h"
 
 enum {
     SAMPLES = 3,    /* along each side of a pixel */
@@ -28,9 +28,9 @@ typedef struct {
 } canvas;
 
 /* Sizes and places are in pixels, unless they are said to be in samples. */
-bool canvas_make(canvas *into, int32_t width, int32_t height, failure *why);
+bool canvas_make(canvas *into, int32_t width, int32_t height, hm_failure *why);
 void canvas_free(canvas *picture);
-bool canvas_save(const canvas *picture, const char *path, failure *why);
+bool canvas_save(const canvas *picture, const char *path, hm_failure *why);
 
 /* The samples that `box` reaches, cut to the canvas and `slack` samples round it. */
 hm_region canvas_samples(const canvas *picture, hm_box box, int32_t slack);

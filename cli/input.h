@@ -2,16 +2,14 @@
 #ifndef HITMASK_CLI_INPUT_H
 #define HITMASK_CLI_INPUT_H
 
-#include "failure.h"
-#include "reader.h"
+#include "formats/document.h"
+#include "formats/failure.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* For one query line or scene file. Together they keep the parsed form under 400 MB. */
 enum {
     MAX_JSON_MEBIBYTES = 32,
-    MAX_JSON_NESTING = 100,
     MAX_JSON_VALUES = 2000000,
     MAX_JSON_OBJECTS = 250000
 };
@@ -20,21 +18,20 @@ enum {
 typedef struct {
     char *bytes;
     size_t length, capacity;
+    const char *encoding;         /* of UTF-16, as Windows PowerShell writes; else NULL */
     bool too_long, out_of_memory; /* the rest was dropped */
-    bool ended_with_cr;
+    bool started, ended_with_cr;
 } text;
 
 /* "-" is standard input. */
-FILE *input_open(const char *path, failure *why);
+FILE *input_open(const char *path, hm_failure *why);
 /* Closes the file. False if reading it went wrong. */
-bool input_close(FILE *file, const char *path, failure *why);
+bool input_close(FILE *file, const char *path, hm_failure *why);
 
-void text_read_all(text *into, reader *from);
+void text_read_all(text *into, FILE *from);
 /* A line ends with LF, CRLF or CR. False when the input has ended. */
-bool text_read_line(text *into, reader *from);
-bool text_is_blank(const text *source);
-json_t *text_parse(const text *source, failure *why);
-/* In a text that parses, the line of an item of the list at a top-level `key`. */
-int text_line_of_item(const text *source, const char *key, size_t index);
+bool text_read_line(text *into, FILE *from);
+/* Parses into an empty document, and gives its root. A blank text gives NULL and no failure. */
+const hm_node *text_parse(const text *source, hm_document *into, hm_failure *why);
 
 #endif

@@ -32,7 +32,7 @@ static void print_overview(FILE *out) {
 /* The place of the first of `choices` among the words; 0 if there is none. */
 static int find_word(int count, char **words, const char *choices) {
     for (int i = 1; i < count; i++) {
-        if (is_one_of(words[i], choices)) {
+        if (hm_is_one_of(words[i], choices)) {
             return i;
         }
     }
@@ -48,7 +48,7 @@ static int find_name(int count, char **words) {
     return at < count ? at : 0;
 }
 
-static const command *find_command(const char *name, failure *why) {
+static const command *find_command(const char *name, hm_failure *why) {
     char choices[64] = "";
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(name, commands[i]->name) == 0) {
@@ -57,28 +57,28 @@ static const command *find_command(const char *name, failure *why) {
         size_t used = strlen(choices);
         snprintf(choices + used, sizeof choices - used, "%s%s", i ? " " : "", commands[i]->name);
     }
-    fail_unknown(why, "command", name, choices);
+    hm_reject_unknown(why, "command", name, choices);
     return NULL;
 }
 
-static bool choose_simd(const arguments *given, failure *why) {
+static bool choose_simd(const arguments *given, hm_failure *why) {
     const char *name = option_text(given, "simd");
-    return !name || hm_set_simd(name, &why->library) || fail_in(why, "--simd");
+    return !name || hm_set_simd(name, &why->library) || hm_reject_in(why, "--simd");
 }
 
-static int run_command(const command *chosen, int count, char **words, failure *why) {
+static int run_command(const command *chosen, int count, char **words, hm_failure *why) {
     arguments given;
     int status = STATUS_ERROR;
     if (arguments_read(chosen, count, words, &given, why) && choose_simd(&given, why)) {
-        library *files = library_new(hm_assets_new(NULL, NULL), why);
+        hm_assets *files = hm_assets_new(NULL, &why->library);
         status = files ? chosen->run(&given, files, why) : STATUS_ERROR;
-        library_free(files);
+        hm_assets_free(files);
     }
     arguments_free(&given);
     return status;
 }
 
-static int print_version(const arguments *given, library *files, failure *why) {
+static int print_version(const arguments *given, hm_assets *files, hm_failure *why) {
     (void)given, (void)files, (void)why;
     printf("hitmask %s (%s)\n", hm_version(), hm_simd());
     return STATUS_OK;
@@ -88,12 +88,12 @@ static const command version_command = {
     .usage = "hitmask --version", .options = "", .shape_flags = "", .run = print_version};
 
 /* Runs a command on all the words but the one that named it. */
-static int run_named(const command *chosen, int count, char **words, int name, failure *why) {
+static int run_named(const command *chosen, int count, char **words, int name, hm_failure *why) {
     memmove(words + name, words + name + 1, (size_t)(count - name - 1) * sizeof *words);
     return run_command(chosen, count - 2, words + 1, why);
 }
 
-static int dispatch(int count, char **words, failure *why) {
+static int dispatch(int count, char **words, hm_failure *why) {
     int name = find_name(count, words);
     bool wants_help = find_word(count, words, "--help -h") || find_word(count, words, "help") == 1;
     int version = find_word(count, words, "--version");
@@ -113,15 +113,15 @@ static int dispatch(int count, char **words, failure *why) {
 }
 
 int main(int count, char **words) {
-    failure why = {0};
+    hm_failure why = {0};
     int status = dispatch(count, words, &why);
     if (status != STATUS_ERROR && !output_close(stdout, NULL, &why)) {
         status = STATUS_ERROR;
     }
-    if (status == STATUS_ERROR && failure_text(&why)[0]) {
+    if (status == STATUS_ERROR && hm_failure_text(&why)[0]) {
         fflush(stdout);
         fputs("hitmask: ", stderr);
-        print_name(stderr, failure_text(&why));
+        print_name(stderr, hm_failure_text(&why));
         fputs("\n", stderr);
     }
     return status;

@@ -1,109 +1,107 @@
 #include "operand.h"
 
-#include "fields.h"
 #include "input.h"
 #include "output.h"
 
 #include <math.h>
 #include <string.h>
 
-static json_t *corners_of(const json_t *numbers, failure *why) {
-    if (json_array_size(numbers) % 2) {
-        fail(why, "a polygon needs an x and a y for each corner");
-        return NULL;
-    }
-    json_t *corners = json_array();
-    for (size_t i = 0; i < json_array_size(numbers); i += 2) {
-        json_t *corner =
-            json_pack("[OO]", json_array_get(numbers, i), json_array_get(numbers, i + 1));
-        if (!append(corners, corner, why)) {
-            json_decref(corners);
+/* Adds the flags, then the file. Gives its kind. */
+static const char *add_file(hm_document *into, hm_assets *files, const char *path,
+                            const hm_node *flags, hm_failure *why) {
+    const char *kind = library_kind(files, path, why);
+    for (const hm_node *flag = kind ? flags->first : NULL; flag; flag = flag->next) {
+        hm_node field = *flag;
+        if (strcmp(kind, "image") == 0 && strcmp(flag->name, "frame") == 0 &&
+            !flag_as_number(flag, &field, why)) {
             return NULL;
         }
+        hm_document_add_copy(into, field.name, &field);
     }
-    return corners;
+    if (kind) {
+        hm_document_add_string(into, kind, path);
+    }
+    return kind;
 }
 
-static json_t *object_of(const char *key, json_t *value, failure *why) {
-    json_t *object = json_object();
-    if (!put(object, key, value, why)) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
-}
-
-static json_t *plain_shape(const char *kind, const char *written, failure *why) {
-    json_t *numbers = numbers_from_text(written, why);
-    if (numbers && strcmp(kind, "polygon") == 0) {
-        json_t *corners = corners_of(numbers, why);
-        json_decref(numbers);
-        numbers = corners;
-    }
-    return numbers ? object_of(kind, numbers, why) : NULL;
-}
-
-static json_t *file_shape(library *files, const char *path, json_t *flags, failure *why) {
-    const char *kind = library_kind(files, path, why);
-    if (!kind || (strcmp(kind, "image") == 0 && !flag_to_number(flags, "frame", why))) {
-        return NULL;
-    }
-    return object_of(kind, json_string_nocheck(path), why);
+static bool is_chopped(const hm_node *flags) {
+    return hm_node_get(flags, "grid") || hm_node_get(flags, "cell");
 }
 
 /* A file of many shapes needs the flag that picks one. */
-static json_t *picked_shape(library *files, const char *path, json_t *flags, failure *why) {
-    json_t *shape = file_shape(files, path, flags, why);
-    bool has_frames =
-        has_field(shape, "atlas") ||
-        (has_field(shape, "image") && (has_field(flags, "grid") || has_field(flags, "cell")));
-    const char *part = has_field(shape, "map") ? "layer" : has_frames ? "frame" : NULL;
-    if (part && !has_field(flags, part)) {
-        fail(why, "%s needs --%s; hitmask show lists its %ss", path, part, part);
-        json_decref(shape);
-        return NULL;
+static bool add_picked(hm_document *into, hm_assets *files, const char *path, const hm_node *flags,
+                       hm_failure *why) {
+    const char *kind = add_file(into, files, path, flags, why);
+    if (!kind) {
+        return false;
     }
-    return shape;
+    const char *part = strcmp(kind, "map") == 0                          ? "layer"
+                       : strcmp(kind, "atlas") == 0 || is_chopped(flags) ? "frame"
+                                                                         : NULL;
+    return !part || hm_node_get(flags, part) ||
+           hm_reject(why, "%s needs --%s; hitmask show lists its %ss", path, part, part);
 }
 
-static json_t *written_shape(library *files, const char *word, json_t *flags, failure *why) {
-    if (word[0] == '{') {
-        return text_parse(&(text){.bytes = (char *)word, .length = strlen(word)}, why);
+/* Of two fields with one name, the first counts. */
+static void add_fields(hm_document *into, const hm_node *object) {
+    for (const hm_node *field = object->first; field; field = field->next) {
+        hm_document_add_copy(into, field->name, field);
     }
+}
+
+static bool add_json(hm_document *into, const char *word, hm_failure *why) {
+    hm_document parsed;
+    hm_document_init(&parsed);
+    const hm_node *shape =
+        text_parse(&(text){.bytes = (char *)word, .length = strlen(word)}, &parsed, why);
+    if (shape) {
+        add_fields(into, shape);
+    }
+    hm_document_clear(&parsed);
+    return shape != NULL;
+}
+
+static bool add_written(hm_document *into, hm_assets *files, const char *word, const hm_node *flags,
+                        hm_failure *why) {
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
     /* One letter and a colon start a path on Windows. */
-    if (length < 2 || word[length] != ':' || !strchr("+-.0123456789", word[length + 1])) {
-        return picked_shape(files, word, flags, why);
+    bool is_plain = length >= 2 && word[length] == ':' && strchr("+-.0123456789", word[length + 1]);
+    if (word[0] != '{' && !is_plain) {
+        return add_picked(into, files, word, flags, why);
+    }
+    add_fields(into, flags);
+    if (!is_plain) {
+        return add_json(into, word, why);
     }
     char kind[32];
     snprintf(kind, sizeof kind, "%.*s", (int)length, word);
-    if (!is_one_of(kind, PLAIN_KINDS)) {
-        fail_unknown(why, "shape", kind, PLAIN_KINDS);
-        return NULL;
+    if (!hm_is_one_of(kind, PLAIN_KINDS)) {
+        return hm_reject_unknown(why, "shape", kind, PLAIN_KINDS);
     }
-    return plain_shape(kind, word + length + 1, why);
+    hm_document_open(into, HM_NODE_ARRAY, kind, 0);
+    bool ok = add_numbers(into, word + length + 1, strcmp(kind, "polygon") == 0, why);
+    hm_document_close(into);
+    return ok;
 }
 
-static json_t *with_flags(json_t *shape, json_t *flags, failure *why) {
-    if (shape && json_object_update(shape, flags) != 0) {
-        json_decref(shape);
-        fail_memory(why);
-        return NULL;
-    }
-    return shape;
+static bool close_fields(hm_document *fields, hm_failure *why) {
+    return hm_document_close(fields) || hm_reject(why, "%s", fields->error.message);
 }
 
-json_t *operand_shape(library *files, const arguments *given, size_t index, failure *why) {
-    json_t *flags = given->shape_flags[index];
-    return with_flags(written_shape(files, given->operands[index], flags, why), flags, why);
+bool add_operand(hm_document *into, const char *name, hm_assets *files, const arguments *given,
+                 size_t index, hm_failure *why) {
+    hm_document_open(into, HM_NODE_OBJECT, name, 0);
+    return (add_written(into, files, given->operands[index], given->shape_flags[index], why) &&
+            close_fields(into, why)) ||
+           hm_reject_in(why, "%s", name);
 }
 
-static bool count_sheet_frames(frame_list *list, failure *why) {
+static bool count_sheet_frames(frame_list *list, hm_failure *why) {
     hm_sheet sheet;
-    if (!sheet_read(list->source, &sheet, why)) {
+    if (!hm_sheet_read(list->source, &sheet, why)) {
         return false;
     }
-    const hm_pixels *image = hm_assets_image(library_assets(list->files), list->path, NULL);
+    const hm_pixels *image = &hm_reader_entry(&list->files->reader, list->path, NULL)->image;
     list->count = hm_sheet_frame_count(&sheet, image->width, image->height, &why->library);
     hm_region region = {0};
     while (
@@ -112,37 +110,39 @@ static bool count_sheet_frames(frame_list *list, failure *why) {
         region.y == sheet.margin) {
         list->columns++;
     }
-    return list->count > 0 || fail_in(why, "%s", list->path);
+    return list->count > 0 || hm_reject_in(why, "%s", list->path);
 }
 
-bool frame_list_open(library *files, const arguments *given, frame_list *list, failure *why) {
-    json_t *flags = given->shape_flags[0];
+bool frame_list_open(hm_assets *files, const arguments *given, frame_list *list, hm_failure *why) {
+    const hm_node *flags = given->shape_flags[0];
     *list = (frame_list){.files = files, .path = given->operands[0], .count = 1};
-    list->source = with_flags(file_shape(files, list->path, flags, why), flags, why);
-    if (!list->source) {
+    hm_document_init(&list->fields);
+    hm_document_open(&list->fields, HM_NODE_OBJECT, NULL, 0);
+    list->kind = add_file(&list->fields, files, list->path, flags, why);
+    if (!list->kind || !close_fields(&list->fields, why)) {
         return false;
     }
-    list->kind = library_kind(files, list->path, why);
-    if (has_field(list->source, "map")) {
+    list->source = list->fields.root;
+    if (hm_node_get(list->source, "map")) {
         list->count = 0;
         return true;
     }
-    if (has_field(list->source, "atlas")) {
-        list->atlas = hm_assets_atlas(library_assets(files), list->path, NULL);
+    if (hm_node_get(list->source, "atlas")) {
+        list->atlas = hm_assets_atlas(files, list->path, NULL);
     }
-    list->is_whole = !has_field(flags, "frame") &&
-                     (list->atlas || has_field(flags, "grid") || has_field(flags, "cell"));
+    list->is_whole = !hm_node_get(flags, "frame") && (list->atlas || is_chopped(flags));
     if (list->is_whole && list->atlas) {
         list->count = hm_atlas_frame_count(list->atlas);
     } else if (list->is_whole && !count_sheet_frames(list, why)) {
         return false;
     }
-    return list->count <= MAX_FRAMES || fail(why, "%s: %d frames are more than the limit of %d",
-                                             list->path, list->count, MAX_FRAMES);
+    return list->count <= MAX_FRAMES ||
+           hm_reject(why, "%s: %d frames are more than the limit of %d", list->path, list->count,
+                     MAX_FRAMES);
 }
 
 void frame_list_free(frame_list *list) {
-    json_decref(list->source);
+    hm_document_clear(&list->fields);
 }
 
 const hm_frame *frame_list_namesake(const frame_list *list, int32_t index) {
@@ -150,37 +150,21 @@ const hm_frame *frame_list_namesake(const frame_list *list, int32_t index) {
     return frame && hm_atlas_find_frame(list->atlas, frame->name, NULL) != frame ? frame : NULL;
 }
 
-static bool read_frame(frame_list *list, int32_t index, figure *mask, failure *why) {
-    const hm_frame *namesake = frame_list_namesake(list, index);
-    if (!namesake) {
-        return figure_read(list->files, list->source, mask, why);
-    }
-    *mask = (figure){library_frame(list->files, namesake, list->source, why), hm_pose_at(0, 0)};
-    return mask->shape != NULL;
-}
-
-json_t *frame_list_get(frame_list *list, int32_t index, figure *mask, failure *why) {
-    mask->shape = NULL;
-    if (list->is_whole) {
-        json_t *frame = list->atlas ? json_string_nocheck(hm_atlas_frame(list->atlas, index)->name)
-                                    : json_integer(index);
-        if (!put(list->source, "frame", frame, why)) {
-            return NULL;
-        }
-    }
-    if (!read_frame(list, index, mask, why)) {
+json_t *frame_list_get(frame_list *list, int32_t index, hm_figure *mask, hm_failure *why) {
+    hm_node by_index = {.type = HM_NODE_INTEGER, .name = "frame", .text = "", .number = index};
+    hm_node shape = list->is_whole ? with_field(list->source, &by_index) : *list->source;
+    if (!hm_figure_read(&list->files->reader, &shape, mask, why)) {
         return NULL;
     }
-    json_t *frame = json_object_get(list->source, "frame");
+    const hm_frame *art = hm_file_shape_art(&list->files->reader, mask->shape);
+    const hm_node *frame = hm_node_get(&shape, "frame");
+    json_t *label = art && art->name ? text_json(art->name) : frame ? node_json(frame) : NULL;
     json_t *entry =
-        json_pack("{so*sisisI}", "frame",
-                  json_is_string(frame) ? text_json(json_string_value(frame)) : json_incref(frame),
-                  "width", hm_mask_width(mask->shape), "height", hm_mask_height(mask->shape),
-                  "pixels", (json_int_t)hm_mask_count(mask->shape));
-    const hm_frame *art = library_art(list->files, mask->shape);
-    if (!entry || (art->has_pivot && !put(entry, "pivot", vec_json(art->pivot), why))) {
+        json_pack("{so*sisisI}", "frame", label, "width", hm_mask_width(mask->shape), "height",
+                  hm_mask_height(mask->shape), "pixels", (json_int_t)hm_mask_count(mask->shape));
+    if (!entry || !art || (art->has_pivot && !put(entry, "pivot", vec_json(art->pivot), why))) {
         json_decref(entry);
-        fail_memory(why);
+        hm_reject_memory(why);
         return NULL;
     }
     return entry;

@@ -3,10 +3,11 @@
 #define HITMASK_CLI_OPERAND_H
 
 #include "command.h"
-#include "shapes.h"
+#include "output.h"
 
-/* A file, KIND:NUMBERS or JSON, joined with the flags that follow it. */
-json_t *operand_shape(library *files, const arguments *given, size_t index, failure *why);
+/* A file, KIND:NUMBERS or JSON, joined with the flags that follow it, as the field `name`. */
+bool add_operand(hm_document *into, const char *name, hm_assets *files, const arguments *given,
+                 size_t index, hm_failure *why);
 
 enum {
     MAX_FRAMES = 65536
@@ -14,9 +15,10 @@ enum {
 
 /* The masks in one file: an image, or the frames of a sheet or atlas. */
 typedef struct {
-    library *files;
+    hm_assets *files;
     const char *path, *kind;
-    json_t *source;
+    hm_document fields;
+    const hm_node *source; /* the file with its flags, as a query writes a shape */
     int32_t count;
     int32_t columns;       /* of a sheet; else 0 */
     bool is_whole;         /* every frame of a sheet or atlas is wanted */
@@ -24,10 +26,10 @@ typedef struct {
 } frame_list;
 
 /* Of the first operand. A map has no frames. Call frame_list_free whether or not it succeeds. */
-bool frame_list_open(library *files, const arguments *given, frame_list *list, failure *why);
+bool frame_list_open(hm_assets *files, const arguments *given, frame_list *list, hm_failure *why);
 void frame_list_free(frame_list *list);
 /* Makes one mask, and an object with its "frame" if it is one, "width", "height" and "pixels". */
-json_t *frame_list_get(frame_list *list, int32_t index, figure *mask, failure *why);
+json_t *frame_list_get(frame_list *list, int32_t index, hm_figure *mask, hm_failure *why);
 /* An atlas's frame, if an earlier one has its name; else NULL. */
 const hm_frame *frame_list_namesake(const frame_list *list, int32_t index);
 /* What to call the frame that an object from frame_list_get describes; "" for a whole image. */

@@ -35,12 +35,51 @@ json_t *text_json(const char *text) {
     return value;
 }
 
-bool put(json_t *object, const char *key, json_t *value, failure *why) {
-    return json_object_set_new(object, key, value) == 0 || fail_memory(why);
+static json_t *children_json(const hm_node *node) {
+    bool is_list = node->type == HM_NODE_ARRAY;
+    json_t *all = is_list ? json_array() : json_object();
+    for (const hm_node *child = node->first; all && child; child = child->next) {
+        json_t *value = node_json(child);
+        if (is_list ? json_array_append_new(all, value)
+                    : json_object_set_new(all, child->name, value)) {
+            json_decref(all);
+            return NULL;
+        }
+    }
+    return all;
 }
 
-bool append(json_t *list, json_t *value, failure *why) {
-    return json_array_append_new(list, value) == 0 || fail_memory(why);
+json_t *node_json(const hm_node *node) {
+    switch (node->type) {
+    case HM_NODE_NULL:
+        return json_null();
+    case HM_NODE_BOOL:
+        return json_boolean(node->number != 0);
+    case HM_NODE_NUMBER:
+    case HM_NODE_INTEGER:
+        /* An integer that a double cannot hold has kept its digits. */
+        return *node->text ? json_integer(strtoll(node->text, NULL, 10)) : json_real(node->number);
+    case HM_NODE_TEXT:
+        return text_json(node->text);
+    default:
+        return children_json(node);
+    }
+}
+
+bool has_field(const json_t *object, const char *key) {
+    return json_object_get(object, key) != NULL;
+}
+
+double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+bool put(json_t *object, const char *key, json_t *value, hm_failure *why) {
+    return json_object_set_new(object, key, value) == 0 || hm_reject_memory(why);
+}
+
+bool append(json_t *list, json_t *value, hm_failure *why) {
+    return json_array_append_new(list, value) == 0 || hm_reject_memory(why);
 }
 
 void print_number(FILE *out, double number) {
@@ -119,21 +158,21 @@ bool has_extension(const char *path, const char *choices) {
     for (size_t i = 0; dot && dot[i + 1] && i + 1 < sizeof extension; i++) {
         extension[i] = (char)tolower((unsigned char)dot[i + 1]);
     }
-    return is_one_of(extension, choices);
+    return hm_is_one_of(extension, choices);
 }
 
-FILE *output_open(const char *path, failure *why) {
+FILE *output_open(const char *path, hm_failure *why) {
     FILE *file = path ? fopen(path, "wb") : stdout;
     if (!file) {
-        fail(why, "cannot write %s: %s", path, strerror(errno));
+        hm_reject(why, "cannot write %s: %s", path, strerror(errno));
     }
     return file;
 }
 
-bool output_close(FILE *file, const char *path, failure *why) {
+bool output_close(FILE *file, const char *path, hm_failure *why) {
     bool ok = fflush(file) == 0 && !ferror(file);
     if (path) {
         ok = fclose(file) == 0 && ok;
     }
-    return ok || fail(why, "cannot write %s: %s", path ? path : "the output", strerror(errno));
+    return ok || hm_reject(why, "cannot write %s: %s", path ? path : "the output", strerror(errno));
 }

@@ -30,26 +30,26 @@ static hm_region samples_round(const painter *on, hm_box box) {
     return canvas_samples(&on->picture, pixels, EDGE);
 }
 
-static hm_region samples_under(const painter *on, const figure *placed) {
+static hm_region samples_under(const painter *on, const hm_figure *placed) {
     hm_box bounds;
     return hm_shape_bounds(placed->shape, &placed->pose, &bounds, NULL) ? samples_round(on, bounds)
                                                                         : (hm_region){0};
 }
 
 /* Free `into->covered` whether or not it succeeds. */
-static bool stencil_cut(const painter *on, const figure *placed, hm_region region, stencil *into,
-                        failure *why) {
+static bool stencil_cut(const painter *on, const hm_figure *placed, hm_region region, stencil *into,
+                        hm_failure *why) {
     size_t count = (size_t)region.width * (size_t)region.height;
     *into = (stencil){region, calloc(count + 1, 1)};
     if (!into->covered || !count) {
-        return into->covered || fail_memory(why);
+        return into->covered || hm_reject_memory(why);
     }
     hm_pose pose = pose_in_samples(on, &placed->pose, region);
     hm_shape *mask = hm_mask_new(region.width, region.height, &why->library);
     bool ok = mask && hm_mask_paint(mask, placed->shape, &pose, NULL, &why->library) &&
               hm_mask_read(mask, NULL, into->covered, (size_t)region.width, &why->library);
     hm_shape_release(mask);
-    return ok || fail_in(why, "cannot draw the picture");
+    return ok || hm_reject_in(why, "cannot draw the picture");
 }
 
 static bool covers(const stencil *cut, int32_t x, int32_t y) {
@@ -94,7 +94,7 @@ static colour art_at(const hm_frame *art, int32_t x, int32_t y) {
     return page_colour(art->page, region.x + at[0], region.y + at[1]);
 }
 
-static void copy_art(painter *on, const figure *placed, hm_region region, bool only_solid,
+static void copy_art(painter *on, const hm_figure *placed, hm_region region, bool only_solid,
                      double opacity) {
     hm_pose forth = pose_in_samples(on, &placed->pose, (hm_region){0});
     hm_pose back;
@@ -115,13 +115,13 @@ static void copy_art(painter *on, const figure *placed, hm_region region, bool o
     }
 }
 
-void paint_art(painter *on, const figure *placed, double opacity) {
+void paint_art(painter *on, const hm_figure *placed, double opacity) {
     hm_box whole = {0, 0, hm_mask_width(placed->shape), hm_mask_height(placed->shape)};
     copy_art(on, placed, samples_round(on, whole), false, opacity);
 }
 
 /* A shape with no area is a point or a diagonal of its own bounds. */
-static void stroke_thin(painter *on, const figure *placed, hm_box bounds, colour ink) {
+static void stroke_thin(painter *on, const hm_figure *placed, hm_box bounds, colour ink) {
     hm_shape *corner = hm_point(bounds.x, bounds.y, NULL);
     bool falls = hm_intersects(placed->shape, NULL, corner, NULL);
     hm_shape_release(corner);
@@ -133,10 +133,10 @@ static void stroke_thin(painter *on, const figure *placed, hm_box bounds, colour
 }
 
 /* What a stencil cannot show: sprites' colours, and points and segments, which cover no sample. */
-static void paint_details(painter *on, const figure *placed, colour ink, double opacity) {
+static void paint_details(painter *on, const hm_figure *placed, colour ink, double opacity) {
     int32_t count = hm_shape_member_count(placed->shape);
     for (int32_t i = 0; i < count; i++) {
-        figure member = {0};
+        hm_figure member = {0};
         member.shape = hm_shape_retain(hm_shape_member(placed->shape, i, &member.pose, NULL));
         if (member.shape) {
             member.pose = hm_pose_compose(&placed->pose, &member.pose);
@@ -155,8 +155,8 @@ static void paint_details(painter *on, const figure *placed, colour ink, double 
     }
 }
 
-static bool paint_faded(painter *on, const figure *placed, colour ink, double opacity,
-                        failure *why) {
+static bool paint_faded(painter *on, const hm_figure *placed, colour ink, double opacity,
+                        hm_failure *why) {
     stencil cut;
     bool ok = stencil_cut(on, placed, samples_under(on, placed), &cut, why);
     if (ok) {
@@ -170,19 +170,19 @@ static bool paint_faded(painter *on, const figure *placed, colour ink, double op
     return ok;
 }
 
-bool paint_figure(painter *on, const figure *placed, colour ink, failure *why) {
+bool paint_figure(painter *on, const hm_figure *placed, colour ink, hm_failure *why) {
     return paint_faded(on, placed, ink, 1, why);
 }
 
-bool paint_ghost(painter *on, const figure *placed, hm_vec move, colour ink, failure *why) {
-    figure moved = figure_moved(placed, move);
+bool paint_ghost(painter *on, const hm_figure *placed, hm_vec move, colour ink, hm_failure *why) {
+    hm_figure moved = figure_moved(placed, move);
     return paint_faded(on, &moved, ink, 0.3, why);
 }
 
-bool paint_shared(painter *on, const figure *a, const figure *b, failure *why) {
+bool paint_shared(painter *on, const hm_figure *a, const hm_figure *b, hm_failure *why) {
     hm_shared_result shared;
     if (!hm_shared(a->shape, &a->pose, b->shape, &b->pose, &shared, &why->library)) {
-        return !library_failed(why);
+        return !hm_library_failed(why);
     }
     hm_region region = samples_round(on, shared.bounds);
     stencil both = {0};

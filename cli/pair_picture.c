@@ -19,14 +19,14 @@ typedef struct {
 } marks;
 
 /* Turns "shared,push" into "shared push", checking each word. */
-static bool read_marks(const char *list, char *words, size_t capacity, failure *why) {
+static bool read_marks(const char *list, char *words, size_t capacity, hm_failure *why) {
     words[0] = 0;
     while (*list) {
         char word[32];
         size_t length = strcspn(list, ",");
         snprintf(word, sizeof word, "%.*s", (int)length, list);
-        if (!is_one_of(word, MARKS)) {
-            return fail_unknown(why, "mark", word, MARKS);
+        if (!hm_is_one_of(word, MARKS)) {
+            return hm_reject_unknown(why, "mark", word, MARKS);
         }
         size_t used = strlen(words);
         snprintf(words + used, capacity - used, "%s ", word);
@@ -35,40 +35,40 @@ static bool read_marks(const char *list, char *words, size_t capacity, failure *
     return true;
 }
 
-static bool choose_marks(const pair *two, const json_t *answers, const char *list, marks *chosen,
-                         failure *why) {
+static bool choose_marks(const hm_query_pair *two, const json_t *answers, const char *list,
+                         marks *chosen, hm_failure *why) {
     const char *usual = two->moves ? "shared,push,sweep" : "shared,push,gap";
     char words[128];
     if (!read_marks(list ? list : usual, words, sizeof words, why)) {
         return false;
     }
-    chosen->shared = is_one_of("shared", words) && two->shared.area > 0;
-    chosen->bounds = is_one_of("bounds", words) && two->shared.area > 0;
-    chosen->gap = is_one_of("gap", words) && two->gap.distance > 0;
-    chosen->push = is_one_of("push", words) && two->push.depth > 0;
-    chosen->sweep = is_one_of("sweep", words) && two->moves && !two->hit.starts_overlapping;
+    chosen->shared = hm_is_one_of("shared", words) && two->shared.area > 0;
+    chosen->bounds = hm_is_one_of("bounds", words) && two->shared.area > 0;
+    chosen->gap = hm_is_one_of("gap", words) && two->gap.distance > 0;
+    chosen->push = hm_is_one_of("push", words) && two->push.depth > 0;
+    chosen->sweep = hm_is_one_of("sweep", words) && two->moves && !two->hit.starts_overlapping;
     chosen->hit = chosen->sweep && json_is_number(json_object_get(answers, "time"));
     double time = chosen->hit ? two->hit.time : 1;
     chosen->travel = (hm_vec){two->move.x * time, two->move.y * time};
     return true;
 }
 
-static hm_box bounds_of(const figure *placed) {
+static hm_box bounds_of(const hm_figure *placed) {
     hm_box bounds = {0};
     hm_shape_bounds(placed->shape, &placed->pose, &bounds, NULL);
     return bounds;
 }
 
-static double size_of(const figure *placed) {
+static double size_of(const hm_figure *placed) {
     hm_box bounds = bounds_of(placed);
     return fmax(bounds.width, bounds.height);
 }
 
 /* Of a shape that dwarfs the other, as a level does a sprite, shows only the part nearby. */
-static void include_both(stage *set, const pair *two) {
+static void include_both(stage *set, const hm_query_pair *two) {
     bool a_is_smaller = size_of(&two->a) < size_of(&two->b);
-    const figure *small = a_is_smaller ? &two->a : &two->b;
-    const figure *large = a_is_smaller ? &two->b : &two->a;
+    const hm_figure *small = a_is_smaller ? &two->a : &two->b;
+    const hm_figure *large = a_is_smaller ? &two->b : &two->a;
     double size = size_of(small);
     stage_include_figure(set, small);
     if (size == 0 || size_of(large) < 16 * size) {
@@ -81,12 +81,12 @@ static void include_both(stage *set, const pair *two) {
                                 near.height + 2 * reach});
 }
 
-static void include_moved(stage *set, const figure *placed, hm_vec move) {
-    figure moved = figure_moved(placed, move);
+static void include_moved(stage *set, const hm_figure *placed, hm_vec move) {
+    hm_figure moved = figure_moved(placed, move);
     stage_include_figure(set, &moved);
 }
 
-static void plan(stage *set, const pair *two, const marks *chosen, const char *verdict) {
+static void plan(stage *set, const hm_query_pair *two, const marks *chosen, const char *verdict) {
     include_both(set, two);
     stage_label(set, 0, verdict);
     stage_label(set, colour_of(0), "a");
@@ -116,7 +116,7 @@ static void plan(stage *set, const pair *two, const marks *chosen, const char *v
 }
 
 /* An arrow from the middle of a figure, as long as its move. */
-static void mark_move(painter *on, const figure *placed, hm_vec move, colour ink) {
+static void mark_move(painter *on, const hm_figure *placed, hm_vec move, colour ink) {
     hm_box bounds = bounds_of(placed);
     hm_vec from = {bounds.x + bounds.width / 2, bounds.y + bounds.height / 2};
     canvas_arrow(&on->picture, painter_point(on, from),
@@ -148,7 +148,7 @@ static void mark_hit(painter *on, const hm_hit *hit) {
     canvas_dot(&on->picture, point, COLOUR_SWEEP);
 }
 
-static void mark_measures(painter *on, const pair *two, const marks *chosen) {
+static void mark_measures(painter *on, const hm_query_pair *two, const marks *chosen) {
     if (chosen->bounds) {
         mark_bounds(on, two->shared.bounds);
     }
@@ -167,7 +167,8 @@ static void mark_measures(painter *on, const pair *two, const marks *chosen) {
     }
 }
 
-static bool paint_pair(painter *on, const pair *two, const marks *chosen, failure *why) {
+static bool paint_pair(painter *on, const hm_query_pair *two, const marks *chosen,
+                       hm_failure *why) {
     /* The smaller goes on top, or one sprite inside another would be hidden. */
     bool a_on_top = size_of(&two->a) <= size_of(&two->b);
     return paint_figure(on, a_on_top ? &two->b : &two->a, colour_of(a_on_top), why) &&
@@ -177,8 +178,8 @@ static bool paint_pair(painter *on, const pair *two, const marks *chosen, failur
            (!chosen->shared || paint_shared(on, &two->a, &two->b, why));
 }
 
-bool draw_pair(const pair *two, const json_t *answers, const char *verdict, const arguments *given,
-               const library *files, failure *why) {
+bool draw_pair(const hm_query_pair *two, const json_t *answers, const char *verdict,
+               const arguments *given, hm_assets *files, hm_failure *why) {
     marks chosen;
     if (!choose_marks(two, answers, option_text(given, "mark"), &chosen, why)) {
         return false;

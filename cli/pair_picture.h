@@ -3,10 +3,10 @@
 #define HITMASK_CLI_PAIR_PICTURE_H
 
 #include "command.h"
-#include "pair.h"
+#include "output.h"
 
 /* Draws a pair whose questions have all been answered in `answers`. */
-bool draw_pair(const pair *two, const json_t *answers, const char *verdict, const arguments *given,
-               const library *files, failure *why);
+bool draw_pair(const hm_query_pair *two, const json_t *answers, const char *verdict,
+               const arguments *given, hm_assets *files, hm_failure *why);
 
 #endif

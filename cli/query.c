@@ -1,84 +1,56 @@
 #include "query.h"
 
 #include "command.h"
-#include "fields.h"
 #include "input.h"
 #include "output.h"
-#include "pair.h"
 
 #include <stdlib.h>
 
-static bool answer_list(pair *two, const json_t *ask, json_t *answers, failure *why) {
-    if (!ask) {
-        return pair_answer_usual(two, answers, why);
+/* Prints the reply to one line, or with none, the failure. False if that is an error. */
+static bool print_reply(FILE *out, const hm_node *reply, size_t number, hm_failure *why) {
+    const hm_node *error = hm_node_get(reply, "error");
+    bool is_answer = reply && !error;
+    json_t *printed = reply ? node_json(reply) : json_object();
+    if (error) {
+        hm_reject(why, "%s", error->text);
     }
-    bool names = json_is_array(ask);
-    for (size_t i = 0; names && i < json_array_size(ask); i++) {
-        const char *question = json_string_value(json_array_get(ask, i));
-        names = question != NULL;
-        if (names && !pair_answer(two, question, answers, why)) {
-            return false;
-        }
+    if (!is_answer) {
+        hm_reject_in(why, "line %zu", number);
     }
-    return names || fail(why, "\"ask\" must be a list of names, such as [\"overlaps\", \"area\"]");
-}
-
-static bool answer_query(library *files, json_t *query, json_t *answers, failure *why) {
-    if (!check_keys(query, "a b ask move id note want convex", why)) {
-        return false;
-    }
-    pair two;
-    bool ok = pair_read(files, query, &two, why) &&
-              answer_list(&two, json_object_get(query, "ask"), answers, why);
-    pair_free(&two);
-    return ok;
-}
-
-static json_t *reply_to(const json_t *query) {
-    return json_pack("{sO*}", "id", json_object_get(query, "id"));
-}
-
-static void print_error(FILE *out, const json_t *query, size_t number, failure *why) {
-    fail_in(why, "line %zu", number);
-    json_t *reply = reply_to(query);
-    if (put(reply, "error", text_json(failure_text(why)), why)) {
-        print_json(out, reply);
+    bool ok = printed && (is_answer || put(printed, "error", text_json(why->text), why));
+    if (ok) {
+        print_json(out, printed);
     } else {
         fprintf(out, "{\"error\":\"line %zu: out of memory\"}\n", number);
     }
-    json_decref(reply);
+    json_decref(printed);
+    fflush(out);
+    return ok && is_answer;
 }
 
-static bool answer_line(library *files, const text *line, size_t number, FILE *out) {
-    failure why = {0};
-    json_t *query = text_parse(line, &why);
-    json_t *reply = reply_to(query);
-    bool ok = query && (reply ? answer_query(files, query, reply, &why) : fail_memory(&why));
-    if (ok) {
-        print_json(out, reply);
-    } else {
-        print_error(out, query, number, &why);
-    }
-    json_decref(reply);
-    json_decref(query);
-    return ok;
+static bool answer_line(hm_assets *files, const text *line, size_t number, FILE *out) {
+    hm_failure why = {0};
+    hm_document query;
+    hm_document_init(&query);
+    const hm_node *reply = text_parse(line, &query, &why)
+                               ? hm_reader_query(&files->reader, &query, &why.library)
+                               : NULL;
+    hm_document_clear(&query);
+    bool is_blank = !reply && !hm_failure_text(&why)[0];
+    return is_blank || print_reply(out, reply, number, &why);
 }
 
-bool answer_queries(library *files, FILE *in, FILE *out) {
+bool answer_queries(hm_assets *files, FILE *in, FILE *out) {
     text line = {0};
-    reader from = {.file = in};
     bool all_good = true;
-    for (size_t number = 1; !ferror(out) && text_read_line(&line, &from); number++) {
-        if (!text_is_blank(&line)) {
-            all_good &= answer_line(files, &line, number, out);
-            fflush(out);
-        }
+    for (size_t number = 1; !ferror(out) && text_read_line(&line, in); number++) {
+        all_good &= answer_line(files, &line, number, out);
     }
     free(line.bytes);
     return all_good;
 }
 
-static int run_query(const arguments *given, library *files, failure *why) {
+static int run_query(const arguments *given, hm_assets *files, hm_failure *why) {
     const char *path = given->count ? given->operands[0] : "-";
     FILE *in = input_open(path, why);
     if (!in) {

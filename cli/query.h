@@ -7,6 +7,6 @@
 #include <stdio.h>
 
 /* Writes a line for each line that is not blank. False if any of them is an error. */
-bool answer_queries(library *files, FILE *in, FILE *out);
+bool answer_queries(hm_assets *files, FILE *in, FILE *out);
 
 #endif

@@ -1,5 +1,4 @@
 #include "command.h"
-#include "fields.h"
 #include "input.h"
 #include "scene_play.h"
 #include "stage.h"
@@ -11,7 +10,7 @@ static void plan_picture(stage *set, const player *playing) {
     stage_measure(set, 0, "frame", playing->frame);
     for (size_t i = 0; i < script->body_count; i++) {
         for (int32_t stop = 0; stop <= stops; stop++) {
-            figure then = scene_figure(script, i, (script->frames - 1) * stop / stops);
+            hm_figure then = scene_figure(script, i, (script->frames - 1) * stop / stops);
             stage_include_figure(set, &then);
         }
         stage_label(set, colour_of(i), script->bodies[i].name);
@@ -25,28 +24,28 @@ static void paint_path(painter *on, const scene_body *body, colour ink) {
     }
 }
 
-static bool paint_frame(painter *on, const player *playing, failure *why) {
+static bool paint_frame(painter *on, const player *playing, hm_failure *why) {
     const scene *script = playing->script;
     for (size_t i = 0; i < script->body_count; i++) {
         paint_path(on, &script->bodies[i], colour_of(i));
     }
     bool ok = true;
     for (size_t i = 0; ok && i < script->body_count; i++) {
-        figure now = scene_figure(script, i, playing->frame);
+        hm_figure now = scene_figure(script, i, playing->frame);
         ok = paint_figure(on, &now, colour_of(i), why);
     }
     size_t count = 0;
     const hm_user_pair *pairs = hm_world_pair_users(playing->world, &count);
     for (size_t i = 0; ok && i < count; i++) {
-        figure a = scene_figure(script, (size_t)pairs[i].a, playing->frame);
-        figure b = scene_figure(script, (size_t)pairs[i].b, playing->frame);
+        hm_figure a = scene_figure(script, (size_t)pairs[i].a, playing->frame);
+        hm_figure b = scene_figure(script, (size_t)pairs[i].b, playing->frame);
         ok = paint_shared(on, &a, &b, why);
     }
     return ok;
 }
 
-static bool draw_frame(const player *playing, const arguments *given, const library *files,
-                       failure *why) {
+static bool draw_frame(const player *playing, const arguments *given, hm_assets *files,
+                       hm_failure *why) {
     stage set = {0};
     plan_picture(&set, playing);
     bool drawn =
@@ -56,17 +55,22 @@ static bool draw_frame(const player *playing, const arguments *given, const libr
 
 /* The frame to draw, or -1 for none. */
 static bool choose_frame(const scene *script, const arguments *given, int32_t *frame,
-                         failure *why) {
+                         hm_failure *why) {
     if (!option_text(given, "picture")) {
         *frame = -1;
-        return !has_field(given->options, "frame") || fail(why, "--frame needs --picture");
+        return !has_option(given, "frame") || hm_reject(why, "--frame needs --picture");
     }
     *frame = script->frames / 2;
-    return flag_to_number(given->options, "frame", why) &&
-           field_integer(given->options, "frame", 0, script->frames - 1, frame, why);
+    const hm_node *flag = hm_node_get(given->options, "frame");
+    hm_node number;
+    if (!flag || !flag_as_number(flag, &number, why)) {
+        return !flag;
+    }
+    hm_node options = with_field(given->options, &number);
+    return hm_field_integer(&options, "frame", 0, script->frames - 1, frame, why);
 }
 
-static bool play(const scene *script, const arguments *given, const library *files, failure *why) {
+static bool play(const scene *script, const arguments *given, hm_assets *files, hm_failure *why) {
     player playing = {0};
     int32_t drawn_frame = -1;
     bool ok = choose_frame(script, given, &drawn_frame, why) &&
@@ -80,15 +84,15 @@ static bool play(const scene *script, const arguments *given, const library *fil
     return ok;
 }
 
-static int run_scene(const arguments *given, library *files, failure *why) {
+static int run_scene(const arguments *given, hm_assets *files, hm_failure *why) {
     const char *path = given->operands[0];
     FILE *in = input_open(path, why);
     if (!in) {
         return STATUS_ERROR;
     }
-    library_look_beside(files, path);
+    files->reader.base_path = path;
     scene script;
-    bool read = scene_read(files, in, &script, why) || fail_in(why, "%s", path);
+    bool read = scene_read(files, in, &script, why) || hm_reject_in(why, "%s", path);
     bool ok = input_close(in, path, why) && read && play(&script, given, files, why);
     scene_free(&script);
     return ok ? STATUS_OK : STATUS_ERROR;

@@ -2,8 +2,8 @@
 #ifndef HITMASK_CLI_SCENE_FILE_H
 #define HITMASK_CLI_SCENE_FILE_H
 
-#include "placement.h"
-#include "shapes.h"
+#include "formats/placement.h"
+#include "library.h"
 
 #include <stdio.h>
 
@@ -15,15 +15,15 @@ enum {
 
 typedef struct {
     const char *name;
-    figure *looks; /* one, or an animation's */
+    hm_figure *looks; /* one, or an animation's */
     size_t look_count;
     int32_t hold; /* how many frames each look lasts */
-    placement start, end;
+    hm_placement start, end;
     hm_body_options options;
 } scene_body;
 
 typedef struct {
-    json_t *document; /* owns the names */
+    hm_document document; /* owns the names */
     int32_t frames;
     bool count_touching;
     scene_body *bodies;
@@ -31,10 +31,10 @@ typedef struct {
 } scene;
 
 /* Call scene_free whether or not it succeeds. */
-bool scene_read(library *files, FILE *in, scene *into, failure *why);
+bool scene_read(hm_assets *files, FILE *in, scene *into, hm_failure *why);
 void scene_free(scene *script);
 
 /* A body on one frame. The shape is borrowed. */
-figure scene_figure(const scene *script, size_t body, int32_t frame);
+hm_figure scene_figure(const scene *script, size_t body, int32_t frame);
 
 #endif

@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-bool player_start(player *into, const scene *script, failure *why) {
+bool player_start(player *into, const scene *script, hm_failure *why) {
     hm_world_options options = {.size = sizeof options,
                                 .max_pairs = MAX_SCENE_PAIRS,
                                 .count_touching = script->count_touching};
     *into = (player){script, -1, hm_world_new(&options, &why->library),
                      calloc(script->body_count + 1, sizeof(hm_id))};
-    return into->world && (into->ids || fail_memory(why));
+    return into->world && (into->ids || hm_reject_memory(why));
 }
 
 void player_free(player *playing) {
@@ -24,7 +24,7 @@ static bool same_pose(const hm_pose *p, const hm_pose *q) {
 }
 
 static bool place_body(player *playing, size_t index, hm_error *error) {
-    figure now = scene_figure(playing->script, index, playing->frame);
+    hm_figure now = scene_figure(playing->script, index, playing->frame);
     hm_id *id = &playing->ids[index];
     if (playing->frame == 0) {
         *id = hm_world_add(playing->world, now.shape, &now.pose,
@@ -40,7 +40,7 @@ static bool place_body(player *playing, size_t index, hm_error *error) {
 }
 
 static bool print_event(const player *playing, int32_t kind, const hm_event *event, FILE *out,
-                        failure *why) {
+                        hm_failure *why) {
     const char *const names[] = {[HM_EVENT_BEGAN] = "began",
                                  [HM_EVENT_ENDED] = "ended",
                                  [HM_EVENT_ENTERED] = "entered",
@@ -51,7 +51,7 @@ static bool print_event(const player *playing, int32_t kind, const hm_event *eve
     json_t *line = json_pack("{sissssss}", "frame", playing->frame, "event", names[kind], "a",
                              bodies[swap ? event->user_b : event->user_a].name, "b",
                              bodies[swap ? event->user_a : event->user_b].name);
-    bool ok = (line || fail_memory(why)) &&
+    bool ok = (line || hm_reject_memory(why)) &&
               (!event->swept || (put(line, "time", json_real(event->time), why) &&
                                  put(line, "point", vec_json(event->point), why)));
     if (ok) {
@@ -61,7 +61,7 @@ static bool print_event(const player *playing, int32_t kind, const hm_event *eve
     return ok;
 }
 
-static bool print_events(const player *playing, FILE *out, failure *why) {
+static bool print_events(const player *playing, FILE *out, hm_failure *why) {
     const int32_t kinds[] = {HM_EVENT_BEGAN, HM_EVENT_ENTERED, HM_EVENT_EXITED, HM_EVENT_ENDED};
     bool ok = true;
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
@@ -74,14 +74,14 @@ static bool print_events(const player *playing, FILE *out, failure *why) {
     return ok;
 }
 
-bool player_step(player *playing, FILE *out, failure *why) {
+bool player_step(player *playing, FILE *out, hm_failure *why) {
     playing->frame++;
     bool ok = true;
     for (size_t i = 0; ok && i < playing->script->body_count; i++) {
         ok = place_body(playing, i, &why->library) ||
-             fail_in(why, "body \"%.80s\"", playing->script->bodies[i].name);
+             hm_reject_in(why, "body \"%.80s\"", playing->script->bodies[i].name);
     }
     return (ok && hm_world_update(playing->world, &why->library) &&
             print_events(playing, out, why)) ||
-           fail_in(why, "frame %d", playing->frame);
+           hm_reject_in(why, "frame %d", playing->frame);
 }

@@ -12,9 +12,9 @@ typedef struct {
 } player;
 
 /* Call player_free whether or not it succeeds. */
-bool player_start(player *into, const scene *script, failure *why);
+bool player_start(player *into, const scene *script, hm_failure *why);
 void player_free(player *playing);
 /* Plays the next frame, and prints its events. */
-bool player_step(player *playing, FILE *out, failure *why);
+bool player_step(player *playing, FILE *out, hm_failure *why);
 
 #endif

@@ -1,8 +1,9 @@
 #include "show.h"
 
-#include "fields.h"
 #include "output.h"
 #include "stage.h"
+
+#include <string.h>
 
 static void print_field(const json_t *entry, const char *key) {
     print_name(stdout, json_string_value(json_object_get(entry, key)));
@@ -10,7 +11,8 @@ static void print_field(const json_t *entry, const char *key) {
 
 static void end_with_bounds(const json_t *entry) {
     double box[4];
-    if (numbers_of(json_object_get(entry, "bounds"), box, 4)) {
+    if (json_unpack(json_object_get(entry, "bounds"), "[FFFF]", box, box + 1, box + 2, box + 3) ==
+        0) {
         print_words(", within # x # at (#, #)", (double[]){box[2], box[3], box[0], box[1]});
     }
     fputs("\n", stdout);
@@ -50,9 +52,10 @@ static void print_layer(const json_t *entry) {
                                                 : "images");
 }
 
-/* A tileset has hundreds of solid frames, and their warnings would bury the list. */
-static void print_warnings(const json_t *warnings) {
-    const size_t most = 5;
+/* A tileset has hundreds of solid frames, and their warnings would bury the list. The reader's come
+ * first, and are all printed. */
+static void print_warnings(const json_t *warnings, size_t from_reader) {
+    const size_t most = from_reader + 5;
     size_t count = json_array_size(warnings);
     fflush(stdout);
     for (size_t i = 0; i < count && i < most; i++) {
@@ -76,8 +79,12 @@ static void print_report(const json_t *report) {
     print_field(report, "file");
     fputs(": ", stdout);
     print_field(report, "kind");
+    const char *orientation = json_string_value(json_object_get(report, "orientation"));
+    if (orientation && strcmp(orientation, "orthogonal") != 0) {
+        printf(", %s", orientation);
+    }
     double cell[2];
-    if (numbers_of(json_object_get(report, "cell"), cell, 2)) {
+    if (json_unpack(json_object_get(report, "cell"), "[FF]", cell, cell + 1) == 0) {
         print_words(", with cells of # x #", cell);
     }
     fputs("\n", stdout);
@@ -116,8 +123,8 @@ static void print_mask(const hm_shape *mask) {
     }
 }
 
-static bool sketch(frame_list *list, failure *why) {
-    figure mask;
+static bool sketch(frame_list *list, hm_failure *why) {
+    hm_figure mask;
     json_t *entry = frame_list_get(list, 0, &mask, why);
     bool ok = entry != NULL;
     if (ok) {
@@ -128,7 +135,17 @@ static bool sketch(frame_list *list, failure *why) {
     return ok;
 }
 
-static int run_show(const arguments *given, library *files, failure *why) {
+static bool add_reader_warnings(const hm_assets *files, json_t *warnings, hm_failure *why) {
+    for (int32_t i = 0; i < hm_assets_warning_count(files); i++) {
+        if (json_array_insert_new(warnings, (size_t)i, text_json(hm_assets_warning(files, i))) !=
+            0) {
+            return hm_reject_memory(why);
+        }
+    }
+    return true;
+}
+
+static int run_show(const arguments *given, hm_assets *files, hm_failure *why) {
     frame_list list;
     json_t *report = json_object();
     bool ok = frame_list_open(files, given, &list, why) &&
@@ -136,14 +153,15 @@ static int run_show(const arguments *given, library *files, failure *why) {
               put(report, "file", text_json(list.path), why) &&
               put(report, "kind", json_string(list.kind), why) &&
               put(report, "warnings", json_array(), why) &&
-              (has_field(list.source, "map") ? inspect_map(&list, given, report, why)
-                                             : inspect_frames(&list, given, report, why));
-    if (ok && has_field(given->options, "json")) {
+              (hm_node_get(list.source, "map") ? inspect_map(&list, given, report, why)
+                                               : inspect_frames(&list, given, report, why)) &&
+              add_reader_warnings(files, json_object_get(report, "warnings"), why);
+    if (ok && has_option(given, "json")) {
         print_json(stdout, report);
     } else if (ok) {
         print_report(report);
         ok = list.count != 1 || option_text(given, "picture") || sketch(&list, why);
-        print_warnings(json_object_get(report, "warnings"));
+        print_warnings(json_object_get(report, "warnings"), (size_t)hm_assets_warning_count(files));
     }
     frame_list_free(&list);
     json_decref(report);
@@ -155,8 +173,8 @@ const command show_command = {
     .usage = "hitmask show FILE [OPTIONS]",
     .summary = "list and draw what is solid in an image, sheet, atlas or map",
     .help = "Lists the masks of an image, sheet or atlas, or the layers of a Tiled map. It warns\n"
-            "when a mask is empty or fully solid, with the likely cause. With no --picture, a\n"
-            "single mask is drawn in the terminal.\n\n" SOURCE_HELP MAP_HELP
+            "of all that was skipped or assumed, and when a mask is empty or fully solid. With no\n"
+            "--picture, a single mask is drawn in the terminal.\n\n" SOURCE_HELP MAP_HELP
             "  --json               print the list as one line of JSON\n" PICTURE_HELP "\n"
             "Examples:\n"
             "  hitmask show art/ship.png --threshold 127\n"

@@ -5,10 +5,10 @@
 #include "operand.h"
 
 /* These fill `report`, add to its "warnings", and draw the picture if one is wanted. */
-bool inspect_frames(frame_list *list, const arguments *given, json_t *report, failure *why);
-bool inspect_map(const frame_list *list, const arguments *given, json_t *report, failure *why);
+bool inspect_frames(frame_list *list, const arguments *given, json_t *report, hm_failure *why);
+bool inspect_map(const frame_list *list, const arguments *given, json_t *report, hm_failure *why);
 
 /* Draws the masks that `entries` describe. */
-bool draw_frames(frame_list *list, const json_t *entries, const arguments *given, failure *why);
+bool draw_frames(frame_list *list, const json_t *entries, const arguments *given, hm_failure *why);
 
 #endif

@@ -1,17 +1,17 @@
 /* What `hitmask show` finds out about a Tiled map, and its picture. */
 #include "show.h"
 
-#include "fields.h"
+#include "formats/map.h"
 #include "output.h"
 #include "stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    const char *path;
-    hm_layer_options options;
+    const frame_list *file;
     const hm_layer *only; /* the layer or group that --layer names, or NULL */
-    figure *layers;
+    hm_figure *layers;
     size_t count;
     stage set;
 } map_survey;
@@ -42,19 +42,30 @@ static json_t *path_json(const hm_layer *layer) {
 }
 
 static bool warn_empty(const map_survey *survey, const hm_layer *layer, json_t *report,
-                       failure *why) {
-    const char *cause = count_on(layer) == 0 ? "nothing is placed on it"
-                        : survey->options.solid == HM_SOLID_SHAPES
-                            ? "its tiles have no collision shapes; try --solid pixels"
-                            : "nothing on it has a solid part";
-    failure note = {0};
-    fail(&note, "%s, layer %s: the layer is empty, since %s", survey->path, layer->name, cause);
+                       hm_failure *why) {
+    const hm_node *source = survey->file->source;
+    const char *solid = text_of(hm_node_get(source, "solid"));
+    const char *cause = "nothing on it has a solid part";
+    if (count_on(layer) == 0) {
+        cause = "nothing is placed on it";
+    } else if (hm_node_get(source, "class") || hm_node_get(source, "property")) {
+        cause = "nothing solid on it is chosen";
+    } else if (solid && strcmp(solid, "shapes") == 0) {
+        cause = "its tiles have no collision shapes; try --solid pixels or shapes_or_tiles";
+    }
+    hm_failure note = {0};
+    hm_reject(&note, "%s, layer %s: the layer is empty, since %s", survey->file->path, layer->name,
+              cause);
     return append(json_object_get(report, "warnings"), text_json(note.text), why);
 }
 
-static bool survey_layer(map_survey *survey, const hm_layer *layer, json_t *report, failure *why) {
-    figure placed = {hm_layer_shape(layer, &survey->options, &why->library), hm_pose_at(0, 0)};
-    if (!placed.shape) {
+static bool survey_layer(map_survey *survey, const hm_layer *layer, json_t *report,
+                         hm_failure *why) {
+    hm_node by_index = {
+        .type = HM_NODE_INTEGER, .name = "layer", .text = "", .number = layer->index};
+    hm_node shape = with_field(survey->file->source, &by_index);
+    hm_figure placed;
+    if (!hm_figure_read(&survey->file->files->reader, &shape, &placed, why)) {
         return false;
     }
     stage_include_figure(&survey->set, &placed);
@@ -70,7 +81,7 @@ static bool survey_layer(map_survey *survey, const hm_layer *layer, json_t *repo
             warn_empty(survey, layer, report, why));
 }
 
-static bool draw_layers(map_survey *survey, const arguments *given, failure *why) {
+static bool draw_layers(map_survey *survey, const arguments *given, hm_failure *why) {
     bool drawn = stage_open(&survey->set, given->options, NULL, why);
     for (size_t i = 0; drawn && i < survey->count; i++) {
         drawn = paint_figure(&survey->set.brush, &survey->layers[i], colour_of(i), why);
@@ -78,24 +89,26 @@ static bool draw_layers(map_survey *survey, const arguments *given, failure *why
     return stage_close(&survey->set, drawn, option_text(given, "picture"), why);
 }
 
-static bool read_choices(map_survey *survey, const hm_map *map, json_t *source, failure *why) {
-    if (!check_keys(source, "map layer solid threshold key", why) ||
-        !layer_options_read(source, &survey->options, why)) {
-        return fail_in(why, "%s is a map", survey->path);
+static bool read_choices(map_survey *survey, const hm_map *map, const hm_node *source,
+                         hm_failure *why) {
+    if (!hm_check_keys(source, "map " MAP_FLAGS "threshold key", why)) {
+        return hm_reject_in(why, "%s is a map", survey->file->path);
     }
-    const char *name = json_string_value(json_object_get(source, "layer"));
+    const char *name = text_of(hm_node_get(source, "layer"));
     survey->only = name ? hm_map_find_layer(map, name, &why->library) : NULL;
     return !name || survey->only;
 }
 
-bool inspect_map(const frame_list *list, const arguments *given, json_t *report, failure *why) {
-    const hm_map *map = hm_assets_map(library_assets(list->files), list->path, NULL);
-    map_survey survey = {.path = list->path,
-                         .layers = calloc((size_t)hm_map_layer_count(map) + 1, sizeof(figure))};
+bool inspect_map(const frame_list *list, const arguments *given, json_t *report, hm_failure *why) {
+    const hm_map *map = hm_assets_map(list->files, list->path, NULL);
+    map_survey survey = {.file = list,
+                         .layers = calloc((size_t)hm_map_layer_count(map) + 1, sizeof(hm_figure))};
     if (!survey.layers) {
-        return fail_memory(why);
+        return hm_reject_memory(why);
     }
     bool ok = read_choices(&survey, map, list->source, why) &&
+              put(report, "orientation", json_string(hm_orientation_names[hm_map_orientation(map)]),
+                  why) &&
               put(report, "cell", vec_json(hm_map_cell_size(map)), why) &&
               put(report, "layers", json_array(), why);
     for (int32_t i = 0; ok && i < hm_map_layer_count(map); i++) {

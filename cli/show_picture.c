@@ -39,7 +39,7 @@ static float zoom_for_labels(const json_t *entries, double room) {
     return TEXT_LARGE;
 }
 
-static bool lay_out(contact_sheet *page, const json_t *entries, int32_t width, failure *why) {
+static bool lay_out(contact_sheet *page, const json_t *entries, int32_t width, hm_failure *why) {
     double columns = (double)page->grid.columns;
     double rows = (double)page->grid.rows;
     page->gap = floor(fmin(16, fmin(width / columns, TALLEST / rows) / 10));
@@ -90,7 +90,7 @@ static void open_cell(contact_sheet *page, size_t index, const hm_shape *mask, c
     page->brush.view = hm_pose_make(box.x, box.y, 0, zoom, zoom, 0, 0);
 }
 
-static bool draw_art_and_mask(contact_sheet *page, const figure *mask, failure *why) {
+static bool draw_art_and_mask(contact_sheet *page, const hm_figure *mask, hm_failure *why) {
     open_cell(page, 0, mask->shape, "image");
     paint_art(&page->brush, mask, 1);
     open_cell(page, 1, mask->shape, "mask");
@@ -98,8 +98,8 @@ static bool draw_art_and_mask(contact_sheet *page, const figure *mask, failure *
     return paint_figure(&page->brush, mask, colour_of(0), why);
 }
 
-static bool draw_frame(contact_sheet *page, frame_list *list, int32_t index, failure *why) {
-    figure mask;
+static bool draw_frame(contact_sheet *page, frame_list *list, int32_t index, hm_failure *why) {
+    hm_figure mask;
     json_t *entry = frame_list_get(list, index, &mask, why);
     bool ok = entry != NULL;
     if (ok && list->count == 1) {
@@ -115,7 +115,7 @@ static bool draw_frame(contact_sheet *page, frame_list *list, int32_t index, fai
     return ok;
 }
 
-bool draw_frames(frame_list *list, const json_t *entries, const arguments *given, failure *why) {
+bool draw_frames(frame_list *list, const json_t *entries, const arguments *given, hm_failure *why) {
     contact_sheet page = {.brush.files = list->files, .grid = frame_grid_of(list, entries)};
     page.grid.columns += list->count == 1;
     page.grid.rows += list->count == 0;

@@ -1,7 +1,5 @@
 #include "stage.h"
 
-#include "fields.h"
-
 #include <math.h>
 #include <stdio.h>
 
@@ -12,9 +10,9 @@ enum {
     CHIP = 14
 };
 
-bool picture_width(const json_t *options, int32_t *width, failure *why) {
+bool picture_width(const hm_node *options, int32_t *width, hm_failure *why) {
     *width = 720;
-    return field_integer(options, "width", 200, 2000, width, why);
+    return hm_field_integer(options, "width", 200, 2000, width, why);
 }
 
 void stage_include(stage *set, hm_box box) {
@@ -26,7 +24,7 @@ void stage_include(stage *set, hm_box box) {
     set->has_extent = true;
 }
 
-void stage_include_figure(stage *set, const figure *placed) {
+void stage_include_figure(stage *set, const hm_figure *placed) {
     hm_box bounds;
     if (hm_shape_bounds(placed->shape, &placed->pose, &bounds, NULL)) {
         stage_include(set, bounds);
@@ -88,7 +86,7 @@ static double fitting_zoom(hm_box extent, double room_across, double room_down) 
     return fmin(needed > 0 ? 1 / needed : 10, HM_MAX_COORDINATE / 2 / SAMPLES / reach);
 }
 
-bool stage_open(stage *set, const json_t *options, const library *files, failure *why) {
+bool stage_open(stage *set, const hm_node *options, hm_assets *files, hm_failure *why) {
     int32_t width = 0;
     if (!picture_width(options, &width, why)) {
         return false;
@@ -106,7 +104,7 @@ bool stage_open(stage *set, const json_t *options, const library *files, failure
     return true;
 }
 
-bool stage_close(stage *set, bool drawn, const char *path, failure *why) {
+bool stage_close(stage *set, bool drawn, const char *path, hm_failure *why) {
     canvas *picture = &set->brush.picture;
     if (drawn) {
         int32_t width = picture->width / SAMPLES;

@@ -24,18 +24,18 @@ typedef struct {
     size_t legend_count;
 } stage;
 
-bool picture_width(const json_t *options, int32_t *width, failure *why);
+bool picture_width(const hm_node *options, int32_t *width, hm_failure *why);
 
 void stage_include(stage *set, hm_box box);
-void stage_include_figure(stage *set, const figure *placed);
+void stage_include_figure(stage *set, const hm_figure *placed);
 /* An ink of 0 gives text alone. Entries past the last are dropped. */
 void stage_label(stage *set, colour ink, const char *text);
 /* The same, followed by a number. */
 void stage_measure(stage *set, colour ink, const char *name, double number);
 
 /* Call stage_close whether or not it succeeds. */
-bool stage_open(stage *set, const json_t *options, const library *files, failure *why);
+bool stage_open(stage *set, const hm_node *options, hm_assets *files, hm_failure *why);
 /* Saves the picture if it was `drawn`, and frees it. */
-bool stage_close(stage *set, bool drawn, const char *path, failure *why);
+bool stage_close(stage *set, bool drawn, const char *path, hm_failure *why);
 
 #endif

@@ -1,8 +1,7 @@
-#include "fields.h"
+#include "formats/placement.h"
 #include "operand.h"
 #include "output.h"
 #include "pair_picture.h"
-#include "placement.h"
 #include "stage.h"
 
 static bool says(const json_t *answers, const char *question) {
@@ -40,7 +39,7 @@ static void print_relations(const json_t *answers) {
     fputs("\n", stdout);
 }
 
-static void print_sweep(const pair *two, const json_t *answers) {
+static void print_sweep(const hm_query_pair *two, const json_t *answers) {
     const hm_hit *hit = &two->hit;
     print_words("  sweep     moving by (#, #), a ", (double[]){two->move.x, two->move.y});
     if (is_none(answers, "time")) {
@@ -54,7 +53,7 @@ static void print_sweep(const pair *two, const json_t *answers) {
     }
 }
 
-static void print_measures(const pair *two, const json_t *answers) {
+static void print_measures(const hm_query_pair *two, const json_t *answers) {
     hm_box box = two->shared.bounds;
     const hm_distance_result *gap = &two->gap;
     const hm_push_result *push = &two->push;
@@ -78,13 +77,13 @@ static void print_measures(const pair *two, const json_t *answers) {
     }
 }
 
-static bool report(const pair *two, json_t *answers, const arguments *given, const library *files,
-                   failure *why) {
+static bool report(const hm_query_pair *two, json_t *answers, const arguments *given,
+                   hm_assets *files, hm_failure *why) {
     const char *verdict = verdict_of(answers);
     if (option_text(given, "picture") && !draw_pair(two, answers, verdict, given, files, why)) {
         return false;
     }
-    if (has_field(given->options, "json")) {
+    if (has_option(given, "json")) {
         print_json(stdout, answers);
     } else {
         printf("%s.\n", verdict);
@@ -94,25 +93,43 @@ static bool report(const pair *two, json_t *answers, const arguments *given, con
     return true;
 }
 
-static bool put_operand(json_t *query, const arguments *given, size_t index, library *files,
-                        failure *why) {
-    const char *side = index ? "b" : "a";
-    json_t *shape = operand_shape(files, given, index, why);
-    return shape ? put(query, side, shape, why) : fail_in(why, "%s", side);
+static bool read_pair(const arguments *given, hm_assets *files, hm_query_pair *two,
+                      hm_failure *why) {
+    hm_document query;
+    hm_document_init(&query);
+    hm_document_open(&query, HM_NODE_OBJECT, NULL, 0);
+    if (has_option(given, "move")) {
+        hm_document_add_copy(&query, "move", hm_node_get(given->options, "move"));
+    }
+    bool ok = add_operand(&query, "a", files, given, 0, why) &&
+              add_operand(&query, "b", files, given, 1, why) &&
+              hm_query_pair_read(&files->reader, query.root, two, why);
+    hm_document_clear(&query);
+    return ok;
 }
 
-static int run_test(const arguments *given, library *files, failure *why) {
-    json_t *query = json_pack("{sO*}", "move", json_object_get(given->options, "move"));
-    json_t *answers = json_object();
-    pair two = {0};
-    bool ok = put_operand(query, given, 0, files, why) &&
-              put_operand(query, given, 1, files, why) && pair_read(files, query, &two, why) &&
-              library_spares(files, option_text(given, "picture"), why) &&
-              pair_answer_all(&two, answers, why) && report(&two, answers, given, files, why);
+static json_t *every_answer(hm_query_pair *two, hm_failure *why) {
+    hm_document out;
+    hm_document_init(&out);
+    hm_document_open(&out, HM_NODE_OBJECT, NULL, 0);
+    bool answered = hm_answer_everything(two, &out, why);
+    json_t *answers = answered ? node_json(out.root) : NULL;
+    if (answered && !answers) {
+        hm_reject_memory(why);
+    }
+    hm_document_clear(&out);
+    return answers;
+}
+
+static int run_test(const arguments *given, hm_assets *files, hm_failure *why) {
+    hm_query_pair two = {0};
+    bool ok = read_pair(given, files, &two, why) &&
+              library_spares(files, option_text(given, "picture"), why);
+    json_t *answers = ok ? every_answer(&two, why) : NULL;
+    ok = answers && report(&two, answers, given, files, why);
     int status = !ok ? STATUS_ERROR : says(answers, "overlaps") ? STATUS_OK : STATUS_NO_OVERLAP;
-    pair_free(&two);
+    hm_query_pair_free(&two);
     json_decref(answers);
-    json_decref(query);
     return status;
 }
 

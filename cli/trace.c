@@ -1,4 +1,3 @@
-#include "fields.h"
 #include "operand.h"
 #include "output.h"
 #include "trace_svg.h"
@@ -11,22 +10,22 @@ typedef struct {
     bool hull, convex, pieces, diagonal;
 } trace_plan;
 
-static bool read_plan(const json_t *options, trace_plan *plan, failure *why) {
-    *plan = (trace_plan){.hull = has_field(options, "hull"),
-                         .convex = has_field(options, "convex"),
-                         .pieces = has_field(options, "pieces"),
-                         .diagonal = has_field(options, "diagonal")};
-    if (!field_number(options, "tolerance", &plan->tolerance, why) ||
-        !field_integer(options, "convex", 0, INT32_MAX, &plan->max_corners, why)) {
+static bool read_plan(const arguments *given, trace_plan *plan, hm_failure *why) {
+    *plan = (trace_plan){.hull = has_option(given, "hull"),
+                         .convex = has_option(given, "convex"),
+                         .pieces = has_option(given, "pieces"),
+                         .diagonal = has_option(given, "diagonal")};
+    if (!hm_field_number(given->options, "tolerance", &plan->tolerance, why) ||
+        !hm_field_integer(given->options, "convex", 0, INT32_MAX, &plan->max_corners, why)) {
         return false;
     }
     if (plan->max_corners == 1 || plan->max_corners == 2) {
-        return fail(why, "--convex must allow 3 corners or more, or be 0 for any number");
+        return hm_reject(why, "--convex must allow 3 corners or more, or be 0 for any number");
     }
-    if (has_field(options, "json") && has_field(options, "svg")) {
-        return fail(why, "give either --json or --svg, not both");
+    if (has_option(given, "json") && has_option(given, "svg")) {
+        return hm_reject(why, "give either --json or --svg, not both");
     }
-    return !plan->diagonal || plan->pieces || fail(why, "--diagonal needs --pieces");
+    return !plan->diagonal || plan->pieces || hm_reject(why, "--diagonal needs --pieces");
 }
 
 static json_t *ring_json(const hm_vec *corners, size_t count) {
@@ -41,7 +40,7 @@ static json_t *ring_json(const hm_vec *corners, size_t count) {
 }
 
 /* Adds each polygon to `list` as the shape that a query takes. NULL `polygons` had an error. */
-static bool add_polygons(json_t *list, const hm_polygons *polygons, failure *why) {
+static bool add_polygons(json_t *list, const hm_polygons *polygons, hm_failure *why) {
     bool ok = polygons != NULL;
     for (size_t i = 0; ok && i < hm_polygons_count(polygons); i++) {
         const size_t *sizes = NULL;
@@ -58,7 +57,7 @@ static bool add_polygons(json_t *list, const hm_polygons *polygons, failure *why
 }
 
 static bool add_convex_parts(json_t *entry, const hm_polygons *outlines, int32_t max_corners,
-                             failure *why) {
+                             hm_failure *why) {
     bool ok = put(entry, "convex", json_array(), why);
     for (size_t i = 0; ok && i < hm_polygons_count(outlines); i++) {
         const size_t *sizes = NULL;
@@ -73,7 +72,7 @@ static bool add_convex_parts(json_t *entry, const hm_polygons *outlines, int32_t
     return ok;
 }
 
-static bool add_hull(json_t *entry, const hm_shape *mask, failure *why) {
+static bool add_hull(json_t *entry, const hm_shape *mask, hm_failure *why) {
     json_t *list = json_array();
     hm_polygons *hull = hm_mask_hull(mask, &why->library);
     bool ok = add_polygons(list, hull, why) &&
@@ -90,7 +89,7 @@ static json_t *centroid_json(const hm_shape *mask, const hm_pose *pose) {
                                                  : json_null();
 }
 
-static bool add_pieces(json_t *entry, const hm_shape *mask, bool diagonal, failure *why) {
+static bool add_pieces(json_t *entry, const hm_shape *mask, bool diagonal, hm_failure *why) {
     hm_shape *pieces = hm_mask_pieces(mask, diagonal, &why->library);
     bool ok = pieces && put(entry, "pieces", json_array(), why);
     for (int32_t i = 0; ok && i < hm_shape_member_count(pieces); i++) {
@@ -105,7 +104,8 @@ static bool add_pieces(json_t *entry, const hm_shape *mask, bool diagonal, failu
     return ok;
 }
 
-static bool trace_mask(json_t *entry, const hm_shape *mask, const trace_plan *plan, failure *why) {
+static bool trace_mask(json_t *entry, const hm_shape *mask, const trace_plan *plan,
+                       hm_failure *why) {
     hm_polygons *outlines = hm_mask_outlines(mask, plan->tolerance, &why->library);
     bool ok = outlines && put(entry, "centroid", centroid_json(mask, NULL), why) &&
               put(entry, "outlines", json_array(), why) &&
@@ -117,14 +117,15 @@ static bool trace_mask(json_t *entry, const hm_shape *mask, const trace_plan *pl
     return ok;
 }
 
-static bool trace_frames(frame_list *list, const trace_plan *plan, json_t *report, failure *why) {
-    if (has_field(list->source, "map")) {
-        return fail(why, "%s is a map; trace takes an image or an atlas", list->path);
+static bool trace_frames(frame_list *list, const trace_plan *plan, json_t *report,
+                         hm_failure *why) {
+    if (hm_node_get(list->source, "map")) {
+        return hm_reject(why, "%s is a map; trace takes an image or an atlas", list->path);
     }
     bool ok =
         put(report, "file", text_json(list->path), why) && put(report, "frames", json_array(), why);
     for (int32_t i = 0; ok && i < list->count; i++) {
-        figure mask;
+        hm_figure mask;
         json_t *entry = frame_list_get(list, i, &mask, why);
         ok = entry && append(json_object_get(report, "frames"), entry, why) &&
              trace_mask(entry, mask.shape, plan, why);
@@ -134,15 +135,15 @@ static bool trace_frames(frame_list *list, const trace_plan *plan, json_t *repor
 }
 
 static bool write_trace(const frame_list *list, json_t *report, const arguments *given,
-                        failure *why) {
+                        hm_failure *why) {
     const char *path = option_text(given, "output");
     path = path && strcmp(path, "-") == 0 ? NULL : path;
     FILE *out = library_spares(list->files, path, why) ? output_open(path, why) : NULL;
     if (!out) {
         return false;
     }
-    if (has_field(given->options, "svg") ||
-        (path && has_extension(path, "svg") && !has_field(given->options, "json"))) {
+    if (has_option(given, "svg") ||
+        (path && has_extension(path, "svg") && !has_option(given, "json"))) {
         print_trace_svg(out, list, json_object_get(report, "frames"));
     } else {
         print_json(out, report);
@@ -150,11 +151,11 @@ static bool write_trace(const frame_list *list, json_t *report, const arguments 
     return output_close(out, path, why);
 }
 
-static int run_trace(const arguments *given, library *files, failure *why) {
+static int run_trace(const arguments *given, hm_assets *files, hm_failure *why) {
     trace_plan plan;
     frame_list list = {0};
     json_t *report = json_object();
-    bool ok = read_plan(given->options, &plan, why) && frame_list_open(files, given, &list, why) &&
+    bool ok = read_plan(given, &plan, why) && frame_list_open(files, given, &list, why) &&
               trace_frames(&list, &plan, report, why) && write_trace(&list, report, given, why);
     frame_list_free(&list);
     json_decref(report);

@@ -1,6 +1,5 @@
 #include "trace_svg.h"
 
-#include "fields.h"
 #include "output.h"
 
 #include <math.h>
@@ -55,12 +54,13 @@ static void print_frame(FILE *out, const json_t *frame, double unit) {
     }
     const json_t *pieces = json_object_get(frame, "pieces");
     double n[4];
-    for (size_t i = 0; numbers_of(json_object_get(json_array_get(pieces, i), "bounds"), n, 4);
+    for (size_t i = 0; json_unpack(json_object_get(json_array_get(pieces, i), "bounds"), "[FFFF]",
+                                   n, n + 1, n + 2, n + 3) == 0;
          i++) {
         fprintf(out, "<rect class=\"piece\" x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\"/>\n", n[0],
                 n[1], n[2], n[3]);
     }
-    if (numbers_of(json_object_get(frame, "centroid"), n, 2)) {
+    if (json_unpack(json_object_get(frame, "centroid"), "[FF]", n, n + 1) == 0) {
         fprintf(out, "<circle class=\"centroid\" cx=\"%g\" cy=\"%g\" r=\"%g\"/>\n", n[0], n[1],
                 3 * unit);
     }

@@ -28,7 +28,9 @@ hitmask_install(hitmask hitmask.h "${PROJECT_DESCRIPTION}" "" "" "${system_libra
 
 if(TARGET hitmask-assets)
   hitmask_install(hitmask-assets assets.h "Images, atlases and Tiled maps for hitmask" hitmask
-                  "libpng jansson expat zlib libzstd" "")
+                  "libpng jansson expat zlib libzstd" "${HITMASK_ICONV_FLAG}")
+  install(FILES include/hitmask/formats.h include/hitmask/reader.h
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitmask)
   install(TARGETS hitmask-tool)
   if(BUILD_SHARED_LIBS AND UNIX)
     set(here $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>)

@@ -3,7 +3,7 @@
 add_library(fuzz_support STATIC support/files.c support/streams.c)
 hitmask_flags(fuzz_support)
 target_include_directories(fuzz_support PUBLIC . ${PROJECT_SOURCE_DIR}/cli)
-target_link_libraries(fuzz_support PUBLIC hitmask-commands hitmask-assets m)
+target_link_libraries(fuzz_support PUBLIC hitmask-commands m)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source ${sources})

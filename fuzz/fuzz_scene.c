@@ -13,14 +13,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     streams io;
     streams_open(&io, data, size);
-    failure why = {0};
+    hm_failure why = {0};
     scene script;
     player playing = {0};
     bool ok = scene_read(io.files, io.in, &script, &why) && player_start(&playing, &script, &why);
     for (int32_t frame = 0; ok && frame < script.frames && frame < FRAMES_PLAYED; frame++) {
         ok = player_step(&playing, io.out, &why);
     }
-    REQUIRE(ok == !failure_text(&why)[0]);
+    REQUIRE(ok == !hm_failure_text(&why)[0]);
     player_free(&playing);
     scene_free(&script);
     REQUIRE(streams_close(&io) == 0);

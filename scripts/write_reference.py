@@ -44,7 +44,8 @@ def blocks_of_header(name: str) -> list[str]:
 
 
 def main() -> None:
-    blocks = blocks_of_header("hitmask.h") + blocks_of_header("assets.h")
+    headers = ["hitmask.h", "assets.h", "formats.h", "reader.h"]
+    blocks = [block for name in headers for block in blocks_of_header(name)]
     page = INTRODUCTION + "\n" + "\n\n".join(blocks) + "\n"
     if "--check" not in sys.argv:
         PAGE.write_text(page, encoding="utf-8")

@@ -4,12 +4,12 @@
 
 #include "fuzz.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 void streams_open(streams *io, const uint8_t *data, size_t size) {
-    failure why = {0};
-    io->files = library_new(fuzz_assets(data, size), &why);
+    io->files = fuzz_assets(data, size);
     io->in = fmemopen((void *)data, size, "r");
     io->out = open_memstream(&io->printed, &io->printed_size);
     REQUIRE(io->files && io->in && io->out);
@@ -27,7 +27,7 @@ static bool is_error(const char *line) {
 }
 
 size_t streams_close(streams *io) {
-    library_free(io->files);
+    hm_assets_free(io->files);
     fclose(io->in);
     fclose(io->out);
     size_t errors = 0;

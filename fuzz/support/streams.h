@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct {
-    library *files; /* those of fuzz_assets */
+    hm_assets *files; /* those of fuzz_assets */
     FILE *in, *out;
     char *printed;
     size_t printed_size;

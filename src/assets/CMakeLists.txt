@@ -5,18 +5,32 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(HITMASK_ASSET_LIBS QUIET IMPORTED_TARGET GLOBAL ${packages})
 endif()
 find_path(HITMASK_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
-if(NOT HITMASK_ASSET_LIBS_FOUND OR NOT HITMASK_STB_INCLUDE_DIR)
+find_package(Iconv QUIET)
+if(NOT HITMASK_ASSET_LIBS_FOUND OR NOT Iconv_FOUND OR NOT HITMASK_STB_INCLUDE_DIR)
   list(JOIN packages ", " names)
-  message(NOTICE "Skipping hitmask-assets and the tool: they need pkg-config, ${names} and stb")
+  message(NOTICE
+          "Skipping hitmask-assets and the tool: they need pkg-config, ${names}, iconv and stb")
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(hitmask-assets ${sources})
+set(libraries ${HITMASK_ASSET_LIBS_LINK_LIBRARIES} $<$<BOOL:${UNIX}>:m>)
+if(NOT Iconv_IS_BUILT_IN)
+  list(APPEND libraries ${Iconv_LIBRARIES})
+  set(HITMASK_ICONV_FLAG -liconv PARENT_SCOPE)
+endif()
+
+# Compiled once, for the library and for the tool, which also uses what the library hides.
+file(GLOB sources CONFIGURE_DEPENDS *.c ../formats/*.c)
+add_library(hitmask-readers OBJECT ${sources})
+hitmask_library(hitmask-readers)
+target_include_directories(hitmask-readers PUBLIC ..)
+target_include_directories(hitmask-readers SYSTEM PRIVATE ${HITMASK_STB_INCLUDE_DIR}
+                           ${HITMASK_ASSET_LIBS_INCLUDE_DIRS} ${Iconv_INCLUDE_DIRS})
+target_compile_definitions(hitmask-readers PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:HM_BUILD_SHARED>)
+target_link_libraries(hitmask-readers PUBLIC hitmask ${libraries})
+
+add_library(hitmask-assets $<TARGET_OBJECTS:hitmask-readers>)
 add_library(hitmask::assets ALIAS hitmask-assets)
 hitmask_library(hitmask-assets)
 set_target_properties(hitmask-assets PROPERTIES EXPORT_NAME assets)
-target_include_directories(hitmask-assets SYSTEM PRIVATE ${HITMASK_STB_INCLUDE_DIR}
-                           ${HITMASK_ASSET_LIBS_INCLUDE_DIRS})
-target_link_libraries(hitmask-assets PUBLIC hitmask PRIVATE ${HITMASK_ASSET_LIBS_LINK_LIBRARIES}
-                      $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(hitmask-assets PUBLIC hitmask PRIVATE ${libraries})

@@ -1,7 +1,6 @@
 #include "image.h"
 
-#include "arena.h"
-#include "report.h"
+#include "formats/reader.h"
 
 #include <string.h>
 
@@ -51,10 +50,8 @@ bool hm_check_image_size(const hm_image_file *file, int64_t width, int64_t heigh
     if (width <= 0 || height <= 0) {
         return hm_image_damaged(file, "it has no pixels", error);
     }
-    if (width > HM_MAX_SIDE || height > HM_MAX_SIDE || width * height > (int64_t)file->max_pixels) {
-        return fail_at(error, HM_ERROR_LIMIT, whole_file(file->name),
-                       "%.0f x %.0f pixels is over the limit of %d a side and %zu in all",
-                       (double)width, (double)height, HM_MAX_SIDE, file->max_pixels);
+    if (!hm_check_pixel_count(whole_file(file->name), width, height, file->max_pixels, error)) {
+        return false;
     }
     return pixels_per_byte == 0 ||
            (size_t)(width * height) / pixels_per_byte <= file->bytes.count ||
@@ -90,19 +87,21 @@ static bool decode_by_format(const hm_image_file *file, hm_pixels *image, hm_err
                    file->format);
 }
 
-hm_pixels *hm_decode_image(hm_bytes bytes, const char *name, size_t max_pixels, hm_error *error) {
+hm_pixels *hm_decode_image(hm_image_file file, hm_error *error) {
     hm_pixels *image = hm_alloc(sizeof *image, error);
     if (!image) {
-        hm_blame(error, whole_file(name));
+        hm_blame(error, whole_file(file.name));
         return NULL;
     }
     *image = (hm_pixels){.format = HM_PIXELS_RGBA};
-    hm_image_file file = {bytes, name, hm_image_format(bytes), max_pixels};
+    file.format = hm_image_format(file.bytes);
     if (!decode_by_format(&file, image, error)) {
         hm_image_free(image);
         return NULL;
     }
-    image->stride_bytes = (size_t)image->width * 4;
+    if (image->format == HM_PIXELS_RGBA) {
+        image->stride_bytes = (size_t)image->width * 4;
+    }
     return image;
 }
 
@@ -113,17 +112,23 @@ hm_pixels *hm_image_decode(const void *bytes, size_t byte_count, const char *nam
         !hm_check_file_size(name, byte_count, HM_MAX_FILE_BYTES, error)) {
         return NULL;
     }
-    return hm_decode_image((hm_bytes){bytes, byte_count}, name, HM_MAX_IMAGE_PIXELS, error);
+    hm_image_file file = {{bytes, byte_count}, name, NULL, HM_MAX_IMAGE_PIXELS, NULL, NULL};
+    return hm_decode_image(file, error);
 }
 
-hm_pixels *hm_image_load(const char *path, hm_error *error) {
+static hm_pixels *load_image(const char *path, const hm_mask_options *solid, hm_error *error) {
     hm_bytes bytes;
     if (!is_given(path, "path", error) || !hm_read_file(path, HM_MAX_FILE_BYTES, &bytes, error)) {
         return NULL;
     }
-    hm_pixels *image = hm_decode_image(bytes, path, HM_MAX_IMAGE_PIXELS, error);
+    hm_image_file file = {bytes, path, NULL, HM_MAX_IMAGE_PIXELS, solid, NULL};
+    hm_pixels *image = hm_decode_image(file, error);
     hm_heap_free((void *)bytes.data);
     return image;
+}
+
+hm_pixels *hm_image_load(const char *path, hm_error *error) {
+    return load_image(path, NULL, error);
 }
 
 void hm_image_free(hm_pixels *image) {
@@ -133,12 +138,25 @@ void hm_image_free(hm_pixels *image) {
     }
 }
 
+hm_shape *hm_mask_from_decoded(const hm_pixels *image, hm_mask_options options, hm_error *error) {
+    options.size = sizeof options;
+    if (image->format != HM_PIXELS_RGBA) {
+        options.threshold = 0;
+        options.use_key = false;
+    }
+    return hm_mask_from_pixels(image, &options, error);
+}
+
 hm_shape *hm_mask_load(const char *path, const hm_mask_options *options, hm_error *error) {
-    hm_pixels *image = hm_image_load(path, error);
+    hm_mask_options chosen;
+    hm_pixels *image =
+        hm_copy_options(&chosen, sizeof chosen, HM_FIRST_MASK_OPTIONS_SIZE, options, error)
+            ? load_image(path, &chosen, error)
+            : NULL;
     if (!image) {
         return NULL;
     }
-    hm_shape *mask = hm_mask_from_pixels(image, options, error);
+    hm_shape *mask = hm_mask_from_decoded(image, chosen, error);
     hm_image_free(image);
     if (!mask) {
         hm_blame(error, whole_file(path));

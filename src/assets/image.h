@@ -3,18 +3,26 @@
 #define HM_ASSETS_IMAGE_H
 
 #include "file.h"
-#include "report.h"
+#include "formats/report.h"
 
 typedef struct {
     hm_bytes bytes;
     const char *name;
-    const char *format; /* such as "PNG" */
+    const char *format; /* such as "PNG"; hm_decode_image fills it in */
     size_t max_pixels;
+    /* Optional: a PNG is read by rows, and gives just a bit for each pixel that this makes solid.
+     */
+    const hm_mask_options *solid;
+    hm_error *warning; /* optional: gets a message about what was skipped */
 } hm_image_file;
 
 /* The format that these bytes start like, even one that is not supported; else NULL. */
 const char *hm_image_format(hm_bytes bytes);
-hm_pixels *hm_decode_image(hm_bytes bytes, const char *name, size_t max_pixels, hm_error *error);
+hm_pixels *hm_decode_image(hm_image_file file, hm_error *error);
+/* The mask of an image that was decoded with these options as `solid`. */
+hm_shape *hm_mask_from_decoded(const hm_pixels *image, hm_mask_options options, hm_error *error);
+/* The size that a PNG states, with no data. 0 for anything else, and for one past HM_MAX_SIDE. */
+hm_pixels hm_png_size(hm_bytes bytes);
 
 /* For the decoders. Each fills in the size and the data, which is from hm_heap_alloc. */
 bool hm_decode_png(const hm_image_file *file, hm_pixels *image, hm_error *error);

@@ -1,7 +1,5 @@
 /* BMP has many headers and two run-length codes. This rewrites each as the kind that stb reads. */
-#include "arena.h"
 #include "image.h"
-#include "report.h"
 
 #include <string.h>
 

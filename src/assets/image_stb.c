@@ -1,7 +1,5 @@
 /* BMP, GIF and TGA, through a private copy of stb_image that cannot clash with a game's own. */
-#include "arena.h"
 #include "image.h"
-#include "report.h"
 
 #include <string.h>
 
@@ -108,11 +106,10 @@ bool hm_decode_stb(const hm_image_file *file, hm_pixels *image, hm_error *error)
     if (image->data) {
         return true;
     }
-    const char *cause = stbi_failure_reason() ? stbi_failure_reason() : "it has no image";
-    if (strcmp(cause, "outofmem") == 0) {
+    if (stbi_failure_reason() && strcmp(stbi_failure_reason(), "outofmem") == 0) {
         return fail_at(error, HM_ERROR_MEMORY, whole_file(file->name), "out of memory");
     }
-    return hm_image_damaged(file, cause, error);
+    return hm_image_damaged(file, "its data is damaged, or of a kind that is not supported", error);
 }
 
 bool hm_decode_gif(const hm_image_file *file, hm_pixels *image, hm_error *error) {

@@ -5,17 +5,17 @@
 
 /* The text is walked twice: to check and measure it, and then to write it. */
 typedef struct {
-    hm_loader *loader;
+    hm_error *error;
     hm_json_survey *survey;
     hm_bytes text;
     hm_place place;
     uint8_t *out; /* NULL on the first walk */
     size_t out_count;
-    size_t depth, items;
+    size_t depth, values, objects;
     int32_t cell_list_count;
     hm_bytes string; /* the latest, with its quotes */
     uint8_t token;   /* the first byte of the latest token */
-    bool in_frames[HM_MAX_FILE_NESTING + 2];
+    bool in_object[MAX_QUERY_NESTING + 2];
 } json_walk;
 
 static void emit(json_walk *walk, const void *bytes, size_t count) {
@@ -31,8 +31,7 @@ static void emit_serial(json_walk *walk, char before, size_t serial, char after)
 }
 
 static void note(json_walk *walk, hm_list *list, const void *item, size_t size) {
-    hm_loader *loader = walk->loader;
-    void *noted = walk->out ? hm_list_add(list, &loader->scratch, size, load_error(loader)) : NULL;
+    void *noted = walk->out ? hm_list_add(list, &walk->survey->arena, size, walk->error) : NULL;
     if (noted) {
         memcpy(noted, item, size);
     }
@@ -52,6 +51,20 @@ static bool fits_cell_list(uint8_t byte) {
            (byte && strchr(".eE+-", byte));
 }
 
+static void check_limits(const json_walk *walk) {
+    const hm_json_limits *limits = &walk->survey->limits;
+    if (walk->depth > limits->depth) {
+        hm_report_at(walk->error, HM_ERROR_LIMIT, walk->place,
+                     "nesting is over the limit of %zu levels", limits->depth);
+    } else if (walk->values > limits->values) {
+        hm_report_at(walk->error, HM_ERROR_LIMIT, walk->place, "it is over the limit of %zu %s",
+                     limits->values, walk->place.path ? "items" : "JSON values");
+    } else if (walk->objects > limits->objects) {
+        hm_report_at(walk->error, HM_ERROR_LIMIT, walk->place,
+                     "it is over the limit of %zu JSON objects", limits->objects);
+    }
+}
+
 /* Each of these takes what starts at `at`, and gives the offset after it. */
 
 static size_t take_string(json_walk *walk, size_t at) {
@@ -62,8 +75,8 @@ static size_t take_string(json_walk *walk, size_t at) {
     end = end < walk->text.count ? end + 1 : walk->text.count;
     walk->string = (hm_bytes){walk->text.data + at, end - at};
     emit(walk, "\"", 1);
-    if (walk->in_frames[walk->depth] && walk->token != ':') {
-        emit_serial(walk, FRAME_KEY_MARK, walk->items, ' ');
+    if (walk->survey->marks_keys && walk->in_object[walk->depth] && walk->token != ':') {
+        emit_serial(walk, KEY_MARK, walk->values, ' ');
     }
     emit(walk, walk->string.data + 1, walk->string.count - 1);
     return end;
@@ -73,13 +86,15 @@ static size_t take_punctuation(json_walk *walk, size_t at) {
     uint8_t byte = walk->text.data[at];
     bool opens = byte == '{' || byte == '[';
     if (opens) {
-        walk->in_frames[++walk->depth] = byte == '{' && is_value_of(walk, "\"frames\"");
+        walk->in_object[++walk->depth] = byte == '{';
     }
     if (byte == '{') {
+        walk->objects++;
         note(walk, &walk->survey->object_lines, &walk->place.line, sizeof walk->place.line);
     }
     if (opens || byte == ',') {
-        hm_check_document_size(walk->loader, walk->place, walk->depth, ++walk->items);
+        walk->values++;
+        check_limits(walk);
     }
     walk->depth -= (byte == '}' || byte == ']') && walk->depth > 0;
     walk->place.line += byte == '\n';
@@ -111,27 +126,27 @@ static size_t take_data_array(json_walk *walk, size_t at) {
 }
 
 static bool walk_text(json_walk *walk) {
-    for (size_t at = 0; at < walk->text.count && load_ok(walk->loader);) {
+    for (size_t at = 0; at < walk->text.count && walk->error->code == HM_OK;) {
         uint8_t byte = walk->text.data[at];
         if (byte == '"') {
             at = take_string(walk, at);
-        } else if (byte == '[' && is_value_of(walk, "\"data\"")) {
+        } else if (byte == '[' && walk->survey->takes_cells && is_value_of(walk, "\"data\"")) {
             at = take_data_array(walk, at);
         } else {
             at = take_punctuation(walk, at);
         }
         walk->token = is_blank(byte) ? walk->token : byte;
     }
-    return load_ok(walk->loader);
+    return walk->error->code == HM_OK;
 }
 
-bool hm_survey_json(hm_loader *loader, hm_place place, hm_bytes text, hm_json_survey *survey) {
-    json_walk writing = {.loader = loader, .survey = survey, .text = text, .place = place};
+bool hm_survey_json(hm_json_survey *survey, hm_bytes text, hm_error *error) {
+    json_walk writing = {.error = error, .survey = survey, .text = text, .place = survey->place};
     json_walk measuring = writing;
     if (!walk_text(&measuring)) {
         return false;
     }
-    writing.out = hm_arena_array(&loader->scratch, measuring.out_count, 1, &loader->error);
-    *survey = (hm_json_survey){.text = {writing.out, measuring.out_count}};
+    writing.out = hm_arena_array(&survey->arena, measuring.out_count, 1, error);
+    survey->text = (hm_bytes){writing.out, measuring.out_count};
     return walk_text(&writing);
 }

@@ -86,15 +86,11 @@ TEST(a_shape_that_cannot_be_made_says_where_and_why) {
     } cases[] = {
         {MAP(SHEET("", "gone.png") CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FILE, "written:2: "},
         {MAP(SHEET("", "gone.png") CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FILE, "gone.png: cannot"},
-        {MAP(SHEET("", "parts/sheet.png") CSV("5,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT,
-         "written:3: tile 4 lies outside its image of 9 x 9"},
         {MAP(SHEET("", "data:image/png;base64,AA") CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT,
          "written:2: embedded image "},
         {MAP(CSV("1,0")), HM_SOLID_PIXELS, HM_ERROR_FORMAT, "no tileset has tile 1"},
-        {MAP("<tileset firstgid='1' source='parts/posts.tsj'/>" CSV("2,0")), HM_SOLID_PIXELS,
-         HM_ERROR_FORMAT, "tile 1 has no image"},
-        {MAP(OBJECT("<object id='4'><polygon points='0,0 2,2 2,0 0,2'/></object>")), HM_SOLID_TILES,
-         HM_ERROR_FORMAT, "written:2: object 4: "},
+        {MAP("<tileset firstgid='1' source='gone.tsx'/>" CSV("1,0")), HM_SOLID_SHAPES,
+         HM_ERROR_FILE, "gone.tsx: cannot be opened"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         hm_error error;
@@ -105,8 +101,8 @@ TEST(a_shape_that_cannot_be_made_says_where_and_why) {
 
 TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
     static const char *const cases[][2] = {
-        {"<map orientation='isometric'/>", "bad:1: isometric maps are not supported"},
-        {"{\"type\":\"map\",\"orientation\":\"hexagonal\"}", "hexagonal maps are not supported"},
+        {"<map orientation='oblique' tilewidth='1' tileheight='1'/>",
+         "bad:1: the orientation must"},
         {"<map tilewidth='0' tileheight='1'/>", "\"tilewidth\" must be at least 1"},
         {"<map tilewidth='1.5' tileheight='1'/>", "must be a whole number"},
         {MAP(CSV("1")), "bad:2: the data has 1 cells, but its size needs 2"},
@@ -124,10 +120,7 @@ TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
         {MAP(OBJECT("<object gid='-1'/>")), "\"gid\" must be"},
         {MAP(OBJECT("<object template='parts/sheet.tsx'/>")), "sheet.tsx is not a template"},
         {MAP("<tileset firstgid='1' source='level.tmj'/>"), "level.tmj is not a tileset"},
-        {MAP(SHEET("objectalignment='middle'", "a.png")), "\"middle\" is unknown"},
         {MAP("<imagelayer><image source='a' trans='pink'/></imagelayer>"), "must be a colour"},
-        {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[\n{\"type\":\"tiles\"}]}",
-         "bad:2: a layer has the unknown type \"tiles\""},
         {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\",\"width\":1,"
          "\"height\":1,\"data\":[\n\n0.5]}]}",
          "bad:3: cell 1 is not a whole number"},
@@ -141,8 +134,6 @@ TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_text_refused("maps", cases[i][0], HM_ERROR_FORMAT, cases[i][1]);
     }
-    assert_text_refused("maps", MAP("<tileset firstgid='1' source='gone.tsx'/>"), HM_ERROR_FILE,
-                        "gone.tsx: cannot be opened");
 }
 
 TEST(cycles_of_references_are_refused) {

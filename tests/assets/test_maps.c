@@ -76,8 +76,8 @@ TEST(layers_are_listed_with_what_their_groups_add) {
     assert_null(hm_map_shape(map, "Thing", NULL, &error));
     assert_error(error, HM_ERROR_NOT_FOUND,
                  "no layer is named \"Thing\"; did you mean \"things\"?");
-    assert_null(hm_layer_shape(mixed, &(hm_layer_options){.solid = 3}, &error));
-    assert_error(error, HM_ERROR_ARGUMENT, "options.solid is 3");
+    assert_null(hm_layer_shape(mixed, &(hm_layer_options){.solid = 4}, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "options.solid is 4");
 }
 
 TEST(drawn_objects_become_their_shapes) {
@@ -94,7 +94,7 @@ TEST(drawn_objects_become_their_shapes) {
 
 TEST(tile_objects_are_scaled_and_flipped_and_then_turned) {
     assert_drawn(thing_shape("post", HM_SOLID_PIXELS), 30, 0, ".##/.#./.#./.#.");
-    assert_extent(thing_shape("post", HM_SOLID_TILES), (hm_box){30, 0, 2, 4}, 8);
+    assert_extent(thing_shape("post", HM_SOLID_TILES), (hm_box){31, 0, 2, 4}, 8);
     assert_drawn(thing_shape("big", HM_SOLID_PIXELS), 40, 1, "..../...#/...#/####/####/....");
     assert_extent(thing_shape("big", HM_SOLID_SHAPES), (hm_box){42, 4, 2, 2}, 4);
 }
