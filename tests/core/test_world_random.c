@@ -227,14 +227,75 @@ static void take_step(play *p) {
     }
 }
 
-static world_model *play_script(script s, int32_t threads, bool trusting) {
+/* A moment of a trusting play, whose model holds no memory of its own. */
+typedef struct {
+    hm_snapshot *snapshot;
+    uint64_t checksum;
+    world_model model;
+} moment;
+
+static void save_moment(const play *p, moment *saved) {
+    assert_true(hm_world_save(p->model->world, saved->snapshot, NULL));
+    saved->checksum = hm_world_checksum(p->model->world, NULL);
+    saved->model = *p->model;
+}
+
+static void restore_moment(const play *p, const moment *saved) {
+    assert_true(hm_world_restore(p->model->world, saved->snapshot, NULL));
+    assert_int_equal(hm_world_checksum(p->model->world, NULL), saved->checksum);
+    *p->model = saved->model;
+}
+
+/* Saves, plays other steps from here and from earlier moments, and comes back. */
+static void take_detour(const play *straight, dice *d, moment *moments, int32_t count) {
+    play other = *straight;
+    moment *now = &moments[roll_int(d, 0, count - 1)];
+    other.dice.state = roll_bits(d);
+    save_moment(straight, now);
+    for (int step = roll_int(d, 0, 20); step > 0; step--) {
+        if (roll_chance(d, 0.1)) {
+            restore_moment(&other, &moments[roll_int(d, 0, count - 1)]);
+        }
+        take_step(&other);
+    }
+    restore_moment(straight, now);
+}
+
+static void take_steps_with_detours(play *p) {
+    static moment moments[4];
+    dice d = {p->script.seed};
+    for (size_t i = 0; i < COUNT(moments); i++) {
+        moments[i].snapshot = hm_snapshot_new(NULL);
+        save_moment(p, &moments[i]);
+    }
+    for (int step = 0; step < p->script.steps; step++) {
+        if (roll_chance(&d, 60.0 / (p->script.steps + 500))) {
+            take_detour(p, &d, moments, COUNT(moments));
+        }
+        take_step(p);
+    }
+    for (size_t i = 0; i < COUNT(moments); i++) {
+        hm_snapshot_free(moments[i].snapshot);
+    }
+}
+
+typedef enum {
+    CHECKED,
+    TRUSTED,
+    REWOUND /* trusted, and saved and restored at random */
+} play_style;
+
+static world_model *play_script(script s, int32_t threads, play_style style) {
     play p = {s, model_new(threads, s.count_touching), {s.seed}, 30 * sqrt((double)s.bodies)};
-    p.model->trusting = trusting;
+    p.model->trusting = style != CHECKED;
     assert_true(hm_mask_fill(shapes[EDITABLE_SHAPE], false, NULL, NULL));
     while (p.model->count < s.bodies) {
         add_body(&p);
     }
-    for (int step = 0; step < s.steps; step++) {
+    if (style == REWOUND) {
+        take_steps_with_detours(&p);
+    }
+    for (int step = 0; style != REWOUND && step < s.steps; step++) {
         take_step(&p);
     }
     model_update(p.model);
@@ -248,15 +309,15 @@ static uint64_t digest_of(world_model *model) {
 }
 
 static void check_script(script s) {
-    world_model *checked = play_script(s, 1, false);
+    world_model *checked = play_script(s, 1, CHECKED);
     for (size_t kind = 0; kind < COUNT(checked->events_seen); kind++) {
         assert_true(checked->events_seen[kind] > 0);
     }
     assert_true(checked->swept_seen > 0 && checked->answers_seen > 0);
     uint64_t digest = digest_of(checked);
-    assert_int_equal(digest_of(play_script(s, 2, true)), digest);
+    assert_int_equal(digest_of(play_script(s, 2, REWOUND)), digest);
     assert_true(hm_set_simd("plain", NULL));
-    assert_int_equal(digest_of(play_script(s, 5, true)), digest);
+    assert_int_equal(digest_of(play_script(s, 5, TRUSTED)), digest);
     assert_true(hm_set_simd("auto", NULL));
 }
 
@@ -289,12 +350,12 @@ TEST(bodies_that_move_in_every_frame) {
 static void refuse_each_allocation(script s) {
     heap_watch watch = {0};
     watch_heap(&watch);
-    uint64_t digest = digest_of(play_script(s, 2, true));
+    uint64_t digest = digest_of(play_script(s, 2, TRUSTED));
     long calls = watch.calls;
     assert_true(calls > 30);
     for (long refused = 1; refused <= calls; refused++) {
         watch = (heap_watch){.refuse_call = refused};
-        assert_int_equal(digest_of(play_script(s, 2, true)), digest);
+        assert_int_equal(digest_of(play_script(s, 2, TRUSTED)), digest);
         assert_true(watch.calls > refused);
         assert_int_equal(watch.live_blocks, 0);
     }

@@ -262,6 +262,39 @@ static void ask_world(hm_world *world, hm_id walker) {
     mix_vec(slid.moved);
 }
 
+static void mix_bytes(const hm_world *world) {
+    size_t size = hm_world_to_bytes(world, NULL, 0, &error);
+    uint8_t *bytes = malloc(size);
+    require(bytes && hm_world_to_bytes(world, bytes, size, &error) == size);
+    for (size_t i = 0; i < size; i++) {
+        mix(bytes[i]);
+    }
+    hm_world *copy = hm_world_from_bytes(bytes, size, NULL, &error);
+    require(copy && hm_world_update(copy, &error));
+    mix(hm_world_checksum(copy, &error));
+    hm_world_free(copy);
+    free(bytes);
+}
+
+static void run_rollback(hm_world *world) {
+    hm_snapshot *snapshot = hm_snapshot_new(&error);
+    hm_pose pose = draw_pose(70);
+    require(snapshot && hm_world_add(world, shapes[23], NULL, NULL, &error) &&
+            hm_world_save(world, snapshot, &error));
+    require(hm_mask_paint(shapes[23], shapes[2], &pose, NULL, &error) &&
+            hm_world_update(world, &error));
+    mix(hm_world_checksum(world, &error));
+    require(hm_world_restore(world, snapshot, &error));
+    size_t count;
+    const hm_shape_region *regions = hm_world_restored_regions(world, &count);
+    for (size_t i = 0; i < count; i++) {
+        hm_region region = regions[i].region;
+        mix_box((hm_box){region.x, region.y, region.width, region.height});
+    }
+    mix_bytes(world);
+    hm_snapshot_free(snapshot);
+}
+
 static void run_world(void) {
     static hm_id ids[BODIES];
     static hm_pose poses[BODIES];
@@ -287,6 +320,7 @@ static void run_world(void) {
         mix_world_results(world);
         ask_world(world, ids[5 + 23 * (frame % 20)]);
     }
+    run_rollback(world);
     hm_world_free(world);
 }
 
