@@ -48,12 +48,6 @@ uint64_t hm_archive_stored_number(hm_archive *archive, uint64_t value, int bytes
     return value;
 }
 
-bool hm_archive_bool(hm_archive *archive, bool value) {
-    uint64_t stored = archive_number(archive, value, 1);
-    hm_archive_require(archive, stored <= 1, "a flag is neither 0 nor 1");
-    return stored == 1;
-}
-
 double hm_archive_double(hm_archive *archive, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -70,6 +64,15 @@ hm_vec hm_archive_vec(hm_archive *archive, hm_vec value) {
 }
 
 hm_pose hm_archive_pose(hm_archive *archive, const hm_pose *value) {
+    /* Poses are most of a checksum, and three short chains are quicker than one long one. */
+    if (archive->mode == ARCHIVE_HASH) {
+        uint64_t bits[6];
+        memcpy(bits, value, sizeof bits);
+        uint64_t linear = hash_step(hash_step(hash_step(1, bits[0]), bits[1]),
+                                    hash_step(hash_step(2, bits[2]), bits[3]));
+        archive_u64(archive, hash_step(linear, hash_step(hash_step(3, bits[4]), bits[5])));
+        return *value;
+    }
     hm_vec across = hm_archive_vec(archive, vec(value->a, value->b));
     hm_vec down = hm_archive_vec(archive, vec(value->c, value->d));
     hm_vec origin = hm_archive_vec(archive, pose_origin(value));

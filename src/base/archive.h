@@ -37,6 +37,9 @@ static inline bool archive_reads(const hm_archive *archive) {
     return archive->mode == ARCHIVE_READ;
 }
 
+/* When reading, fails with `fault` unless the condition holds. False once it has failed. */
+bool hm_archive_require(hm_archive *archive, bool condition, const char *fault);
+
 uint64_t hm_archive_stored_number(hm_archive *archive, uint64_t value, int bytes);
 
 /* Each of these returns the value that it read, or else the one that it was given. */
@@ -56,7 +59,11 @@ static inline uint32_t archive_u32(hm_archive *archive, uint32_t value) {
     return (uint32_t)archive_number(archive, value, 4);
 }
 
-bool hm_archive_bool(hm_archive *archive, bool value);
+static inline bool hm_archive_bool(hm_archive *archive, bool value) {
+    uint64_t stored = archive_number(archive, value, 1);
+    return stored <= 1 ? stored : hm_archive_require(archive, false, "a flag is neither 0 nor 1");
+}
+
 /* It must be finite. */
 double hm_archive_double(hm_archive *archive, double value);
 hm_vec hm_archive_vec(hm_archive *archive, hm_vec value);
@@ -68,8 +75,6 @@ uint32_t hm_archive_count(hm_archive *archive, size_t count, uint64_t item_bytes
 
 /* Steps over raw bytes, and gives them if they are to be read or written. */
 uint8_t *hm_archive_block(hm_archive *archive, uint64_t count);
-/* When reading, fails with `fault` unless the condition holds. False once it has failed. */
-bool hm_archive_require(hm_archive *archive, bool condition, const char *fault);
 /* For a call that has already reported its own failure. */
 bool hm_archive_succeeded(hm_archive *archive, bool success);
 

@@ -245,7 +245,7 @@ static uint64_t hash_of_definition(const hm_shape_table *table, const hm_shape *
 
 /* A fixed shape keeps its hash. Threads that race to store it store the same value. */
 static uint64_t hash_of_shape(const hm_shape_table *table, const hm_shape *shape) {
-    if (shape->may_change) {
+    if (HM_UNLIKELY(shape->may_change)) {
         return table->hashes[hm_shape_set_index(&table->set, shape)];
     }
     hm_counter *kept = (hm_counter *)&shape->hash;

@@ -231,12 +231,14 @@ static void take_step(play *p) {
 typedef struct {
     hm_snapshot *snapshot;
     uint64_t checksum;
+    bool mask_is_solid;
     world_model model;
 } moment;
 
 static void save_moment(const play *p, moment *saved) {
     assert_true(hm_world_save(p->model->world, saved->snapshot, NULL));
     saved->checksum = hm_world_checksum(p->model->world, NULL);
+    saved->mask_is_solid = hm_mask_get(shapes[EDITABLE_SHAPE], 0, 0);
     saved->model = *p->model;
 }
 
@@ -244,6 +246,13 @@ static void restore_moment(const play *p, const moment *saved) {
     assert_true(hm_world_restore(p->model->world, saved->snapshot, NULL));
     assert_int_equal(hm_world_checksum(p->model->world, NULL), saved->checksum);
     *p->model = saved->model;
+    /* A mask that no body held is the game's to put back. */
+    bool held = false;
+    for (const model_body *body = p->model->bodies; body < p->model->bodies + p->model->count;
+         body++) {
+        held |= !body->removed && body->body.shape == shapes[EDITABLE_SHAPE];
+    }
+    assert_true(held || hm_mask_fill(shapes[EDITABLE_SHAPE], saved->mask_is_solid, NULL, NULL));
 }
 
 /* Saves, plays other steps from here and from earlier moments, and comes back. */
