@@ -56,19 +56,26 @@ void hm_convex_place(const hm_convex *convex, const hm_pose *pose, hm_convex *pl
         place_rigid(convex, pose, placed);
         return;
     }
-    int32_t count = convex->count;
-    bool flips = pose_determinant(pose) < 0;
+    int32_t count = placed->count = convex->count;
+    hm_pose map = *pose;
+    bool flips = pose_determinant(&map) < 0;
     double side = flips ? -1 : 1;
-    hm_pose cofactors = {side * pose->d, -side * pose->c, -side * pose->b, side * pose->a, 0, 0};
-    placed->count = count;
-    place_rounding(convex, pose, side, placed);
+    hm_pose cofactors = {side * map.d, -side * map.c, -side * map.b, side * map.a, 0, 0};
+    /* An even scale lengthens every normal alike. */
+    bool is_even = cofactors.a == map.a && cofactors.b == map.b;
+    if (is_even) {
+        double scale = vec_length(vec(map.a, map.b));
+        hm_vec across = {map.a / scale, map.b / scale};
+        cofactors = (hm_pose){across.x, across.y, -side * across.y, side * across.x, 0, 0};
+    }
+    place_rounding(convex, &map, side, placed);
     /* A flip reverses the order, which puts each edge before its corner instead of after it. */
     for (int32_t i = 0; i < count; i++) {
         int32_t corner = flips ? count - 1 - i : i;
         hm_vec normal = pose_vector(&cofactors, convex->normals[i]);
-        placed->corners[corner] = pose_point(pose, convex->corners[i]);
+        placed->corners[corner] = pose_point(&map, convex->corners[i]);
         placed->normals[flips ? ring_previous(corner, count) : corner] =
-            fabs(vec_dot(normal, normal) - 1) < 1e-15 ? normal : vec_unit(normal);
+            is_even ? normal : vec_unit(normal);
     }
 }
 

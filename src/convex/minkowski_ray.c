@@ -5,6 +5,11 @@
 
 /* A shorter move has no direction. */
 #define SHORTEST_CAST 1e-150
+/* The search for where a ray enters ends this near the edge. */
+#define ENTRY_GAP 1e-9
+#define ENTRY_STEPS 64
+/* Stretching a thinner ellipse to a circle would lose too many digits. */
+#define MOST_MAPPED_ASPECT 1e3
 
 /* How far the difference extends past the origin along an axis. */
 static double minkowski_support_distance(const hm_minkowski *difference, hm_vec axis) {
@@ -72,32 +77,37 @@ static double polygon_entry(const hm_minkowski *difference, hm_vec from, hm_vec 
     return latest;
 }
 
+/* Newton's method, from the gap and normal at `from`. The gap is convex in time, so no step passes
+ * the first root. */
+static double rounded_entry(const hm_minkowski *difference, hm_vec from, hm_vec move, double gap,
+                            hm_vec *normal) {
+    double time = 0;
+    hm_vec latest = *normal;
+    for (int step = 0; step < ENTRY_STEPS; step++) {
+        double closing = -vec_dot(latest, move);
+        if (closing <= 0) {
+            break;
+        }
+        *normal = latest;
+        time += gap / closing;
+        if (gap < ENTRY_GAP) {
+            break;
+        }
+        gap = hm_minkowski_gap(difference, vec_along(from, move, time), &latest);
+    }
+    return time;
+}
+
 double hm_minkowski_entry(const hm_minkowski *difference, hm_vec from, hm_vec move,
                           hm_vec *normal) {
     if (!minkowski_is_round(difference)) {
         return polygon_entry(difference, from, move, normal);
     }
-    /* Newton's method: the gap is convex in time, so no step passes the first root. */
-    double time = 0;
-    for (int step = 0; step < 64; step++) {
-        hm_vec tangent_normal;
-        double gap = hm_minkowski_gap(difference, vec_along(from, move, time), &tangent_normal);
-        double closing = -vec_dot(tangent_normal, move);
-        if (step == 0 || closing > 0) {
-            *normal = tangent_normal;
-        }
-        if (closing <= 0) {
-            break;
-        }
-        time += gap / closing;
-        if (gap < 1e-9) {
-            break;
-        }
-    }
-    return time;
+    double gap = hm_minkowski_gap(difference, from, normal);
+    return rounded_entry(difference, from, move, gap, normal);
 }
 
-/* For ellipses, and for the rays that the direct way cannot settle. */
+/* For sums of roundings, and for the rays that the direct way cannot settle. */
 HM_NOINLINE static cast_outcome cast_by_gaps(const hm_minkowski *difference, hm_vec move,
                                              double depth, hm_impact *impact) {
     bool moves = vec_length(move) > SHORTEST_CAST;
@@ -112,8 +122,10 @@ HM_NOINLINE static cast_outcome cast_by_gaps(const hm_minkowski *difference, hm_
     if (!moves || either_end_frees_ray(difference, move, depth, gap, axis)) {
         return CAST_MISSES;
     }
-    impact->time = hm_minkowski_entry(difference, vec(0, 0), move, &impact->normal);
-    impact->feature = -1;
+    double time = minkowski_is_round(difference)
+                      ? rounded_entry(difference, vec(0, 0), move, gap, &axis)
+                      : polygon_entry(difference, vec(0, 0), move, &axis);
+    *impact = (hm_impact){time, axis, -1, false};
     return CAST_HITS;
 }
 
@@ -164,13 +176,12 @@ static cast_outcome cast_at_face(const hm_minkowski *difference, hm_vec move, do
     return CAST_HITS;
 }
 
-cast_outcome hm_minkowski_cast(const hm_minkowski *difference, hm_vec move, double depth,
-                               hm_impact *impact) {
+static cast_outcome cast_without_ellipses(const hm_minkowski *difference, hm_vec move, double depth,
+                                          hm_impact *impact) {
     convex_ring ring = {difference->corners, difference->normals, difference->count};
     double radius = difference->radius;
     double length = vec_length(move);
-    if (difference->ellipse_count || length <= SHORTEST_CAST ||
-        (radius > 0 && radius < 2 * depth)) {
+    if (length <= SHORTEST_CAST || (radius > 0 && radius < 2 * depth)) {
         return cast_by_gaps(difference, move, depth, impact);
     }
     if (ring.count == 1 && vec_dot(ring.corners[0], ring.corners[0]) > radius * radius) {
@@ -216,4 +227,53 @@ cast_outcome hm_minkowski_cast(const hm_minkowski *difference, hm_vec move, doub
     return near.is_corner
                ? cast_at_corner(difference, move, length, depth, near.index, near.normal, impact)
                : cast_at_face(difference, move, depth, near.index, impact);
+}
+
+/* Stretches space until the one ellipse is a circle. No length shrinks, and none grows by more than
+ * the ellipse's aspect, so a miss there is a miss, and a hit that much deeper is a hit. */
+static cast_outcome cast_in_circle_space(const hm_minkowski *difference, hm_vec move, double depth,
+                                         hm_impact *impact) {
+    hm_vec radii = ellipse_radii(difference->ellipses[0]);
+    hm_pose to_unit = ellipse_to_circle(difference->ellipses[0]);
+    hm_pose map = pose_compose(&(hm_pose){radii.y, 0, 0, radii.y, 0, 0}, &to_unit);
+    hm_pose cofactors = {map.d, -map.c, -map.b, map.a, 0, 0};
+    hm_minkowski mapped;
+    mapped.count = difference->count;
+    mapped.ellipse_count = 0;
+    mapped.radius = radii.y;
+    int32_t i = 0;
+    do {
+        mapped.corners[i] = pose_vector(&map, difference->corners[i]);
+        mapped.normals[i] = vec_unit(pose_vector(&cofactors, difference->normals[i]));
+    } while (++i < mapped.count);
+    hm_vec mapped_move = pose_vector(&map, move);
+    hm_impact found;
+    cast_outcome outcome = cast_without_ellipses(&mapped, mapped_move, depth, &found);
+    if (outcome == CAST_MISSES) {
+        return CAST_MISSES;
+    }
+    if (outcome != CAST_HITS ||
+        cast_without_ellipses(&mapped, mapped_move, depth * radii.y / radii.x, &found) !=
+            CAST_HITS) {
+        return cast_by_gaps(difference, move, depth, impact);
+    }
+    *impact = found;
+    impact->normal =
+        found.feature >= 0 && !found.is_corner
+            ? difference->normals[found.feature]
+            : vec_unit(pose_vector(&(hm_pose){map.a, map.c, map.b, map.d, 0, 0}, found.normal));
+    return CAST_HITS;
+}
+
+cast_outcome hm_minkowski_cast(const hm_minkowski *difference, hm_vec move, double depth,
+                               hm_impact *impact) {
+    if (!difference->ellipse_count) {
+        return cast_without_ellipses(difference, move, depth, impact);
+    }
+    const hm_vec *axes = difference->ellipses[0];
+    bool maps = difference->ellipse_count == 1 && difference->radius == 0 &&
+                vec_dot(axes[0], axes[0]) + vec_dot(axes[1], axes[1]) <
+                    MOST_MAPPED_ASPECT * vec_cross(axes[0], axes[1]);
+    return maps ? cast_in_circle_space(difference, move, depth, impact)
+                : cast_by_gaps(difference, move, depth, impact);
 }

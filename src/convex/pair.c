@@ -242,9 +242,13 @@ bool hm_convex_sweep(const hm_convex *a, hm_vec move, const hm_convex *b, double
     hit->normal = impact.normal;
     hm_vec travel = vec_scale(move, hit->time);
     hm_vec on_a;
-    if (impact.feature >= 0 && split_feature(&difference, impact.feature, impact.is_corner, travel,
+    /* An ellipse, unlike a circle, shifts a face along itself. */
+    hm_vec on_core = difference.ellipse_count
+                         ? vec_sub(travel, ellipse_support(difference.ellipses[0], impact.normal))
+                         : travel;
+    if (impact.feature >= 0 && split_feature(&difference, impact.feature, impact.is_corner, on_core,
                                              a, b, &on_a, &hit->point)) {
-        hit->point = vec_along(hit->point, impact.normal, b->radius);
+        hit->point = vec_add(hit->point, hm_convex_rounding(b, impact.normal));
     } else {
         hm_convex arrived = *a;
         hm_convex_move(&arrived, travel);
