@@ -32,17 +32,6 @@ HM_ALWAYS_INLINE hm_vec twice_middle(const hm_convex *core) {
     return vec_add(core->corners[0], core->corners[core->count >> 1]);
 }
 
-HM_ALWAYS_INLINE int32_t corner_toward(const hm_convex *core, hm_vec direction) {
-    int32_t best = 0;
-    double highest = vec_dot(core->corners[0], direction);
-    for (int32_t i = 1; i < core->count; i++) {
-        double height = vec_dot(core->corners[i], direction);
-        best += (i - best) & -(int32_t)(height > highest);
-        highest = max_of(highest, height);
-    }
-    return best;
-}
-
 HM_ALWAYS_INLINE int32_t index_before(int32_t index, int32_t count) {
     return index - 1 + (count & -(int32_t)(index == 0));
 }
@@ -81,7 +70,8 @@ HM_ALWAYS_INLINE void closest_at_face(const closest_walk *walk, int side, int32_
 static bool walk_to_closest(const hm_convex *a, const hm_convex *b, hm_closest *closest) {
     hm_vec between = vec_sub(twice_middle(a), twice_middle(b));
     closest_walk walk = {{a, b},
-                         {corner_toward(a, vec_negate(between)), corner_toward(b, between)}};
+                         {furthest_index(a->corners, a->count, vec_negate(between)),
+                          furthest_index(b->corners, b->count, between)}};
     for (int step = 0; step < CLOSEST_STEPS; step++) {
         /* The edges after and before a's corner, then b's, and how far along each the other is. */
         const int32_t faces[4] = {walk.corners[0], index_before(walk.corners[0], a->count),

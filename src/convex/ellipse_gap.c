@@ -163,10 +163,7 @@ void hm_ellipse_refine(convex_ring ring, const hm_vec (*ellipses)[2], int32_t el
         climb_from_normal(sum, vec_sub(point, ring.corners[0]), *normal, gap, normal);
         return;
     }
-    int32_t corner = 0;
-    for (int32_t i = 1; i < ring.count; i++) {
-        corner = vec_dot(vec_sub(ring.corners[i], ring.corners[corner]), *normal) > 0 ? i : corner;
-    }
+    int32_t corner = furthest_index(ring.corners, ring.count, *normal);
     int32_t before = ring_previous(corner, ring.count);
     hm_vec low = ring.normals[before];
     hm_vec high = ring.normals[corner];

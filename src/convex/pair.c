@@ -37,6 +37,7 @@ double hm_convex_gap_near(const hm_convex *a, const hm_convex *b, double band) {
 double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *contact) {
     hm_vec normal;
     double gap = hm_convex_gap(a, b, &normal);
+    contact->normal = normal;
     if (gap < -HM_TOUCH) {
         hm_facing facing = hm_convex_facing(a, b, normal);
         hm_vec stretch = vec_sub(facing.on_b[1], facing.on_b[0]);

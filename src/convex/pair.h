@@ -14,7 +14,7 @@ typedef struct {
     int32_t count;
 } hm_contact;
 
-/* Returns the signed distance, and writes the contact if that is under -HM_TOUCH. */
+/* Returns the signed distance, and writes the normal. Under -HM_TOUCH, it writes the rest. */
 double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *contact);
 
 /* Returns the signed distance, which may be any such value if it is under -HM_TOUCH. If it is at

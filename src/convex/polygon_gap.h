@@ -41,6 +41,17 @@ HM_ALWAYS_INLINE int32_t index_of_highest(const double *values, int32_t count, d
     return lowest_bit(found | 1U << (count - 1));
 }
 
+HM_ALWAYS_INLINE int32_t furthest_index(const hm_vec *corners, int32_t count, hm_vec direction) {
+    int32_t best = 0;
+    double highest = vec_dot(corners[0], direction);
+    for (int32_t i = 1; i < count; i++) {
+        double height = vec_dot(corners[i], direction);
+        best += (i - best) & -(int32_t)(height > highest);
+        highest = max_of(highest, height);
+    }
+    return best;
+}
+
 /* How far a point is past a corner, in the direction of a face. */
 HM_ALWAYS_INLINE double along_face(convex_ring ring, int32_t face, int32_t corner, hm_vec point) {
     return vec_cross(ring.normals[face], vec_sub(point, ring.corners[corner]));

@@ -4,19 +4,22 @@
 #include "convex/pair.h"
 #include "convex/support_gap.h"
 #include "narrowphase/containment.h"
+#include "narrowphase/convex_outline.h"
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/dispatch.h"
+#include "narrowphase/push.h"
 #include "narrowphase/sweep.h"
 #include "support/agreement.h"
 #include "support/specimen.h"
+
+#define MANY_CORNERS 40
 
 static double roll_size(dice *d, bool lattice) {
     return lattice ? roll_int(d, 1, 6) : roll_chance(d, 0.9) ? roll(d, 0.5, 8) : roll(d, 0.01, 0.5);
 }
 
-static hm_shape *roll_polygon(dice *d, double width, double height) {
-    hm_vec corners[HM_CONVEX_CORNERS];
-    int32_t count = roll_int(d, 3, HM_CONVEX_CORNERS);
+static hm_shape *roll_polygon(dice *d, int32_t count, double width, double height) {
+    hm_vec corners[MANY_CORNERS];
     for (int32_t i = 0; i < count; i++) {
         double angle = (i + roll(d, 0, 0.9)) * 2 * HM_PI / count;
         corners[i] = vec(width * cos(angle), height * sin(angle));
@@ -49,7 +52,7 @@ static hm_shape *roll_convex(dice *d, bool lattice) {
         return hm_polygon((hm_vec[]){{-9, 0}, {-3, -bend}, {3, -bend}, {9, 0}, {0, height}}, 5,
                           NULL);
     default:
-        return roll_polygon(d, width, height);
+        return roll_polygon(d, roll_int(d, 3, HM_CONVEX_CORNERS), width, height);
     }
 }
 
@@ -256,6 +259,56 @@ TEST(the_nearest_points_of_far_skewed_shapes_are_the_distance_apart) {
     }
 }
 
+static double distance_from(hm_vec point, hm_placed shape) {
+    hm_shape *dot = hm_point(point.x, point.y, NULL);
+    hm_distance_result found;
+    assert_true(hm_pair_distance(placed(dot, NULL), shape, HM_FAR, &found));
+    hm_shape_release(dot);
+    return found.distance;
+}
+
+/* Returns whether the fast path answered. */
+static bool check_outline_push(hm_placed a, hm_placed b, hm_push_result *got) {
+    hm_push_result want;
+    fast_answer fast = hm_convex_outlines_push(&a, &b, got);
+    if (fast != FAST_DECLINED) {
+        assert_int_equal(fast == FAST_YES, hm_general_push(a, b, &want) == PUSH_FOUND);
+    }
+    if (fast == FAST_YES) {
+        hm_pose pose;
+        hm_placed pushed = placed_moved(a, got->push, &pose);
+        assert_near(got->depth, want.depth, 1e-5);
+        assert_false(hm_pair_overlaps(pushed, b));
+        assert_near(distance_from(got->contacts[0], pushed), 0, 1e-5);
+        assert_near(distance_from(got->contacts[0], b), 0, 1e-5);
+        assert_near(distance_from(got->contacts[1], b), 0, 1e-5);
+    }
+    return fast != FAST_DECLINED;
+}
+
+TEST(polygons_of_many_corners_are_pushed_as_by_the_general_routine) {
+    static const double depths[] = {0, 1e-4, 0.1, -0.1};
+    long rounds = rounds_to_run(3000);
+    long declined = 0;
+    for (long seed = 0; seed < rounds; seed++) {
+        dice d = {(uint64_t)seed};
+        hm_shape *a = seed % 3 ? roll_convex(&d, false) : roll_polygon(&d, 12, 3, 5);
+        int32_t count = roll_int(&d, HM_CONVEX_CORNERS + 1, MANY_CORNERS);
+        hm_shape *b = roll_polygon(&d, count, 6, roll(&d, 1, 8));
+        hm_pose at_a = roll_pose(&d, seed % 2, seed % 7 ? 0 : 9e6);
+        hm_pose at_b = roll_pose(&d, seed % 2, seed % 7 ? 0 : 9e6);
+        hm_push_result push;
+        check_outline_push(placed(a, &at_a), placed(b, &at_b), &push);
+        if (hm_general_push(placed(a, &at_a), placed(b, &at_b), &push) == PUSH_FOUND) {
+            at_a = pose_moved(&at_a, vec_scale(push.normal, push.depth - depths[seed % 4]));
+            declined += !check_outline_push(placed(a, &at_a), placed(b, &at_b), &push);
+        }
+        hm_shape_release(a);
+        hm_shape_release(b);
+    }
+    assert_in_range(declined, 0, rounds / 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fast_paths_agree_with_the_general_routines_and_seldom_decline),
@@ -264,6 +317,7 @@ int main(void) {
         cmocka_unit_test(a_shape_contains_itself_and_shares_its_whole_area),
         cmocka_unit_test(whole_rectangles_share_whole_areas),
         cmocka_unit_test(the_nearest_points_of_far_skewed_shapes_are_the_distance_apart),
+        cmocka_unit_test(polygons_of_many_corners_are_pushed_as_by_the_general_routine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
