@@ -6,6 +6,7 @@
 #include "narrowphase/composite.h"
 #include "narrowphase/containment.h"
 #include "narrowphase/convex_mask.h"
+#include "narrowphase/convex_outline.h"
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/cover_path.h"
 #include "narrowphase/distance.h"
@@ -268,7 +269,13 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
     push_path path = push_paths[pair.entry];
     fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
     if (fast == FAST_DECLINED && a.shape->is_convex && b.shape->is_convex) {
-        return hm_general_push(a, b, result);
+        /* In the caller's order: of two contacts, the shallower has no mirror. */
+        fast = both_are(FORM_CONVEX, a.shape, b.shape) ? fast
+                                                       : hm_convex_outlines_push(&a, &b, result);
+        if (fast == FAST_DECLINED) {
+            return hm_general_push(a, b, result);
+        }
+        return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
     }
     if (fast == FAST_DECLINED) {
         return both_are(FORM_MASK, a.shape, b.shape) || hm_pair_overlaps(a, b)

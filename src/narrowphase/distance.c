@@ -1,8 +1,7 @@
 #include "narrowphase/distance.h"
 
-#include "convex/clip.h"
 #include "convex/facing.h"
-#include "convex/minkowski.h"
+#include "convex/pair.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/traversal.h"
 
@@ -48,28 +47,9 @@ bool hm_general_intersects(hm_placed a, hm_placed b) {
     return hm_find_nearest(pair.a, pair.b, 0, &witness);
 }
 
-/* Cuts a clip polygon by the tangent of whichever piece its centre is outside, until that is in
- * both. */
-static hm_vec point_in_both(const hm_convex *a, const hm_convex *b) {
-    hm_clip clip;
-    hm_clip_around(&clip, a, 0);
-    hm_vec centre = clip.corners[0];
-    for (int cuts = 0; cuts < 200 && clip.count; cuts++) {
-        hm_vec normal;
-        centre = hm_clip_centre(&clip);
-        double gap = hm_convex_point_gap(b, centre, &normal);
-        gap = gap > HM_TOUCH / 10 ? gap : hm_convex_point_gap(a, centre, &normal);
-        if (gap <= HM_TOUCH / 10) {
-            break;
-        }
-        hm_clip_cut(&clip, vec_along(centre, normal, HM_TOUCH / 20 - gap), normal, NULL);
-    }
-    return centre;
-}
-
 hm_vec hm_common_point(const hm_witness *witness) {
     if (witness->gap < -HM_TOUCH) {
-        return point_in_both(&witness->a.convex, &witness->b.convex);
+        return hm_convex_common_point(&witness->a.convex, &witness->b.convex);
     }
     hm_vec on_a;
     hm_vec on_b;
