@@ -36,6 +36,14 @@ HM_ALWAYS_INLINE float bound_of_key(int32_t key) {
     return bound;
 }
 
+/* Of a float that is first clamped from 0 to 65,536. Its bits compare as it does. */
+HM_ALWAYS_INLINE int32_t whole_part(float value) {
+    int32_t most = key_of_bound(65536);
+    int32_t bits = key_of_bound(value) < most ? key_of_bound(value) : most;
+    memcpy(&value, &bits, sizeof value);
+    return (int32_t)value;
+}
+
 HM_ALWAYS_INLINE int32_t distance_key(float_box box, float x, float y, float radius) {
     /* (v + |v|) / 2 is max(v, 0), without the branch that compilers would add. */
     float out_x = fabsf(box.x - x) - box.half_x;

@@ -5,21 +5,33 @@
 
 #include "narrowphase/placed.h"
 
-/* An 8 × 8 checkerboard has the most. */
+#define BOX_LIST_CAPACITY 64
+/* Of the boxes that are visited together. An 8 × 8 checkerboard has this many. */
 #define BOX_PATCH_CAPACITY 32
 
-/* Solid boxes that lie close together. */
+/* Boxes whose sides lie on a lattice. The lists run on with zeros to a multiple of 8, so that loops
+ * over them can be vector code. */
 typedef struct {
-    hm_aabb bounds;
-    int32_t member; /* HM_NO_MEMBER in a mask, and for whole cells that were merged */
+    hm_vec origin, step;
+    hm_aabb spill; /* added to each box */
     int32_t count;
-    hm_aabb boxes[BOX_PATCH_CAPACITY];
-} box_patch;
+    int32_t left[BOX_LIST_CAPACITY + 8], top[BOX_LIST_CAPACITY + 8];
+    int32_t right[BOX_LIST_CAPACITY + 8], bottom[BOX_LIST_CAPACITY + 8];
+} box_list;
+
+static inline hm_aabb box_list_at(const box_list *list, int32_t i) {
+    hm_vec low = {list->left[i] * list->step.x, list->top[i] * list->step.y};
+    hm_vec high = {list->right[i] * list->step.x, list->bottom[i] * list->step.y};
+    return (hm_aabb){vec_add(vec_add(list->origin, low), list->spill.min),
+                     vec_add(vec_add(list->origin, high), list->spill.max)};
+}
 
 typedef struct box_search {
-    /* The least score of anything in the box. It is never negative. */
-    double (*bound)(struct box_search *search, const hm_aabb *box);
-    void (*visit_patch)(struct box_search *search, const box_patch *patch);
+    /* Gives each box the least score of anything in it, which is never negative. */
+    void (*bound)(struct box_search *search, const box_list *boxes, double *bounds);
+    /* Solid boxes that lie close together, followed by one more that is round them all. `member` is
+     * HM_NO_MEMBER in a mask, and for whole cells, which are merged. */
+    void (*visit_patch)(struct box_search *search, const box_list *boxes, int32_t member);
     /* For a tile that is no mask or rectangle. Its pose is in the grid's space. */
     void (*visit_tile)(struct box_search *search, const hm_shape *tile, const hm_pose *pose,
                        int32_t member);

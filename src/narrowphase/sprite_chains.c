@@ -31,6 +31,7 @@ typedef struct {
     hm_vec path;          /* the sweep, in the level's space */
     float a, b, c, d;     /* from a pixel of the sprite's solid region to its centre */
     float stretch;        /* for radii */
+    float to_pixels[4];   /* the inverse of a, b, c and d */
     float slack;
     float_move move;
     double skipped;  /* the travel before the frame's origin */
@@ -41,6 +42,7 @@ typedef struct {
     int32_t chain_count, lane_count;
     float xs[CHAINS_IN_BATCH], ys[CHAINS_IN_BATCH], radii[CHAINS_IN_BATCH];
     /* The exact part, which is set up when it is first needed. */
+    int32_t member; /* whose patch is being visited */
     bool has_octagon, found;
     box_octagon octagon;
     first_impact_search impact;
@@ -50,7 +52,7 @@ typedef struct {
 
 /* ---- A pixel and a box, exactly ---- */
 
-static void chains_solve_pair(chain_solver *solver, hm_pixel pixel, const box_patch *patch,
+static void chains_solve_pair(chain_solver *solver, hm_pixel pixel, const box_list *patch,
                               int32_t index) {
     sprite_query *query = solver->query;
     const pixel_octagon *octagon = &solver->octagon.fitted;
@@ -61,15 +63,15 @@ static void chains_solve_pair(chain_solver *solver, hm_pixel pixel, const box_pa
             hm_impact_init(&solver->impact, octagon, query->move);
         }
     }
-    const hm_aabb *box = &patch->boxes[index];
-    box_octagon_fit(&solver->octagon, box);
+    hm_aabb box = box_list_at(patch, index);
+    box_octagon_fit(&solver->octagon, &box);
     hm_vec offset = octagon_offset(octagon, (pixel_pair){pixel, {0, 0}});
     double gap = octagon_gap(octagon, offset);
     if (gap < query->gap) {
         hm_vec point = query->only_meets
                            ? offset
                            : hm_octagon_point_in_both(octagon, (hm_pixel){0, 0}, offset);
-        sprite_query_meets(query, point, patch->member);
+        sprite_query_meets(query, point, solver->member);
         return;
     }
     sprite_contact *contact = &query->contact;
@@ -91,8 +93,8 @@ static void chains_solve_pair(chain_solver *solver, hm_pixel pixel, const box_pa
         solver->offset = offset;
     }
     solver->found = true;
-    solver->box = *box;
-    contact->member = patch->member;
+    solver->box = box;
+    contact->member = solver->member;
 }
 
 static void chains_finish_contact(chain_solver *solver) {
@@ -112,24 +114,61 @@ static void chains_finish_contact(chain_solver *solver) {
 
 /* ---- Bounds ---- */
 
-/* A box that the boundary does not meet is wholly inside the sprite or wholly outside. */
-HM_ALWAYS_INLINE bool chains_hold_centre(const chain_solver *solver, const hm_aabb *box) {
-    hm_vec at = pose_point(&solver->query->to_sprite, aabb_centre(*box));
-    return bitmap_get(&solver->mask->bitmap, (int32_t)clamp_to(at.x + 1, 0, HM_MAX_SIDE) - 1,
-                      (int32_t)clamp_to(at.y + 1, 0, HM_MAX_SIDE) - 1);
+/* A list's boxes in the frame, and where their centres are in the sprite's bitmap. */
+typedef struct {
+    float x[BOX_LIST_CAPACITY], y[BOX_LIST_CAPACITY];
+    float half_x[BOX_LIST_CAPACITY], half_y[BOX_LIST_CAPACITY];
+    int32_t word[BOX_LIST_CAPACITY], bit[BOX_LIST_CAPACITY]; /* the bit is 64 if it is outside */
+} chain_boxes;
+
+/* Places are counted from the first box, to keep the floats small. */
+HM_ALWAYS_INLINE void chains_place_boxes(const chain_solver *restrict solver,
+                                         const box_list *restrict list, int32_t count,
+                                         chain_boxes *restrict boxes) {
+    int32_t first_x = list->left[0];
+    int32_t first_y = list->top[0];
+    hm_vec first = vec_add(vec_sub(list->origin, solver->origin), aabb_centre(list->spill));
+    float start_x = (float)((first.x + first_x * list->step.x) * solver->scale.x);
+    float start_y = (float)((first.y + first_y * list->step.y) * solver->scale.y);
+    float step_x = (float)(0.5 * list->step.x * solver->scale.x);
+    float step_y = (float)(0.5 * list->step.y * solver->scale.y);
+    float spill_x = (float)(0.5 * aabb_size(list->spill).x * solver->sizes.x);
+    float spill_y = (float)(0.5 * aabb_size(list->spill).y * solver->sizes.y);
+    float slack = CHAINS_ROUNDING * (fabsf(start_x) + fabsf(start_y)) + solver->slack;
+    const float *back = solver->to_pixels;
+    hm_region solid = solver->mask->solid;
+    int32_t strip_rows = solver->mask->bitmap.strip_rows;
+    HM_VECTOR_LOOP
+    for (int32_t i = 0; i < ((count + 7) & ~7); i++) {
+        float x = start_x + (float)(list->left[i] + list->right[i] - 2 * first_x) * step_x;
+        float y = start_y + (float)(list->top[i] + list->bottom[i] - 2 * first_y) * step_y;
+        float half_x = spill_x + (float)(list->right[i] - list->left[i]) * fabsf(step_x);
+        float half_y = spill_y + (float)(list->bottom[i] - list->top[i]) * fabsf(step_y);
+        float extra = CHAINS_ROUNDING * (fabsf(x) + fabsf(y) + half_x + half_y) + slack;
+        boxes->x[i] = x;
+        boxes->y[i] = y;
+        boxes->half_x[i] = half_x + extra;
+        boxes->half_y[i] = half_y + extra;
+        /* One more than the pixel's column and row, so that truncation rounds down. */
+        int32_t column = whole_part(back[0] * x + back[2] * y + 1.5F) - 1;
+        int32_t row = whole_part(back[1] * x + back[3] * y + 1.5F) - 1;
+        int32_t inside = -(((uint32_t)column < (uint32_t)solid.width) &
+                           ((uint32_t)row < (uint32_t)solid.height));
+        column = (column + solid.x) & inside;
+        boxes->word[i] = ((column >> 6) * strip_rows + row + solid.y) & inside;
+        boxes->bit[i] = (column & 63) | (64 & ~inside);
+    }
 }
 
-HM_ALWAYS_INLINE float_box chains_float_box(const chain_solver *solver, const hm_aabb *box) {
-    hm_vec centre = vec_sub(aabb_centre(*box), solver->origin);
-    hm_vec size = aabb_size(*box);
-    float_box it = {(float)(centre.x * solver->scale.x), (float)(centre.y * solver->scale.y),
-                    (float)(0.5 * size.x * solver->sizes.x),
-                    (float)(0.5 * size.y * solver->sizes.y)};
-    float slack =
-        CHAINS_ROUNDING * (fabsf(it.x) + fabsf(it.y) + (it.half_x + it.half_y)) + solver->slack;
-    it.half_x += slack;
-    it.half_y += slack;
-    return it;
+HM_ALWAYS_INLINE float_box chains_box_at(const chain_boxes *boxes, int32_t i) {
+    return (float_box){boxes->x[i], boxes->y[i], boxes->half_x[i], boxes->half_y[i]};
+}
+
+/* A box that the boundary does not meet is wholly inside the sprite or wholly outside. */
+HM_ALWAYS_INLINE bool chains_hold_centre(const chain_solver *solver, const chain_boxes *boxes,
+                                         int32_t i) {
+    return solver->mask->bitmap.words[boxes->word[i]] >> (boxes->bit[i] & 63) &
+           (boxes->bit[i] < 64);
 }
 
 HM_ALWAYS_INLINE int32_t chains_key(float_box box, const float_move *move, float x, float y,
@@ -143,20 +182,25 @@ HM_ALWAYS_INLINE double chains_score(const chain_solver *solver, uint32_t key) {
 }
 
 /* `move` is NULL unless this is a sweep. */
-HM_ALWAYS_INLINE double chains_bound_with(const chain_solver *solver, const float_move *move,
-                                          const hm_aabb *box) {
-    float_box target = chains_float_box(solver, box);
-    int32_t least = KEY_NEVER;
-    HM_VECTOR_LOOP
-    for (int32_t i = 0; i < (solver->lane_count & ~7); i++) {
-        least = min_int(least,
-                        chains_key(target, move, solver->xs[i], solver->ys[i], solver->radii[i]));
+HM_ALWAYS_INLINE void chains_bound_with(const chain_solver *solver, const float_move *move,
+                                        const box_list *list, double *bounds) {
+    chain_boxes boxes;
+    chains_place_boxes(solver, list, list->count, &boxes);
+    for (int32_t box = 0; box < list->count; box++) {
+        float_box target = chains_box_at(&boxes, box);
+        int32_t least = KEY_NEVER;
+        HM_VECTOR_LOOP
+        for (int32_t i = 0; i < (solver->lane_count & ~7); i++) {
+            least = min_int(
+                least, chains_key(target, move, solver->xs[i], solver->ys[i], solver->radii[i]));
+        }
+        least &= (int32_t)chains_hold_centre(solver, &boxes, box) - 1;
+        bounds[box] = bound_of_key(least) * solver->shortest + solver->skipped;
     }
-    return chains_hold_centre(solver, box) ? 0 : chains_score(solver, (uint32_t)least);
 }
 
 HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move *move,
-                                         const box_patch *patch, const float_box *boxes,
+                                         const box_list *patch, const chain_boxes *boxes,
                                          int32_t index) {
     const hm_chain *chain = solver->chains + index;
     hm_pixel centre = circle_centre(solver->circles, index);
@@ -176,10 +220,11 @@ HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move 
     float radius = HM_PIXEL_RADIUS * solver->stretch;
     int32_t keys[8 * BOX_PATCH_CAPACITY];
     for (int32_t box = 0; box < patch->count; box++) {
+        float_box target = chains_box_at(boxes, box);
         int32_t *row = keys + (size_t)box * 8;
         HM_VECTOR_LOOP
         for (int32_t i = 0; i < 8; i++) {
-            int32_t key = chains_key(boxes[box], move, xs[i], ys[i], radius);
+            int32_t key = chains_key(target, move, xs[i], ys[i], radius);
             row[i] = (key & ~KEY_INDEX_BITS) | (8 * box + i);
         }
     }
@@ -196,48 +241,51 @@ HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move 
 }
 
 HM_ALWAYS_INLINE void chains_visit_with(chain_solver *solver, const float_move *move,
-                                        const box_patch *patch) {
+                                        const box_list *patch) {
     sprite_query *query = solver->query;
+    chain_boxes boxes;
+    chains_place_boxes(solver, patch, patch->count + 1, &boxes);
+    for (int32_t i = 0; i < patch->count; i++) {
+        if (chains_hold_centre(solver, &boxes, i)) {
+            hm_vec centre = aabb_centre(box_list_at(patch, i));
+            sprite_query_meets(query, pose_point(query->level.pose, centre), solver->member);
+            return;
+        }
+    }
     int32_t keys[CHAINS_IN_BATCH];
-    float_box bounds = chains_float_box(solver, &patch->bounds);
+    float_box bounds = chains_box_at(&boxes, patch->count);
     int32_t lane_count = solver->lane_count & ~7;
     HM_VECTOR_LOOP
     for (int32_t i = 0; i < lane_count; i++) {
         int32_t key = chains_key(bounds, move, solver->xs[i], solver->ys[i], solver->radii[i]);
         keys[i] = (key & ~KEY_INDEX_BITS) | i;
     }
-    float_box boxes[BOX_PATCH_CAPACITY];
-    for (int32_t i = 0; i < patch->count; i++) {
-        const hm_aabb *box = &patch->boxes[i];
-        if (chains_hold_centre(solver, box)) {
-            sprite_query_meets(query, pose_point(query->level.pose, aabb_centre(*box)),
-                               patch->member);
-            return;
-        }
-        boxes[i] = chains_float_box(solver, box);
-    }
     for (uint32_t key = next_key(keys, lane_count, 0);
          chains_score(solver, key) <= query->search.limit;
          key = next_key(keys, lane_count, key + 1)) {
         int32_t index = (int32_t)(key & KEY_INDEX_BITS);
         if (index < solver->chain_count) {
-            chains_visit_chain(solver, move, patch, boxes, index);
+            chains_visit_chain(solver, move, patch, &boxes, index);
         }
     }
 }
 
-HM_ALWAYS_INLINE double chains_bound(box_search *search, const hm_aabb *box) {
+HM_ALWAYS_INLINE void chains_bound(box_search *search, const box_list *boxes, double *bounds) {
     const sprite_query *query = (const sprite_query *)search;
     const chain_solver *solver = query->solver;
     float_move move = solver->move;
-    return query->length > 0 ? chains_bound_with(solver, &move, box)
-                             : chains_bound_with(solver, NULL, box);
+    if (query->length > 0) {
+        chains_bound_with(solver, &move, boxes, bounds);
+    } else {
+        chains_bound_with(solver, NULL, boxes, bounds);
+    }
 }
 
-HM_ALWAYS_INLINE void chains_visit(box_search *search, const box_patch *patch) {
+HM_ALWAYS_INLINE void chains_visit(box_search *search, const box_list *patch, int32_t member) {
     const sprite_query *query = (const sprite_query *)search;
     chain_solver *solver = query->solver;
     float_move move = solver->move;
+    solver->member = member;
     if (query->length > 0) {
         chains_visit_with(solver, &move, patch);
     } else {
@@ -245,21 +293,21 @@ HM_ALWAYS_INLINE void chains_visit(box_search *search, const box_patch *patch) {
     }
 }
 
-static double chains_bound_plain(box_search *search, const hm_aabb *box) {
-    return chains_bound(search, box);
+static void chains_bound_plain(box_search *search, const box_list *boxes, double *bounds) {
+    chains_bound(search, boxes, bounds);
 }
 
-static void chains_visit_plain(box_search *search, const box_patch *patch) {
-    chains_visit(search, patch);
+static void chains_visit_plain(box_search *search, const box_list *patch, int32_t member) {
+    chains_visit(search, patch, member);
 }
 
 #if defined(HM_HAS_AVX2)
-HM_AVX2 static double chains_bound_avx2(box_search *search, const hm_aabb *box) {
-    return chains_bound(search, box);
+HM_AVX2 static void chains_bound_avx2(box_search *search, const box_list *boxes, double *bounds) {
+    chains_bound(search, boxes, bounds);
 }
 
-HM_AVX2 static void chains_visit_avx2(box_search *search, const box_patch *patch) {
-    chains_visit(search, patch);
+HM_AVX2 static void chains_visit_avx2(box_search *search, const box_list *patch, int32_t member) {
+    chains_visit(search, patch, member);
 }
 #endif
 
@@ -403,6 +451,11 @@ static hm_aabb chains_set_frame(chain_solver *solver) {
     solver->b = (float)map.b;
     solver->c = (float)map.c;
     solver->d = (float)map.d;
+    double per_area = 1 / pose_determinant(&map);
+    solver->to_pixels[0] = (float)(map.d * per_area);
+    solver->to_pixels[1] = (float)(-map.b * per_area);
+    solver->to_pixels[2] = (float)(-map.c * per_area);
+    solver->to_pixels[3] = (float)(map.a * per_area);
     solver->stretch = (float)sqrt(pose_stretch_squared(&map));
     hm_vec size = aabb_size(solid);
     solver->slack = CHAINS_ROUNDING * solver->stretch * (float)(size.x + size.y) +
@@ -414,6 +467,9 @@ void hm_sprite_solve_chains(sprite_query *query) {
     chain_solver solver;
     solver.query = query;
     solver.mask = &query->sprite.shape->as.mask;
+    if (solver.mask->solid.width == 0 || solver.mask->solid.height == 0) {
+        return;
+    }
     solver.has_octagon = solver.found = false;
     hm_aabb whole = chains_set_frame(&solver);
     query->solver = &solver;

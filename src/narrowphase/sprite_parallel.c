@@ -3,6 +3,7 @@
 #include "narrowphase/sprite_parallel.h"
 
 #include "mask/impact.h"
+#include "narrowphase/grid_view.h"
 
 /* A box's motion along one axis, in pixels. */
 typedef struct {
@@ -25,36 +26,26 @@ typedef struct {
     bool on_x;
 } parallel_solver;
 
-typedef struct {
-    int32_t left, top, right, bottom; /* the last two are outside */
-} parallel_range;
-
 HM_ALWAYS_INLINE hm_aabb parallel_box(const hm_pose *map, const hm_aabb *box) {
     hm_vec corner = pose_point(map, box->min);
     return aabb_with((hm_aabb){corner, corner}, pose_point(map, box->max));
 }
 
 /* The sprite's pixels that share area with box + extra. */
-HM_ALWAYS_INLINE parallel_range parallel_pixels_in(const parallel_solver *solver, hm_aabb box,
-                                                   hm_aabb extra) {
+HM_ALWAYS_INLINE hm_grid_range parallel_pixels_in(const parallel_solver *solver, hm_aabb box,
+                                                  hm_aabb extra) {
     hm_vec low = vec_add(box.min, extra.min);
     hm_vec high = vec_add(box.max, extra.max);
     hm_aabb solid = solver->solid;
     /* Counting back from the largest side lets truncation round up. */
-    return (parallel_range){
+    return (hm_grid_range){
         (int32_t)clamp_to(low.x, solid.min.x, solid.max.x),
         (int32_t)clamp_to(low.y, solid.min.y, solid.max.y),
         HM_MAX_SIDE - (int32_t)(HM_MAX_SIDE - clamp_to(high.x, solid.min.x, solid.max.x)),
         HM_MAX_SIDE - (int32_t)(HM_MAX_SIDE - clamp_to(high.y, solid.min.y, solid.max.y))};
 }
 
-/* The columns from `left` up to `right` that are in a strip, which must have some. */
-static inline uint64_t parallel_columns(int32_t strip, int32_t left, int32_t right) {
-    return UINT64_MAX << max_int(left - 64 * strip, 0) &
-           UINT64_MAX >> max_int(64 * strip + 64 - right, 0);
-}
-
-HM_ALWAYS_INLINE bool parallel_any_solid(const hm_bitmap *bitmap, parallel_range range) {
+HM_ALWAYS_INLINE bool parallel_any_solid(const hm_bitmap *bitmap, hm_grid_range range) {
     if ((range.left >= range.right) | (range.top >= range.bottom)) {
         return false;
     }
@@ -66,20 +57,19 @@ HM_ALWAYS_INLINE bool parallel_any_solid(const hm_bitmap *bitmap, parallel_range
         for (int32_t y = range.top; y < range.bottom; y++) {
             any |= rows[y];
         }
-        found |= any & parallel_columns(strip, range.left, range.right);
+        found |= any & range_strip_bits(range, strip);
     }
     return found != 0;
 }
 
 /* The first solid column of row y in the range, from the left or from the right; or -1. */
-HM_ALWAYS_INLINE int32_t parallel_first_solid(const hm_bitmap *bitmap, parallel_range range,
+HM_ALWAYS_INLINE int32_t parallel_first_solid(const hm_bitmap *bitmap, hm_grid_range range,
                                               int32_t y, bool from_right) {
     int32_t first = range.left >> 6;
     int32_t last = range.left < range.right ? (range.right - 1) >> 6 : -1;
     for (int32_t i = first; i <= last; i++) {
         int32_t strip = from_right ? first + last - i : i;
-        uint64_t bits =
-            bitmap_strip(bitmap, strip)[y] & parallel_columns(strip, range.left, range.right);
+        uint64_t bits = bitmap_strip(bitmap, strip)[y] & range_strip_bits(range, strip);
         if (bits) {
             return 64 * strip + (from_right ? highest_bit(bits) : lowest_bit(bits));
         }
@@ -152,7 +142,7 @@ static void parallel_offer(sprite_query *query, hm_aabb box, hm_pixel pixel, int
 }
 
 /* While the box is level with a row, it meets the first solid pixel on its way along that row. */
-static void parallel_sweep_box(sprite_query *query, hm_aabb box, parallel_range range,
+static void parallel_sweep_box(sprite_query *query, hm_aabb box, hm_grid_range range,
                                int32_t member) {
     const parallel_solver *solver = query->solver;
     const parallel_axis *y = &solver->y;
@@ -169,7 +159,7 @@ static void parallel_sweep_box(sprite_query *query, hm_aabb box, parallel_range 
             double across = box.max.y - box.min.y + 1;
             double enters = max_of((ahead + y->depth) * y->per_pixel, 0);
             double leaves = min_of((ahead + across - y->depth) * y->per_pixel, 1);
-            parallel_range level =
+            hm_grid_range level =
                 parallel_pixels_in(solver, box, parallel_swept(solver, enters, leaves));
             column = parallel_first_solid(solver->bitmap, level, row, leftward);
         }
@@ -182,7 +172,7 @@ static void parallel_sweep_box(sprite_query *query, hm_aabb box, parallel_range 
     }
 }
 
-static void parallel_note_meeting(sprite_query *query, hm_aabb box, parallel_range range,
+static void parallel_note_meeting(sprite_query *query, hm_aabb box, hm_grid_range range,
                                   int32_t member) {
     const parallel_solver *solver = query->solver;
     hm_pixel pixel = {-1, range.top - 1};
@@ -193,30 +183,68 @@ static void parallel_note_meeting(sprite_query *query, hm_aabb box, parallel_ran
                        member);
 }
 
-static void parallel_visit(box_search *search, const box_patch *patch) {
+/* A list's boxes along one of the sprite's axes: box i is from start + low[i] × step, up to
+ * end + high[i] × step. */
+typedef struct {
+    const int32_t *low, *high;
+    double start, end, step;
+} parallel_spans;
+
+/* `by` is what the level's x and y each add to this axis. One of them is all but 0. */
+HM_ALWAYS_INLINE parallel_spans parallel_spans_of(const box_list *list, hm_vec by, double offset) {
+    bool by_x = fabs(by.x) > fabs(by.y);
+    double step = by_x ? by.x * list->step.x : by.y * list->step.y;
+    const int32_t *low = by_x ? list->left : list->top;
+    const int32_t *high = by_x ? list->right : list->bottom;
+    double start = vec_dot(by, vec_add(list->origin, list->spill.min)) + offset;
+    double end = vec_dot(by, vec_add(list->origin, list->spill.max)) + offset;
+    return by.x + by.y > 0 ? (parallel_spans){low, high, start, end, step}
+                           : (parallel_spans){high, low, end, start, step};
+}
+
+HM_ALWAYS_INLINE hm_aabb parallel_box_at(const parallel_spans *x, const parallel_spans *y,
+                                         int32_t i) {
+    return (hm_aabb){{x->start + x->low[i] * x->step, y->start + y->low[i] * y->step},
+                     {x->end + x->high[i] * x->step, y->end + y->high[i] * y->step}};
+}
+
+static void parallel_visit(box_search *search, const box_list *boxes, int32_t member) {
     sprite_query *query = (sprite_query *)search;
     const parallel_solver *solver = query->solver;
-    for (int32_t i = 0; i < patch->count; i++) {
-        hm_aabb box = parallel_box(&query->to_sprite, &patch->boxes[i]);
-        parallel_range swept = parallel_pixels_in(solver, box, solver->swept);
+    const hm_pose *map = &query->to_sprite;
+    parallel_spans x = parallel_spans_of(boxes, vec(map->a, map->c), map->x);
+    parallel_spans y = parallel_spans_of(boxes, vec(map->b, map->d), map->y);
+    hm_aabb bounds = parallel_box_at(&x, &y, boxes->count);
+    if (boxes->count > 2 &&
+        !parallel_any_solid(solver->bitmap, parallel_pixels_in(solver, bounds, solver->swept))) {
+        return;
+    }
+    for (int32_t i = 0; i < boxes->count; i++) {
+        hm_aabb box = parallel_box_at(&x, &y, i);
+        hm_grid_range swept = parallel_pixels_in(solver, box, solver->swept);
         if (!parallel_any_solid(solver->bitmap, swept)) {
             continue;
         }
-        parallel_range standing = parallel_pixels_in(solver, box, parallel_standing(solver));
+        hm_grid_range standing = parallel_pixels_in(solver, box, parallel_standing(solver));
         if (parallel_any_solid(solver->bitmap, standing)) {
-            parallel_note_meeting(query, box, standing, patch->member);
+            parallel_note_meeting(query, box, standing, member);
             return;
         }
-        parallel_sweep_box(query, box, swept, patch->member);
+        parallel_sweep_box(query, box, swept, member);
     }
 }
 
-static double parallel_bound(box_search *search, const hm_aabb *box) {
+static void parallel_bound(box_search *search, const box_list *boxes, double *bounds) {
     const sprite_query *query = (const sprite_query *)search;
     const parallel_solver *solver = query->solver;
-    parallel_range range =
-        parallel_pixels_in(solver, parallel_box(&query->to_sprite, box), solver->culling);
-    return parallel_any_solid(solver->bitmap, range) ? 0 : HM_FAR;
+    const hm_pose *map = &query->to_sprite;
+    parallel_spans x = parallel_spans_of(boxes, vec(map->a, map->c), map->x);
+    parallel_spans y = parallel_spans_of(boxes, vec(map->b, map->d), map->y);
+    for (int32_t i = 0; i < boxes->count; i++) {
+        hm_grid_range range =
+            parallel_pixels_in(solver, parallel_box_at(&x, &y, i), solver->culling);
+        bounds[i] = HM_FAR * !parallel_any_solid(solver->bitmap, range);
+    }
 }
 
 /* `normal` is that of the pixels' sides, as long as there are pixels to a unit of the world. */
