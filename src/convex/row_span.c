@@ -2,15 +2,19 @@
 
 /* An edge that drops by less is level, and has no slope. */
 #define SPAN_LEAST_DROP 1e-100
+/* Of the piece's size. Rounding could give a shorter edge any slope, so it is left out. */
+#define SPAN_LEAST_EDGE 1e-8
 
 static hm_vec mirrored_if(int mirrors, hm_vec v) {
     return vec(mirrors ? -v.x : v.x, v.y);
 }
 
 static void add_span_edges(hm_row_spans *spans, const hm_vec *corners, int32_t count, bool flips) {
+    hm_vec size = aabb_size(spans->bounds);
+    double least_edge = SPAN_LEAST_EDGE * (size.x + size.y);
     for (int32_t i = 0; i < count; i++) {
         hm_vec edge = vec_sub(corners[ring_next(i, count)], corners[i]);
-        if (fabs(edge.y) > SPAN_LEAST_DROP) {
+        if (fabs(edge.y) > SPAN_LEAST_DROP && fabs(edge.x) + fabs(edge.y) > least_edge) {
             int which = (edge.y > 0) != flips;
             hm_span_side *side = &spans->sides[which];
             side->lines[side->count++] =
@@ -72,9 +76,9 @@ void hm_row_spans_init(hm_row_spans *spans, const hm_convex *piece, const hm_pos
             add_span_rounding(spans, vec_sub(last, corners[0]), axes);
         }
     }
+    spans->bounds.min.x = spans->sides[0].tip.x;
+    spans->bounds.max.x = -spans->sides[1].tip.x;
     if (spans->half_height == 0) {
         add_span_edges(spans, corners, piece->count, pose_determinant(map) < 0);
     }
-    spans->bounds.min.x = spans->sides[0].tip.x;
-    spans->bounds.max.x = -spans->sides[1].tip.x;
 }

@@ -20,6 +20,16 @@ static inline bool placed_may_have_points(const hm_placed *shape) {
     return !aabb_is_none(shape->shape->box) && pose_has_area(shape->pose);
 }
 
+/* Sets only the corners and their count, in an hm_convex's order. */
+static inline void place_box_corners(hm_aabb box, const hm_pose *pose, hm_convex *hull) {
+    bool flips = pose_determinant(pose) < 0;
+    hull->count = 4;
+    hull->corners[0] = pose_point(pose, box.min);
+    hull->corners[flips ? 3 : 1] = pose_point(pose, vec(box.max.x, box.min.y));
+    hull->corners[2] = pose_point(pose, box.max);
+    hull->corners[flips ? 1 : 3] = pose_point(pose, vec(box.min.x, box.max.y));
+}
+
 /* The map into a pose's own space. The pose must have area. */
 static inline hm_pose pose_inverse(const hm_pose *pose) {
     double scale = 1 / pose_determinant(pose);

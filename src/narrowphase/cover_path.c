@@ -98,7 +98,10 @@ fast_answer hm_shapes_cover(const hm_placed *a, const hm_placed *b, double paddi
         !placed_is_moderate(&inner)) {
         return FAST_DECLINED;
     }
-    return (fast_answer)(!hm_point_is_outside(&outer, sample) &&
-                         child_is_covered(&(cover_question){&outer, padding}, &inner,
-                                          convex_of_shape(inner.shape)));
+    point_place place = hm_locate_point(&outer, sample);
+    if (place == POINT_OUTSIDE || (place == POINT_INSIDE && placed_is_point(&inner, &sample))) {
+        return place == POINT_INSIDE ? FAST_YES : FAST_NO;
+    }
+    return (fast_answer)child_is_covered(&(cover_question){&outer, padding}, &inner,
+                                         convex_of_shape(inner.shape));
 }

@@ -32,9 +32,74 @@ static fast_answer within_convex(const within_query *query, const hm_convex *own
                                                  : FAST_DECLINED;
 }
 
-/* FAST_NO says only that the squares alone do not hold it. */
+/* A test of the cells that hold a polygon, such as a slope, in place of a whole square. */
+typedef struct {
+    const hm_convex *piece;
+    const hm_placed *grid;
+    double clearance;  /* that the piece must keep from the uncovered part of such a cell */
+    double least_part; /* a thinner uncovered part is a seam */
+    bool if_unknown;   /* the answer for any other tile */
+} partial_cell_test;
+
+/* The signed distance to the part of a cell that is past a line, which must have area. */
+static double gap_to_cell_beyond(const hm_convex *piece, const hm_convex *cell, hm_vec point,
+                                 hm_vec normal) {
+    hm_convex part;
+    part.count = 0;
+    part.radius = 0;
+    part.stretched = false;
+    for (int32_t i = 0; i < 4; i++) {
+        hm_vec from = cell->corners[i];
+        hm_vec to = cell->corners[(i + 1) % 4];
+        hm_vec side_normal = vec_unit(vec_turn_right(vec_sub(to, from)));
+        double heights[2] = {vec_dot(vec_sub(from, point), normal),
+                             vec_dot(vec_sub(to, point), normal)};
+        if (heights[0] > 0) {
+            part.corners[part.count] = from;
+            part.normals[part.count++] = side_normal;
+        }
+        if ((heights[0] > 0) != (heights[1] > 0)) {
+            part.corners[part.count] =
+                vec_between(from, to, heights[0] / (heights[0] - heights[1]));
+            part.normals[part.count++] = heights[0] > 0 ? vec_negate(normal) : side_normal;
+        }
+    }
+    return hm_convex_gap_near(piece, &part, 2 * HM_CERTAIN_GAP);
+}
+
+static bool cell_holds_its_part(void *context, int32_t column, int32_t row) {
+    const partial_cell_test *test = context;
+    const hm_tile_grid *grid = &test->grid->shape->as.tiles;
+    const hm_tile_variant *tile = tile_variant_at(grid, column, row);
+    if (tile->kind != TILE_OTHER || (tile->one_way && test->grid->skip_one_way)) {
+        return false;
+    }
+    if (tile->shape->form != FORM_CONVEX || tile->shape->as.convex.count < 3) {
+        return test->if_unknown;
+    }
+    hm_vec corner = tile_cell_corner(grid, column, row);
+    hm_pose at_cell = pose_moved(test->grid->pose, pose_vector(test->grid->pose, corner));
+    hm_pose at_tile = pose_compose(&at_cell, &tile->pose);
+    hm_convex polygon;
+    hm_convex cell;
+    hm_convex_place(&tile->shape->as.convex, &at_tile, &polygon);
+    place_box_corners((hm_aabb){{0, 0}, grid->cell_size}, &at_cell, &cell);
+    for (int32_t i = 0; i < polygon.count; i++) {
+        hm_vec on_edge = polygon.corners[i];
+        hm_vec normal = polygon.normals[i];
+        hm_vec furthest = furthest_corner(cell.corners, 4, normal);
+        if (vec_dot(vec_sub(furthest, on_edge), normal) > test->least_part &&
+            -extent_beyond(test->piece, on_edge, normal) < test->clearance &&
+            gap_to_cell_beyond(test->piece, &cell, on_edge, normal) < test->clearance) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* FAST_NO says only that the squares alone do not hold it, unless `*is_whole_answer` is set. */
 static fast_answer within_squares(const within_query *query, const hm_placed *shape,
-                                  const hm_pose *inverse) {
+                                  const hm_pose *inverse, bool *is_whole_answer) {
     hm_row_spans spans;
     hm_grid_view view;
     hm_vec unit = own_unit_of(inverse);
@@ -46,11 +111,19 @@ static fast_answer within_squares(const within_query *query, const hm_placed *sh
     if (!view_is_scannable(&view) || 2 * margin.x > view.size.x || 2 * margin.y > view.size.y) {
         return FAST_DECLINED;
     }
-    if (!hm_scan_meets_clear(&view, &spans, vec_scale(unit, query->enough))) {
+    const hm_tile_grid *grid = shape->shape->form == FORM_TILES ? &shape->shape->as.tiles : NULL;
+    bool by_cells = grid && grid->has_other && !view.art;
+    hm_square_filter ignores = by_cells ? cell_holds_its_part : NULL;
+    partial_cell_test holds = {query->piece, shape, query->enough, CERTAIN_TOUCH, false};
+    partial_cell_test may_hold = {query->piece, shape, query->too_little, HM_CERTAIN_GAP, true};
+    if (!hm_scan_meets_clear(&view, &spans, vec_scale(unit, query->enough), ignores, &holds)) {
         return FAST_YES;
     }
-    return hm_scan_meets_clear(&view, &spans, vec_scale(unit, query->too_little)) ? FAST_NO
-                                                                                  : FAST_DECLINED;
+    *is_whole_answer = by_cells && !grid->spills;
+    return hm_scan_meets_clear(&view, &spans, vec_scale(unit, query->too_little), ignores,
+                               &may_hold)
+               ? FAST_NO
+               : FAST_DECLINED;
 }
 
 /* FAST_YES if the piece keeps its clearance from this edge of the shape. */
@@ -68,8 +141,9 @@ static fast_answer clears_edge(const within_query *query, const hm_placed *shape
         return FAST_YES;
     }
     /* Where a ring doubles back on itself an edge has the inside on both sides, so check. */
-    return hm_point_is_outside(shape, hm_convex_support(query->piece, outward)) ? FAST_NO
-                                                                                : FAST_DECLINED;
+    return hm_locate_point(shape, hm_convex_support(query->piece, outward)) == POINT_OUTSIDE
+               ? FAST_NO
+               : FAST_DECLINED;
 }
 
 static hm_vec middle_of_piece(const hm_convex *piece) {
@@ -133,8 +207,10 @@ static fast_answer within_shape(const within_query *query, const hm_placed *shap
     hm_pose inverse = pose_inverse(shape->pose);
     fast_answer squares = FAST_NO;
     if (own->form == FORM_MASK || own->form == FORM_TILES) {
-        squares = within_squares(query, shape, &inverse);
-        if (squares == FAST_YES || own->form == FORM_MASK) {
+        bool is_whole_answer = false;
+        squares = within_squares(query, shape, &inverse, &is_whole_answer);
+        if (squares == FAST_YES || (squares == FAST_NO && is_whole_answer) ||
+            own->form == FORM_MASK) {
             return squares;
         }
     }

@@ -63,73 +63,91 @@ bool hm_sample_point(const hm_placed *shape, hm_vec *point) {
     }
 }
 
-/* A small box round the point, in one shape's own space. */
-typedef struct {
-    hm_vec point; /* before it was brought there */
-    hm_aabb box;
-} outside_test;
-
-static bool box_misses_convex(hm_aabb box, const hm_convex *convex) {
+/* The point stands for a small box round it, in the shape's own space. */
+static point_place locate_in_convex(hm_aabb box, const hm_convex *convex) {
     hm_vec centre = aabb_centre(box);
     hm_vec size = aabb_size(box);
     double margin = (size.x + size.y) / 2;
     hm_vec offset = vec_sub(centre, convex->corners[0]);
+    double gap = -HM_FAR;
     if (convex->stretched) {
+        /* Before any pose that is an ellipse. This is no further from 0 than its true gap. */
         const hm_vec *axes = convex->axes;
         hm_vec scaled = {vec_cross(offset, axes[1]), vec_cross(axes[0], offset)};
-        double limit =
-            vec_cross(axes[0], axes[1]) + margin * (vec_length(axes[0]) + vec_length(axes[1]));
-        return convex->count == 1 && vec_dot(scaled, scaled) > limit * limit;
-    }
-    if (convex->count < 3) {
+        gap = (vec_length(scaled) - vec_cross(axes[0], axes[1])) /
+              (vec_length(axes[0]) + vec_length(axes[1]));
+    } else if (convex->count < 3) {
         hm_vec core = vec_sub(convex->corners[convex->count - 1], convex->corners[0]);
-        offset = vec_along(offset, core, -nearest_fraction(offset, core));
-        return vec_dot(offset, offset) > (convex->radius + margin) * (convex->radius + margin);
+        gap = vec_length(vec_along(offset, core, -nearest_fraction(offset, core))) - convex->radius;
+    } else {
+        for (int32_t i = 0; i < convex->count; i++) {
+            gap = max_of(gap, vec_dot(vec_sub(centre, convex->corners[i]), convex->normals[i]));
+        }
     }
-    double gap = 0;
-    for (int32_t i = 0; i < convex->count; i++) {
-        gap = max_of(gap, vec_dot(vec_sub(centre, convex->corners[i]), convex->normals[i]));
-    }
-    return gap > margin;
+    return gap > margin ? POINT_OUTSIDE : gap < -margin ? POINT_INSIDE : POINT_UNSURE;
 }
 
-static bool box_misses_squares(hm_aabb box, const hm_placed *shape) {
+static point_place locate_in_squares(hm_aabb box, const hm_placed *shape) {
     hm_grid_view view;
     uint64_t rows[2] = {0, 0};
     hm_grid_view_init(&view, shape->shape, shape->skip_one_way, box);
-    if (range_is_empty(view.range)) {
-        return true;
+    hm_grid_range range = view.range;
+    if (range_is_empty(range)) {
+        return POINT_OUTSIDE;
     }
-    if (view.range.right - view.range.left > 2 || view.range.bottom - view.range.top > 2) {
-        return false;
+    if (range.right - range.left > 2 || range.bottom - range.top > 2) {
+        return POINT_UNSURE;
     }
-    hm_grid_view_read(&view, view.range, rows);
-    return !(rows[0] | rows[1]);
+    hm_grid_view_read(&view, range, rows);
+    if (!(rows[0] | rows[1])) {
+        return POINT_OUTSIDE;
+    }
+    /* The range stops at the shape's edge, and the box may not. */
+    hm_vec low = view_point(&view, range.left, range.top);
+    hm_vec high = view_point(&view, range.right, range.bottom);
+    bool within =
+        low.x <= box.min.x && low.y <= box.min.y && high.x >= box.max.x && high.y >= box.max.y;
+    uint64_t full = range.right - range.left == 2 ? 3 : 1;
+    return within && (rows[0] & rows[range.bottom - range.top - 1]) == full ? POINT_INSIDE
+                                                                            : POINT_UNSURE;
 }
 
-static bool is_outside_child(void *context, const hm_placed *child, const hm_convex *convex) {
-    const outside_test *test = context;
-    return child->shape->form == FORM_PARTS && convex ? box_misses_convex(test->box, convex)
-                                                      : hm_point_is_outside(child, test->point);
+typedef struct {
+    hm_vec point;
+    hm_aabb box; /* round it, in the shape's own space */
+    point_place place;
+} point_search;
+
+static bool locate_in_child(void *context, const hm_placed *child, const hm_convex *convex) {
+    point_search *search = context;
+    point_place place = child->shape->form == FORM_PARTS && convex
+                            ? locate_in_convex(search->box, convex)
+                            : hm_locate_point(child, search->point);
+    search->place = place == POINT_OUTSIDE ? search->place : place;
+    return place != POINT_INSIDE;
 }
 
-bool hm_point_is_outside(const hm_placed *shape, hm_vec point) {
+point_place hm_locate_point(const hm_placed *shape, hm_vec point) {
     const hm_shape *own = shape->shape;
     if (!pose_is_well_conditioned(shape->pose)) {
-        return false;
+        return POINT_UNSURE;
     }
     hm_pose inverse = pose_inverse(shape->pose);
     hm_vec centre = pose_point(&inverse, point);
     hm_vec half = {HM_CERTAIN_GAP * (fabs(inverse.a) + fabs(inverse.c)),
                    HM_CERTAIN_GAP * (fabs(inverse.b) + fabs(inverse.d))};
-    outside_test test = {point, {vec_sub(centre, half), vec_add(centre, half)}};
-    if (!aabb_meets(test.box, own->box)) {
-        return true;
+    point_search search = {point, {vec_sub(centre, half), vec_add(centre, half)}, POINT_OUTSIDE};
+    if (!aabb_meets(search.box, own->box)) {
+        return POINT_OUTSIDE;
     }
     if (own->form == FORM_CONVEX) {
-        return box_misses_convex(test.box, &own->as.convex);
+        return locate_in_convex(search.box, &own->as.convex);
     }
-    bool has_squares = own->form == FORM_MASK || own->form == FORM_TILES;
-    return (!has_squares || box_misses_squares(test.box, shape)) &&
-           hm_visit_children(shape, test.box, is_outside_child, &test);
+    if (own->form == FORM_MASK || own->form == FORM_TILES) {
+        search.place = locate_in_squares(search.box, shape);
+    }
+    if (search.place != POINT_INSIDE) {
+        hm_visit_children(shape, search.box, locate_in_child, &search);
+    }
+    return search.place;
 }

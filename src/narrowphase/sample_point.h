@@ -9,7 +9,14 @@
 
 /* Some point of the shape. False if none is at hand, as for an empty one. */
 bool hm_sample_point(const hm_placed *shape, hm_vec *point);
-/* True only if the point is at least HM_CERTAIN_GAP outside, and may be false a little further. */
-bool hm_point_is_outside(const hm_placed *shape, hm_vec point);
+
+typedef enum {
+    POINT_OUTSIDE, /* these two by at least HM_CERTAIN_GAP */
+    POINT_INSIDE,
+    POINT_UNSURE /* near an edge, or a seam between members */
+} point_place;
+
+/* The pose must have area. */
+point_place hm_locate_point(const hm_placed *shape, hm_vec point);
 
 #endif

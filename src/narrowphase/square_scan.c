@@ -12,6 +12,7 @@ typedef struct {
     hm_vec per_unit;     /* squares to a unit */
     hm_grid_range range; /* the squares that the piece's bounds enter */
     hm_rect_taker take;  /* NULL to look for a clear square */
+    hm_square_filter ignores;
     void *context;
 } square_scan;
 
@@ -109,8 +110,12 @@ static bool block_meets_clear(const square_scan *scan, hm_grid_range block, cons
         }
         uint64_t band = all != columns ? ~all & entered_bits(scan, block, first, end) : 0;
         for (int32_t y = first; band && y < end; y++) {
-            if (~rows[y] & band && ~rows[y] & entered_bits(scan, block, y, y + 1)) {
-                return true;
+            uint64_t clear = ~rows[y] & band ? ~rows[y] & entered_bits(scan, block, y, y + 1) : 0;
+            for (; clear; clear &= clear - 1) {
+                if (!scan->ignores ||
+                    !scan->ignores(scan->context, block.left + lowest_bit(clear), block.top + y)) {
+                    return true;
+                }
             }
         }
     }
@@ -154,8 +159,10 @@ static inline bool start_square_scan(square_scan *scan) {
     return low.x >= all.left && low.y >= all.top && high.x <= all.right && high.y <= all.bottom;
 }
 
-bool hm_scan_meets_clear(const hm_grid_view *view, const hm_row_spans *piece, hm_vec growth) {
-    square_scan scan = {.view = view, .piece = piece, .growth = growth};
+bool hm_scan_meets_clear(const hm_grid_view *view, const hm_row_spans *piece, hm_vec growth,
+                         hm_square_filter ignores, void *context) {
+    square_scan scan = {
+        .view = view, .piece = piece, .growth = growth, .ignores = ignores, .context = context};
     return !start_square_scan(&scan) || scan_blocks(&scan);
 }
 

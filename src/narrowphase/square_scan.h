@@ -12,9 +12,13 @@ static inline bool view_is_scannable(const hm_grid_view *view) {
     return (int64_t)(range.right - range.left) * (range.bottom - range.top) <= 1 << 22;
 }
 
+/* True for a square that is not to count. */
+typedef bool (*hm_square_filter)(void *context, int32_t x, int32_t y);
+
 /* Whether the piece enters a clear square that is grown by `growth`. That may be negative, by less
- * than half a square. The view must be true wherever such a square lies. */
-bool hm_scan_meets_clear(const hm_grid_view *view, const hm_row_spans *piece, hm_vec growth);
+ * than half a square. The view must be true wherever such a square lies. `ignores` may be NULL. */
+bool hm_scan_meets_clear(const hm_grid_view *view, const hm_row_spans *piece, hm_vec growth,
+                         hm_square_filter ignores, void *context);
 
 typedef void (*hm_rect_taker)(void *context, hm_aabb rect);
 

@@ -150,6 +150,69 @@ TEST(bodies_in_polygons_and_groups_agree) {
     }
 }
 
+static hm_shape *roll_pile(dice *d, int depth) {
+    hm_shape *members[6];
+    hm_pose poses[6];
+    int count = roll_int(d, 1, depth ? 6 : 3);
+    bool lattice = roll_chance(d, 0.5);
+    for (int i = 0; i < count; i++) {
+        members[i] = depth && roll_chance(d, 0.1) ? roll_pile(d, depth - 1) : roll_body(d);
+        poses[i] = roll_place(d, lattice, 3);
+    }
+    hm_shape *pile = hm_group((const hm_shape *const *)members, poses, (size_t)count, NULL);
+    for (int i = 0; i < count; i++) {
+        hm_shape_release(members[i]);
+    }
+    return pile;
+}
+
+TEST(piled_members_count_once) {
+    for (long seed = 0; seed < rounds_to_run(300); seed++) {
+        dice d = {(uint64_t)seed};
+        hm_shape *pile = roll_pile(&d, 1);
+        hm_shape *other = seed % 3 == 0   ? roll_pile(&d, 0)
+                          : seed % 3 == 1 ? roll_body(&d)
+                                          : roll_ground(&d, (ground_kind)(seed % GROUND_KINDS));
+        hm_pose pose = roll_place(&d, roll_chance(&d, 0.5), seed % 3 == 2 ? 40 : 2);
+        assert_agrees(shared_disagreement(placed(pile, &pose), placed(other, NULL)), seed);
+        hm_shape_release(pile);
+        hm_shape_release(other);
+    }
+}
+
+/* Mostly solid, so that bodies lie across several cells. */
+TEST(bodies_among_slopes_agree) {
+    hm_shape *shapes[] = {hm_polygon((hm_vec[]){{0, 4}, {4, 0}, {4, 4}}, 3, NULL),
+                          hm_polygon((hm_vec[]){{0, 1}, {4, 0}, {4, 4}, {0, 4}}, 4, NULL),
+                          hm_rect(0, 2, 4, 2, NULL)};
+    const hm_tile tiles[] = {{.id = 1, .shape = shapes[0]},
+                             {.id = 2, .shape = shapes[1]},
+                             {.id = 3, .shape = shapes[2], .one_way = true}};
+    tally seen = {0};
+    for (long seed = 0; seed < rounds_to_run(300); seed++) {
+        dice d = {(uint64_t)seed};
+        uint32_t cells[36];
+        for (size_t i = 0; i < COUNT(cells); i++) {
+            cells[i] = (uint32_t)roll_int(&d, 0, 8);
+            cells[i] |= (uint32_t)roll_int(&d, 0, 7) * HM_TILE_FLIP_DIAGONAL;
+        }
+        hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = 6,
+                                                       .rows = 6,
+                                                       .cell_width = 4,
+                                                       .cell_height = 4,
+                                                       .cells = cells,
+                                                       .tiles = tiles,
+                                                       .tile_count = COUNT(tiles)},
+                                   NULL);
+        check_bodies_in(&d, level, 22, seed, &seen);
+        hm_shape_release(level);
+    }
+    check_tally(&seen, 0.15, 0.15);
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        hm_shape_release(shapes[i]);
+    }
+}
+
 /* The inner mask is cut from the outer, so that it often fits exactly. */
 TEST(aligned_masks_agree) {
     tally seen = {0};
@@ -285,6 +348,8 @@ int main(void) {
         cmocka_unit_test(random_pairs_agree),
         cmocka_unit_test(bodies_in_masks_and_levels_agree),
         cmocka_unit_test(bodies_in_polygons_and_groups_agree),
+        cmocka_unit_test(piled_members_count_once),
+        cmocka_unit_test(bodies_among_slopes_agree),
         cmocka_unit_test(aligned_masks_agree),
         cmocka_unit_test(own_areas_and_bounds_agree),
         cmocka_unit_test(rectangles_at_whole_places_give_whole_measures),
