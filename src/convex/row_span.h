@@ -55,4 +55,15 @@ static inline double row_span_side(const hm_row_spans *spans, int which, double 
     return y == side->tip.y ? side->tip.x : x;
 }
 
+/* As the piece is convex, it is enough that its spans at the box's top and bottom do. */
+static inline bool row_spans_hold_box(const hm_row_spans *spans, hm_aabb box) {
+    double top = box.min.y;
+    double bottom = box.max.y;
+    return top >= spans->bounds.min.y && bottom <= spans->bounds.max.y &&
+           row_span_side(spans, 0, top, top) <= box.min.x &&
+           row_span_side(spans, 1, top, top) <= -box.max.x &&
+           row_span_side(spans, 0, bottom, bottom) <= box.min.x &&
+           row_span_side(spans, 1, bottom, bottom) <= -box.max.x;
+}
+
 #endif

@@ -6,8 +6,6 @@
 
 /* How closely arcs are followed, for the thickness of the area that they bound. */
 #define AREA_FLATNESS 1e-4
-/* A width well beyond the touching band. */
-#define AREA_SURELY_DEEP (20 * HM_TOUCH)
 
 typedef struct {
     hm_traversal traversal;
@@ -29,12 +27,9 @@ void hm_add_piece_area(hm_area_sum *sum, const hm_convex *a, const hm_convex *b)
     if (shared.area <= 0 || aabb_is_none(shared.bounds)) {
         return;
     }
-    /* An overlap is at least as deep as it is wide, which mostly saves finding its depth. */
-    hm_vec size = aabb_size(shared.bounds);
     hm_vec normal;
-    double depth = shared.area > AREA_SURELY_DEEP * (size.x + size.y + 1)
-                       ? AREA_SURELY_DEEP
-                       : -hm_convex_gap(a, b, &normal);
+    double depth =
+        overlap_is_surely_deep(shared.area, shared.bounds) ? HM_FAR : -hm_convex_gap(a, b, &normal);
     if (depth > HM_TOUCH) {
         area_sum_add(sum, shared.area, shared.bounds);
     } else if (depth > HM_AREA_LEAST_DEPTH) {

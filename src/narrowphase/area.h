@@ -26,6 +26,13 @@ static inline void area_sum_add(hm_area_sum *sum, double area, hm_aabb bounds) {
     sum->bounds = aabb_union(sum->bounds, bounds);
 }
 
+/* An overlap is at least as deep as it is wide, which mostly saves finding its depth. */
+static inline bool overlap_is_surely_deep(double area, hm_aabb bounds) {
+    const double width = 20 * HM_TOUCH; /* well beyond the touching band */
+    hm_vec size = aabb_size(bounds);
+    return area > width * (size.x + size.y + 1);
+}
+
 /* False if there is no area. `origin` is added to the bounds. */
 bool hm_area_sum_result(const hm_area_sum *sum, hm_vec origin, hm_shared_result *result);
 /* Neither piece may be a point or segment. */

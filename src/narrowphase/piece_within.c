@@ -126,6 +126,11 @@ static fast_answer within_squares(const within_query *query, const hm_placed *sh
                : FAST_DECLINED;
 }
 
+/* For a point of the piece. */
+static fast_answer refuted_by(const hm_placed *shape, hm_vec point) {
+    return hm_locate_point(shape, point) == POINT_OUTSIDE ? FAST_NO : FAST_DECLINED;
+}
+
 /* FAST_YES if the piece keeps its clearance from this edge of the shape. */
 static fast_answer clears_edge(const within_query *query, const hm_placed *shape, hm_vec from,
                                hm_vec to) {
@@ -141,9 +146,7 @@ static fast_answer clears_edge(const within_query *query, const hm_placed *shape
         return FAST_YES;
     }
     /* Where a ring doubles back on itself an edge has the inside on both sides, so check. */
-    return hm_locate_point(shape, hm_convex_support(query->piece, outward)) == POINT_OUTSIDE
-               ? FAST_NO
-               : FAST_DECLINED;
+    return refuted_by(shape, hm_convex_support(query->piece, outward));
 }
 
 static hm_vec middle_of_piece(const hm_convex *piece) {
@@ -177,7 +180,7 @@ static fast_answer within_rings(const within_query *query, const hm_placed *shap
             }
         }
     }
-    return inside ? FAST_YES : FAST_NO;
+    return inside ? FAST_YES : refuted_by(shape, middle_of_piece(query->piece));
 }
 
 typedef struct {

@@ -214,13 +214,24 @@ static bool tally_child(void *context, const hm_placed *child, const hm_convex *
 
 typedef struct {
     const area_split *split;
-    area_operand rect; /* all of a shape's rectangles have the same normals */
+    const hm_row_spans *piece; /* the other operand, if that is a piece */
+    area_operand rect;         /* all of a shape's rectangles have the same normals */
 } rect_tally;
 
 static void tally_rect(void *context, hm_aabb box) {
     rect_tally *rects = context;
     const area_split *split = rects->split;
-    place_box_corners(box, split->shape->pose, &rects->rect.hull);
+    const hm_pose *pose = split->shape->pose;
+    if (rects->piece && row_spans_hold_box(rects->piece, box)) {
+        hm_vec size = aabb_size(box);
+        double area = size.x * size.y * fabs(pose_determinant(pose));
+        hm_aabb bounds = pose_box(pose, box);
+        if (overlap_is_surely_deep(area, bounds)) {
+            area_sum_add(&split->tally->sum, area, bounds);
+            return;
+        }
+    }
+    place_box_corners(box, pose, &rects->rect.hull);
     tally_pair(split->tally, &rects->rect, split->other);
 }
 
@@ -237,6 +248,7 @@ static void tally_squares(area_split *split, const hm_row_spans *spans) {
     }
     rect_tally rects;
     rects.split = split;
+    rects.piece = split->other->shape || split->other->term ? NULL : spans;
     start_operand(&rects.rect, NULL);
     hm_vec *normals = rects.rect.hull.normals;
     hm_vec across = vec_unit(vec(pose->a, pose->b));

@@ -183,7 +183,7 @@ TEST(piled_members_count_once) {
 /* Mostly solid, so that bodies lie across several cells. */
 TEST(bodies_among_slopes_agree) {
     hm_shape *shapes[] = {hm_polygon((hm_vec[]){{0, 4}, {4, 0}, {4, 4}}, 3, NULL),
-                          hm_polygon((hm_vec[]){{0, 1}, {4, 0}, {4, 4}, {0, 4}}, 4, NULL),
+                          hm_polygon((hm_vec[]){{0, 3}, {4, 0}, {4, 4}, {0, 4}}, 4, NULL),
                           hm_rect(0, 2, 4, 2, NULL)};
     const hm_tile tiles[] = {{.id = 1, .shape = shapes[0]},
                              {.id = 2, .shape = shapes[1]},
