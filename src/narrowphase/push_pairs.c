@@ -1,26 +1,19 @@
 #include "narrowphase/push_pairs.h"
 
-#include "mask/affine.h"
-#include "mask/solid_rect.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/gather.h"
 
 /* The traversal leaves less of an overlap than this. */
 #define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
-/* In a member's own space: more than the padding of a thin piece, under any tame pose. */
-#define PUSH_BOX_MARGIN 0.01
-/* More than a tame pose stretches one way over another. */
-#define TAME_ASPECT 10
 /* How many pixels round a piece are gathered. */
 #define PUSH_NEAR_PIXELS 2
 #define PUSH_MARCH_PIXELS 14
-/* How tall a rectangle round a pixel may be, which grows with the length of the move. */
-#define PUSH_LEAST_ROWS 6
-#define PUSH_ROWS_A_PIXEL 4
-#define PUSH_MOST_ROWS 56
-/* Past this many cells or odd tiles, the traversal's pyramid is quicker than reading each. */
+/* A grid of whole cells has no pixels, and counts this many to a cell. */
+#define PUSH_PIXELS_A_CELL 8
+/* Past this many tiles that are no rectangles, the cells are read one by one. */
+#define PUSH_MOST_TILES 16
+/* Past this many cells, the traversal's pyramid is quicker. */
 #define PUSH_MOST_CELLS 1024
-#define PUSH_MOST_TILES 24
 
 /* A shape, or a piece of one, on the way down from a root. */
 typedef struct {
@@ -41,113 +34,6 @@ static void note_pixel_size(hm_push_pairs *pairs, const hm_pose *pose) {
     double square =
         max_of(pose->a * pose->a + pose->b * pose->b, pose->c * pose->c + pose->d * pose->d);
     pairs->pixel_size = min_of(pairs->pixel_size, sqrt(square));
-}
-
-/* ---- Rectangles ---- */
-
-static void place_unit_square(const hm_pose *pose, hm_convex *placed) {
-    static const hm_convex square = {.count = 4,
-                                     .corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}},
-                                     .normals = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
-    hm_convex_place(&square, pose, placed);
-}
-
-/* Turns the placed unit square into a placed rectangle, which has the same normals. */
-static void stretch_to_rect(hm_convex *square, const hm_pose *pose, hm_aabb rect) {
-    int32_t flip = pose_determinant(pose) < 0 ? 3 : 0;
-    square->corners[flip] = pose_point(pose, rect.min);
-    square->corners[flip ^ 1] = pose_point(pose, vec(rect.max.x, rect.min.y));
-    square->corners[flip ^ 2] = pose_point(pose, rect.max);
-    square->corners[flip ^ 3] = pose_point(pose, vec(rect.min.x, rect.max.y));
-}
-
-/* Makes a rectangle taller by those that span it above and below. Larger pieces rule out more. */
-static hm_aabb heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
-    hm_aabb rect = rects[index];
-    for (int32_t i = index + 1; i < count; i++) {
-        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.max.y = spans & (rects[i].min.y == rect.max.y) ? rects[i].max.y : rect.max.y;
-    }
-    for (int32_t i = index; i-- > 0;) {
-        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.min.y = spans & (rects[i].max.y == rect.min.y) ? rects[i].min.y : rect.min.y;
-    }
-    return rect;
-}
-
-/* How far the piece has moved, in the rectangles' space, since they were gathered. */
-static hm_vec shift_at_site(const hm_push_pairs *pairs, const hm_push_site *site) {
-    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
-    return pose_vector(&site->as.rects.inverse,
-                       site->as.rects.piece_is_a ? step : vec_negate(step));
-}
-
-/* Offers the deepest rectangle, and the next if that is refused. */
-static bool offer_deepest_rect(hm_push_pairs *pairs, hm_push_site *site) {
-    const hm_convex *piece = &site->as.rects.piece;
-    hm_convex *rect = &site->as.rects.unit_square;
-    bool piece_is_a = site->as.rects.piece_is_a;
-    int32_t count = site->as.rects.rect_count;
-    double gaps[HM_PUSH_RECTS];
-    hm_rect_gaps(&site->as.rects.gauge, shift_at_site(pairs, site), site->as.rects.rects, count,
-                 gaps);
-    double limit = site->as.rects.gap_limit;
-    for (;;) {
-        int32_t deepest = -1;
-        double least = limit;
-        for (int32_t i = 0; i < count; i++) {
-            deepest = gaps[i] < least ? i : deepest;
-            least = min_of(gaps[i], least);
-        }
-        if (deepest < 0) {
-            return false;
-        }
-        stretch_to_rect(rect, &site->as.rects.pose,
-                        heightened_rect(site->as.rects.rects, count, deepest));
-        hm_piece_pair pair = {piece_is_a ? piece : rect,
-                              piece_is_a ? rect : piece,
-                              site->moved,
-                              {site->members[0], site->members[1]}};
-        if (hm_frontier_offer(pairs->frontier, &pair)) {
-            return true;
-        }
-        gaps[deepest] = HM_FAR;
-    }
-}
-
-/* ---- Two masks ---- */
-
-static fast_answer offer_mask_witness(hm_push_pairs *pairs, hm_push_site *site, bool is_new) {
-    const hm_mask *const *masks = site->as.masks.masks;
-    const hm_pose *poses = site->as.masks.poses;
-    hm_vec step = vec_sub(move_being_tried(pairs), site->moved);
-    hm_pose moved = pose_moved(&poses[0], step);
-    mask_witness witness;
-    fast_answer answer = hm_affine_masks_meet(
-        (posed_mask){masks[0], &moved}, (posed_mask){masks[1], &poses[1]}, -HM_TOUCH, &witness);
-    if (answer != FAST_YES) {
-        return answer;
-    }
-    if (is_new) {
-        hm_octagon_init(&site->as.masks.octagon, &poses[0], &poses[1]);
-    }
-    pixel_pair pixels =
-        hm_octagon_pair_up(&site->as.masks.octagon, masks[0], masks[1], witness, step);
-    /* The further the search has come, the more a larger rectangle is worth. */
-    double pixels_moved = vec_length(move_being_tried(pairs)) / pairs->pixel_size;
-    int32_t rows =
-        (int32_t)min_of(PUSH_LEAST_ROWS + PUSH_ROWS_A_PIXEL * pixels_moved, PUSH_MOST_ROWS);
-    hm_convex rects[2];
-    for (int i = 0; i < 2; i++) {
-        hm_pixel pixel = i ? pixels.b : pixels.a;
-        if (!bitmap_get(&masks[i]->bitmap, pixel.x, pixel.y)) {
-            return FAST_DECLINED;
-        }
-        place_unit_square(&poses[i], &rects[i]);
-        stretch_to_rect(&rects[i], &poses[i], hm_solid_rect_round(&masks[i]->bitmap, pixel, rows));
-    }
-    hm_piece_pair pair = {&rects[0], &rects[1], site->moved, {site->members[0], site->members[1]}};
-    return hm_frontier_offer(pairs->frontier, &pair) ? FAST_YES : FAST_DECLINED;
 }
 
 /* ---- Pairs of leaves ---- */
@@ -203,11 +89,13 @@ static hm_push_site *next_site(hm_push_pairs *pairs, const push_node *one, const
 
 static void meet_push_masks(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
     hm_push_site *site = next_site(pairs, one, other);
-    site->as.masks.masks[!one->of_a] = &one->shape->as.mask;
-    site->as.masks.masks[one->of_a] = &other->shape->as.mask;
-    site->as.masks.poses[!one->of_a] = *one->pose;
-    site->as.masks.poses[one->of_a] = *other->pose;
-    fast_answer answer = offer_mask_witness(pairs, site, true);
+    hm_mask_site *pair = &site->as.masks;
+    pair->masks[!one->of_a] = &one->shape->as.mask;
+    pair->masks[one->of_a] = &other->shape->as.mask;
+    pair->poses[!one->of_a] = *one->pose;
+    pair->poses[one->of_a] = *other->pose;
+    pair->has_octagon = false;
+    fast_answer answer = hm_push_site_offer(site, pairs->frontier);
     if (answer == FAST_DECLINED) {
         traverse_push_nodes(pairs, one, other);
     } else if (answer == FAST_YES) {
@@ -235,51 +123,48 @@ static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, cons
     }
 }
 
-/* The pixel's width in a mask's or tile grid's own space; for whole cells, as if it were one. */
-static double gather_margin(const hm_push_pairs *pairs, const hm_shape *grid) {
-    double pixel = grid->form == FORM_MASK ? 1 : grid->as.tiles.cell_size.y / 16;
-    return pixel * (pairs->marching ? PUSH_MARCH_PIXELS : PUSH_NEAR_PIXELS);
+/* In the grid's own space. */
+static double gather_margin(const hm_push_pairs *pairs, const hm_convex *piece,
+                            const hm_shape *grid) {
+    bool has_pixels = grid->form == FORM_MASK || grid->as.tiles.has_art;
+    double pixel = has_pixels ? 1 : grid->as.tiles.cell_size.y / PUSH_PIXELS_A_CELL;
+    bool wide = pairs->marching && !piece_is_point_in_mask(piece, grid);
+    return pixel * (wide ? PUSH_MARCH_PIXELS : PUSH_NEAR_PIXELS) + HM_PUSH_BOX_MARGIN;
 }
 
-static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
+/* False if there is too much of the grid near the piece. */
+static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                                  const push_node *grid) {
     hm_push_site *site = next_site(pairs, piece, grid);
-    hm_rect_gauge *gauge = &site->as.rects.gauge;
-    site->as.rects.inverse = pose_relative(&identity_pose, grid->pose);
-    hm_convex_place(piece->piece, &site->as.rects.inverse, &gauge->piece);
-    hm_rect_gauge_finish(gauge);
-    if (!aabb_meets(gauge->box, aabb_grown(grid->shape->box, PUSH_BOX_MARGIN))) {
-        return;
+    hm_rect_site *near = &site->as.rects;
+    near->inverse = pose_relative(&identity_pose, grid->pose);
+    hm_convex_place(piece->piece, &near->inverse, &near->gauge.piece);
+    hm_rect_gauge_finish(&near->gauge);
+    if (!aabb_meets(near->gauge.box, aabb_grown(grid->shape->box, HM_PUSH_BOX_MARGIN))) {
+        return true;
     }
     hm_gathered_tile tiles[PUSH_MOST_TILES];
     hm_gathered got = {.rects = pairs->rects + pairs->rect_count,
                        .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
-    site->as.rects.window =
-        aabb_grown(gauge->box, gather_margin(pairs, grid->shape) + PUSH_BOX_MARGIN);
-    if (!hm_gather(grid->shape, site->as.rects.window,
-                   grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, &got)) {
-        traverse_push_nodes(pairs, piece, grid);
-        return;
+    near->window = aabb_grown(near->gauge.box, gather_margin(pairs, piece->piece, grid->shape));
+    if (!hm_gather(grid->shape, near->window, grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID,
+                   &got)) {
+        return false;
     }
     pairs->one_site &= !got.tile_count;
     if (got.rect_count) {
-        site->as.rects.piece = *piece->piece;
-        site->as.rects.piece_is_a = piece->of_a;
-        site->as.rects.pose = *grid->pose;
-        double per_length = 1 / sqrt(pose_stretch_squared(grid->pose));
-        site->as.rects.gap_limit = convex_is_thin(piece->piece)
-                                       ? TAME_ASPECT * HM_THIN_PADDING * per_length
-                                       : -HM_FRONTIER_DEPTH * per_length;
-        site->as.rects.rects = got.rects;
-        site->as.rects.rect_count = got.rect_count;
-        place_unit_square(grid->pose, &site->as.rects.unit_square);
-        if (offer_deepest_rect(pairs, site)) {
+        near->piece = *piece->piece;
+        near->piece_is_a = piece->of_a;
+        near->grid = grid->shape;
+        near->pose = *grid->pose;
+        near->rects = got.rects;
+        near->rect_count = got.rect_count;
+        if (hm_push_site_offer(site, pairs->frontier) == FAST_YES) {
             if (grid->shape->form == FORM_MASK || grid->shape->as.tiles.has_art) {
                 note_pixel_size(pairs, grid->pose);
             }
-
             pairs->rect_count += got.rect_count;
             pairs->site_count++;
             pairs->wanted--;
@@ -289,6 +174,7 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
         hm_pose pose = pose_compose(grid->pose, &tiles[i].pose);
         descend_to_member(pairs, grid, tiles[i].shape, &pose, tiles[i].member, piece);
     }
+    return true;
 }
 
 /* ---- The way down ---- */
@@ -297,12 +183,12 @@ static void meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
 static hm_aabb box_seen_from(const push_node *outer, const push_node *node) {
     if (node->shape) {
         hm_pose relative = pose_relative(node->pose, outer->pose);
-        return aabb_grown(pose_box(&relative, node->shape->box), PUSH_BOX_MARGIN);
+        return aabb_grown(pose_box(&relative, node->shape->box), HM_PUSH_BOX_MARGIN);
     }
     hm_pose inverse = pose_relative(&identity_pose, outer->pose);
     hm_convex piece;
     hm_convex_place(node->piece, &inverse, &piece);
-    return aabb_grown(hm_convex_bounds(&piece), PUSH_BOX_MARGIN);
+    return aabb_grown(hm_convex_bounds(&piece), HM_PUSH_BOX_MARGIN);
 }
 
 static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_bvh_node *tree,
@@ -337,7 +223,6 @@ static void descend_cells(hm_push_pairs *pairs, const push_node *node, const pus
     }
     const hm_bitmap *whole = tile_whole_cells(grid, node->skip_one_way);
     hm_convex piece;
-    place_unit_square(node->pose, &piece);
     push_node run = {NULL, NULL, &piece, node->member, node->of_a, false};
     for (int32_t row = cells.top; row < cells.bottom; row++) {
         for (int32_t column = cells.left; column < cells.right && pairs->wanted; column++) {
@@ -349,8 +234,8 @@ static void descend_cells(hm_push_pairs *pairs, const push_node *node, const pus
                 while (column + 1 < cells.right && bitmap_get(whole, column + 1, row)) {
                     column++;
                 }
-                stretch_to_rect(&piece, node->pose,
-                                (hm_aabb){corner, tile_cell_corner(grid, column + 1, row + 1)});
+                hm_place_grid_rect((hm_aabb){corner, tile_cell_corner(grid, column + 1, row + 1)},
+                                   node->pose, &piece);
                 descend_nodes(pairs, &run, other);
                 continue;
             }
@@ -389,11 +274,13 @@ static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push
         descend_tree(pairs, one,
                      shape->form == FORM_GROUP ? shape->as.group.tree : shape->as.parts.tree, 0,
                      &box, other);
-    } else if (!other->shape) {
-        meet_piece_with_grid(pairs, other, one);
+    } else if (!other->shape && meet_piece_with_grid(pairs, other, one)) {
+        return;
     } else if (shape->form == FORM_TILES) {
         pairs->one_site = false;
         descend_cells(pairs, one, other);
+    } else if (!other->shape) {
+        traverse_push_nodes(pairs, one, other);
     } else {
         meet_push_masks(pairs, one, other);
     }
@@ -408,22 +295,11 @@ void hm_push_pairs_init(hm_push_pairs *pairs, hm_placed a, hm_placed b, hm_front
     pairs->site_count = 0;
 }
 
-static bool window_holds_piece(const hm_push_pairs *pairs, const hm_push_site *site) {
-    hm_vec shift = shift_at_site(pairs, site);
-    hm_aabb window = aabb_grown(site->as.rects.window, -PUSH_BOX_MARGIN);
-    hm_vec low = vec_sub(vec_add(site->as.rects.gauge.box.min, shift), window.min);
-    hm_vec high = vec_sub(window.max, vec_add(site->as.rects.gauge.box.max, shift));
-    return min_of(min_of(low.x, low.y), min_of(high.x, high.y)) >= 0;
-}
-
 /* Declines if the sites are clear, but are not all that could overlap. */
 static fast_answer revisit_sites(hm_push_pairs *pairs) {
     fast_answer answer = FAST_DECLINED;
     for (hm_push_site *site = pairs->sites; site < pairs->sites + pairs->site_count; site++) {
-        answer = site->is_two_masks                ? offer_mask_witness(pairs, site, false)
-                 : offer_deepest_rect(pairs, site) ? FAST_YES
-                 : window_holds_piece(pairs, site) ? FAST_NO
-                                                   : FAST_DECLINED;
+        answer = hm_push_site_offer(site, pairs->frontier);
         if (answer == FAST_YES) {
             return FAST_YES;
         }
