@@ -6,8 +6,8 @@
 /* The traversal leaves less of an overlap than this. */
 #define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
 /* How many pixels round a piece are gathered. */
-#define PUSH_NEAR_PIXELS 2
-#define PUSH_MARCH_PIXELS 14
+#define PUSH_LEAST_MARGIN 2
+#define PUSH_MOST_MARGIN 14
 /* A grid of whole cells has no pixels, and counts this many to a cell. */
 #define PUSH_PIXELS_A_CELL 8
 /* Past this many tiles that are no rectangles, the cells are read one by one. */
@@ -123,13 +123,16 @@ static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, cons
     }
 }
 
-/* In the grid's own space. */
-static double gather_margin(const hm_push_pairs *pairs, const hm_convex *piece,
+/* In the grid's own space. The further the search has come, the longer its next step may be. */
+static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *near,
                             const hm_shape *grid) {
     bool has_pixels = grid->form == FORM_MASK || grid->as.tiles.has_art;
     double pixel = has_pixels ? 1 : grid->as.tiles.cell_size.y / PUSH_PIXELS_A_CELL;
-    bool wide = pairs->marching && !piece_is_point_in_mask(piece, grid);
-    return pixel * (wide ? PUSH_MARCH_PIXELS : PUSH_NEAR_PIXELS) + HM_PUSH_BOX_MARGIN;
+    hm_vec moved = pose_vector(&near->inverse, move_being_tried(pairs));
+    double wanted =
+        piece_is_point_in_mask(&near->gauge.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
+    return clamp_to(wanted, PUSH_LEAST_MARGIN * pixel, PUSH_MOST_MARGIN * pixel) +
+           HM_PUSH_BOX_MARGIN;
 }
 
 /* False if there is too much of the grid near the piece. */
@@ -148,7 +151,7 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                        .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
-    near->window = aabb_grown(near->gauge.box, gather_margin(pairs, piece->piece, grid->shape));
+    near->window = aabb_grown(near->gauge.box, gather_margin(pairs, near, grid->shape));
     if (!hm_gather(grid->shape, near->window, grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID,
                    &got)) {
         return false;
