@@ -194,13 +194,28 @@ static shuttles *long_shots(hm_vec move) {
     return self;
 }
 
-static void time_diagonal_paths(double length) {
-    bench_name name = bench_name_of("a diagonal path of %g, to a level one", length);
-    if (bench_wanted(name.text)) {
-        double side = length / sqrt(2);
-        race_shuttles(name.text, long_shots((hm_vec){side, side}), long_shots((hm_vec){length, 0}),
-                      3);
+static size_t sweep_shuttles(void *context) {
+    const shuttles *self = context;
+    const hm_filter boxes = {.size = sizeof boxes, .layers = 2};
+    size_t hits = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const hm_pose *from = &self->ends[0][i];
+        hm_vec move = {self->ends[1][i].x - from->x, self->ends[1][i].y - from->y};
+        hits += hm_world_sweep_all(self->world, self->shape, from, move, &boxes, NULL, 0, NULL);
     }
+    return hits;
+}
+
+/* An update also sweeps each hit again for its event, and sorts the events. */
+static void time_long_paths(const char *way, double length, double angle) {
+    bench_name name = bench_name_of("a %s path of %g, to sweep_all", way, length);
+    if (!bench_wanted(name.text)) {
+        return;
+    }
+    shuttles *self = long_shots((hm_vec){length * cos(angle), length * sin(angle)});
+    race(name.text, (bench_job){play_shuttles, self, 2 * self->count},
+         (bench_job){sweep_shuttles, self, self->count}, 3);
+    shuttles_free(self);
 }
 
 /* A crowd of shapes 24 across, each moving up to 60 along either axis. */
@@ -338,7 +353,7 @@ static void time_filtered_nearest(size_t wanted) {
         bench_fail("%s: the answers differ", name.text);
     }
     race(name.text, (bench_job){find_nearest, among, QUERIES_A_ROUND},
-         (bench_job){find_nearest, alone, QUERIES_A_ROUND}, 3);
+         (bench_job){find_nearest, alone, QUERIES_A_ROUND}, 0);
     query_set_free(among);
     query_set_free(alone);
 }
@@ -349,8 +364,11 @@ int main(int argc, char **argv) {
         time_barrage(kind, 0, 3.5);
         time_barrage(kind, HM_BODY_FAST, 7);
     }
-    time_diagonal_paths(1000);
-    time_diagonal_paths(10000);
+    for (int length = 1000; length <= 10000; length *= 10) {
+        time_long_paths("level", length, 0);
+        time_long_paths("diagonal", length, BENCH_PI / 4);
+        time_long_paths("vertical", length, BENCH_PI / 2);
+    }
     time_turning_paths();
     time_rays_among_bodies();
     time_filtered_nearest(3);

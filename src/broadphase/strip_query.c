@@ -1,11 +1,19 @@
 /* An overlap query goes depth first. A sweep or nearest query tries the best child first. */
 #include "broadphase/strip_query.h"
 
+#include <string.h>
+
 /* Eight boxes on one level of the tree, from its `first`. */
 typedef struct {
     uint32_t level, first;
 } tree_block;
 
+/* A time or distance worked out in floats is lowered by this factor, which covers its rounding. */
+#define RANK_SHRINK (1 - 0x1p-20F)
+/* A smaller move along an axis cannot cross a box's padding, and would overflow as a divisor. */
+#define LEAST_MOVE 1e-15
+#define RANK_MISS 1e38F
+#define KEY_RANK_BITS (0x7FFFFFFFU & ~(HM_FBOX_LANES - 1))
 #define SEARCH_STACK (HM_TREE_LEVELS * HM_FBOX_LANES)
 
 typedef struct {
@@ -15,14 +23,9 @@ typedef struct {
     void *context;
     uint32_t layers;
     const uint32_t *layers_by_proxy; /* NULL if every entry is on the query's layers */
-    hm_vec per_move;                 /* 1 ÷ the query's move */
+    hm_fbox box;
+    float per_move_x, per_move_y; /* 1 ÷ the query's move */
 } strip_search;
-
-/* A block, and the least time or distance of anything in it. */
-typedef struct {
-    double least;
-    tree_block block;
-} ranked_block;
 
 static inline bool visit_entry(const strip_search *search, uint32_t at) {
     return search->visit(search->context, search->strips->entries[at] & HM_ENTRY_PROXY);
@@ -51,7 +54,7 @@ HM_ALWAYS_INLINE void fetch_block_below(const hm_strips *strips, uint32_t level,
 
 HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test overlap) {
     const hm_strips *strips = search->strips;
-    hm_fbox box = fbox_around(search->query->box);
+    hm_fbox box = search->box;
     tree_block waiting[SEARCH_STACK];
     for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
         waiting[0] = (tree_block){strips->top_level, top};
@@ -76,103 +79,156 @@ HM_ALWAYS_INLINE bool search_box(const strip_search *search, hm_lanes_test overl
     return true;
 }
 
-/* The box round all that the query can still find. */
-static hm_fbox query_bounds(const hm_box_query *query) {
-    if (query->kind == QUERY_NEAREST) {
-        return fbox_around(aabb_grown(query->box, min_of(query->limit, 1e29)));
-    }
-    hm_aabb end = {vec_along(query->box.min, query->move, query->limit),
-                   vec_along(query->box.max, query->move, query->limit)};
-    return fbox_around(aabb_union(query->box, end));
-}
-
-/* The time or distance at which the query reaches a box. HM_FAR if it misses. */
-HM_ALWAYS_INLINE double query_rank(const strip_search *search, hm_fbox box) {
-    const hm_aabb *own = &search->query->box;
-    hm_vec low = vec(box.min_x - own->max.x, box.min_y - own->max.y);
-    hm_vec high = vec(box.max_x - own->min.x, box.max_y - own->min.y);
-    /* Allows for rounding, which on a very long move can exceed the boxes' padding. */
-    const double early = 1 - 1e-12;
-    if (search->query->kind == QUERY_NEAREST) {
-        hm_vec gap = vec(max_of(max_of(low.x, -high.x), 0), max_of(max_of(low.y, -high.y), 0));
-        return vec_length(gap) * early;
-    }
-    low = vec(low.x * search->per_move.x, low.y * search->per_move.y);
-    high = vec(high.x * search->per_move.x, high.y * search->per_move.y);
-    double enter = max_of(min_of(low.x, high.x), min_of(low.y, high.y)) * early;
-    double leave = min_of(max_of(low.x, high.x), max_of(low.y, high.y));
-    return enter <= leave ? enter : HM_FAR;
-}
-
-/* Pushes the boxes of a block that the query can reach, the best on top, and returns how many.
- * Each `first` is the position of the box itself, not of its children. */
-HM_ALWAYS_INLINE size_t stack_ranked(const strip_search *search, tree_block block, hm_fbox bounds,
-                                     hm_lanes_test overlap, ranked_block *stack) {
+/* The time at which the query's box hits each of the eight boxes from `at`: the slab test. */
+HM_ALWAYS_INLINE void rank_by_time(const strip_search *search, size_t at,
+                                   float ranks[HM_FBOX_LANES]) {
     const hm_fbox_lanes *lanes = &search->strips->lanes;
-    uint32_t start = search->strips->level_starts[block.level] + block.first;
-    size_t count = 0;
-    for (uint32_t bits = overlap(lanes, start, bounds); bits; bits &= bits - 1) {
-        uint32_t lane = (uint32_t)lowest_bit(bits);
-        double least = query_rank(search, lanes_get(lanes, start + lane));
-        if (least <= search->query->limit && is_wanted(search, block.level, block.first + lane)) {
-            if (block.level > 0) {
-                fetch_block_below(search->strips, block.level, block.first + lane);
-            }
-            size_t at = count++;
-            for (; at > 0 && stack[at - 1].least < least; at--) {
-                stack[at] = stack[at - 1];
-            }
-            stack[at] = (ranked_block){least, {block.level, block.first + lane}};
+    const hm_fbox own = search->box;
+    const float per_x = search->per_move_x;
+    const float per_y = search->per_move_y;
+    const float *near_x = (per_x > 0 ? lanes->min_x : lanes->max_x) + at;
+    const float *far_x = (per_x > 0 ? lanes->max_x : lanes->min_x) + at;
+    const float *near_y = (per_y > 0 ? lanes->min_y : lanes->max_y) + at;
+    const float *far_y = (per_y > 0 ? lanes->max_y : lanes->min_y) + at;
+    const float front_x = per_x > 0 ? own.max_x : own.min_x;
+    const float back_x = per_x > 0 ? own.min_x : own.max_x;
+    const float front_y = per_y > 0 ? own.max_y : own.min_y;
+    const float back_y = per_y > 0 ? own.min_y : own.max_y;
+    HM_VECTOR_LOOP
+    for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+        float enter = greater_float((near_x[i] - front_x) * per_x, (near_y[i] - front_y) * per_y) *
+                      RANK_SHRINK;
+        float exit = lesser_float((far_x[i] - back_x) * per_x, (far_y[i] - back_y) * per_y);
+        ranks[i] = greater_float(enter, greater_float(enter, 0) <= exit ? 0 : RANK_MISS);
+    }
+}
+
+HM_ALWAYS_INLINE void rank_by_distance(const strip_search *search, size_t at,
+                                       float ranks[HM_FBOX_LANES]) {
+    const hm_fbox_lanes lanes = search->strips->lanes;
+    const hm_fbox own = search->box;
+    HM_VECTOR_LOOP
+    for (size_t i = 0; i < HM_FBOX_LANES; i++) {
+        float x = greater_float(lanes.min_x[at + i] - own.max_x, own.min_x - lanes.max_x[at + i]);
+        float y = greater_float(lanes.min_y[at + i] - own.max_y, own.min_y - lanes.max_y[at + i]);
+        /* The greater of each and 0, in a form that compilers vectorise. */
+        x = x / 2 + fabsf(x / 2);
+        y = y / 2 + fabsf(y / 2);
+        ranks[i] = sqrtf(x * x + y * y) * RANK_SHRINK;
+    }
+}
+
+/* A block on the way down, with the boxes in it that are still to be tried. */
+typedef struct {
+    uint32_t
+        keys[HM_FBOX_LANES]; /* a rank's bits, which sort as it does, with the lane in the lowest */
+    uint32_t first;
+} ranked_block;
+
+HM_ALWAYS_INLINE void rank_block(const strip_search *search, hm_box_query_kind kind, uint32_t level,
+                                 uint32_t first, ranked_block *block) {
+    float ranks[HM_FBOX_LANES];
+    uint32_t at = search->strips->level_starts[level] + first;
+    if (kind == QUERY_SWEEP) {
+        rank_by_time(search, at, ranks);
+    } else {
+        rank_by_distance(search, at, ranks);
+    }
+    memcpy(block->keys, ranks, sizeof ranks);
+    HM_VECTOR_LOOP
+    for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+        block->keys[i] = (block->keys[i] & KEY_RANK_BITS) | i;
+    }
+    if (search->layers_by_proxy && level > 0) {
+        const uint32_t *layers = search->strips->entries + at;
+        const uint32_t wanted = search->layers;
+        HM_VECTOR_LOOP
+        for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+            block->keys[i] |= 0U - ((layers[i] & wanted) == 0);
         }
     }
-    return count;
+    block->first = first;
 }
 
-HM_ALWAYS_INLINE bool search_best_first(strip_search *search, hm_lanes_test overlap) {
+/* Takes the least key out of a block. */
+HM_ALWAYS_INLINE uint32_t take_best_key(ranked_block *block) {
+    uint32_t best = UINT32_MAX;
+    HM_VECTOR_LOOP
+    for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+        best = block->keys[i] < best ? block->keys[i] : best;
+    }
+    HM_VECTOR_LOOP
+    for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+        block->keys[i] |= 0U - (block->keys[i] == best);
+    }
+    return best;
+}
+
+/* The greatest key that is within the query's limit. */
+static inline uint32_t key_of_limit(const hm_box_query *query) {
+    float limit = (float)clamp_to(query->limit, 0, RANK_MISS / 2);
+    uint32_t key;
+    memcpy(&key, &limit, sizeof key);
+    return key | (HM_FBOX_LANES - 1);
+}
+
+HM_ALWAYS_INLINE bool search_best_first(const strip_search *search, hm_box_query_kind kind) {
     const hm_strips *strips = search->strips;
-    ranked_block stack[SEARCH_STACK];
-    hm_fbox bounds = query_bounds(search->query);
+    ranked_block blocks[HM_TREE_LEVELS];
+    uint32_t limit = key_of_limit(search->query);
     for (uint32_t top = 0; top < strips->top_count; top += HM_FBOX_LANES) {
-        tree_block root = {strips->top_level, top};
-        for (size_t count = stack_ranked(search, root, bounds, overlap, stack); count > 0;) {
-            ranked_block next = stack[--count];
-            if (next.least > search->query->limit) {
-                continue;
-            }
-            if (next.block.level > 0) {
-                tree_block below = {next.block.level - 1, next.block.first * HM_FBOX_LANES};
-                count += stack_ranked(search, below, bounds, overlap, stack + count);
-            } else {
-                if (!visit_entry(search, next.block.first)) {
+        uint32_t level = strips->top_level;
+        rank_block(search, kind, level, top, &blocks[level]);
+        while (level <= strips->top_level) {
+            uint32_t key = take_best_key(&blocks[level]);
+            uint32_t at = blocks[level].first + key % HM_FBOX_LANES;
+            if (key > limit) {
+                level++;
+            } else if (level > 0) {
+                level--;
+                rank_block(search, kind, level, at * HM_FBOX_LANES, &blocks[level]);
+            } else if (is_wanted(search, 0, at)) {
+                if (!visit_entry(search, at)) {
                     return false;
                 }
-                bounds = query_bounds(search->query);
+                limit = key_of_limit(search->query);
             }
         }
     }
     return true;
 }
 
-HM_ALWAYS_INLINE bool search_with(strip_search *search, hm_lanes_test overlap) {
-    return search->query->kind == QUERY_OVERLAP ? search_box(search, overlap)
-                                                : search_best_first(search, overlap);
+HM_ALWAYS_INLINE bool search_with(const strip_search *search, hm_lanes_test overlap) {
+    switch (search->query->kind) {
+    case QUERY_SWEEP:
+        return search_best_first(search, QUERY_SWEEP);
+    case QUERY_NEAREST:
+        return search_best_first(search, QUERY_NEAREST);
+    default:
+        return search_box(search, overlap);
+    }
 }
 
-HM_LANES_TARGET static bool search_vector(strip_search *search) {
+HM_LANES_TARGET static bool search_vector(const strip_search *search) {
     return search_with(search, lanes_overlap_vector);
 }
 
-static double finite_reciprocal(double value) {
-    return fabs(value) > 1e-100 ? 1 / value : 1e100;
+static float finite_reciprocal(double move) {
+    return (float)(1 / (fabs(move) > LEAST_MOVE ? move : LEAST_MOVE));
 }
 
 bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, uint32_t layers,
                      const uint32_t *layers_by_proxy, hm_proxy_visitor visit, void *context) {
-    bool filtered = strips->layers & ~layers;
-    strip_search search = {strips, query, visit, context, layers, filtered ? layers_by_proxy : NULL,
-                           {0, 0}};
+    strip_search search = {.strips = strips,
+                           .query = query,
+                           .visit = visit,
+                           .context = context,
+                           .layers = layers,
+                           .layers_by_proxy = strips->layers & ~layers ? layers_by_proxy : NULL,
+                           .box = fbox_around(query->box)};
     if (query->kind == QUERY_SWEEP) {
-        search.per_move = vec(finite_reciprocal(query->move.x), finite_reciprocal(query->move.y));
+        search.per_move_x = finite_reciprocal(query->move.x);
+        search.per_move_y = finite_reciprocal(query->move.y);
     }
     return simd_on() ? search_vector(&search) : search_with(&search, lanes_overlap_plain);
 }

@@ -18,6 +18,7 @@
 #define HM_TREE_LEVELS 11
 
 typedef struct {
+    void *memory;        /* holds `lanes` and `entries` */
     hm_fbox_lanes lanes; /* the entries' boxes, then each level of the tree, all padded to eights */
     uint32_t *entries;   /* beside each box: an entry, or for a tree node the layers under it */
     uint32_t count, capacity;

@@ -10,19 +10,30 @@
 #define LINE_OVERRUN 0x1p-10
 #define FAST_PROXY_BATCH 128U
 
-static bool enlarge_proxy(hm_world *world, hm_proxy_move *move, hm_error *error) {
+/* The box round a path that is not straight, and its move if it has just one leg. */
+static HM_NOINLINE hm_aabb box_of_bent_path(const hm_world_state *state, uint32_t slot,
+                                            hm_vec *move) {
     hm_path path;
-    hm_path_of_body(&world->state, move->proxy, &path);
-    if (!path.moves) {
+    hm_path_of_body(state, slot, &path);
+    *move = path.count == 1 ? path.legs[0].motion.move : vec(0, 0);
+    return hm_path_box(&path, state->cores[slot].shape);
+}
+
+static inline bool enlarge_proxy(hm_world *world, hm_proxy_move *proxy, hm_error *error) {
+    const hm_body_core *core = &world->state.cores[proxy->proxy];
+    const hm_pose *start = straight_path_start(&world->state, proxy->proxy);
+    if (fbox_is_none(proxy->box) || (start && pose_equal(start, &core->pose))) {
         return true;
     }
-    hm_fbox box = fbox_union(
-        move->box, fbox_around(hm_path_box(&path, world->state.cores[move->proxy].shape)));
-    if (hm_path_is_long(world, move->proxy, &path)) {
-        return hm_add_long_path(world, move->proxy, box, error);
+    hm_vec move = start ? vec_sub(pose_origin(&core->pose), pose_origin(start)) : vec(0, 0);
+    hm_aabb rest = start ? pose_box(start, core->shape->box)
+                         : box_of_bent_path(&world->state, proxy->proxy, &move);
+    hm_fbox box = fbox_union(proxy->box, fbox_around(rest));
+    if (hm_path_is_long(world, proxy->proxy, proxy->box, move)) {
+        return hm_add_long_path(world, proxy->proxy, box, error);
     }
-    move->box = box;
-    move->fills_box = false;
+    proxy->box = box;
+    proxy->fills_box = false;
     return true;
 }
 
@@ -57,21 +68,25 @@ static bool arrives_on_a_line(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit
     return true;
 }
 
+static inline bool sweep_straight(hm_placed a, hm_vec move_a, hm_placed b, hm_vec move_b,
+                                  hm_hit *hit) {
+    hm_vec move = vec_sub(move_a, move_b);
+    if (!hm_pair_sweep(a, move, b, hit) &&
+        !(a.shape->has_thin && b.shape->has_thin && arrives_on_a_line(a, move, b, hit))) {
+        return false;
+    }
+    hit->point = vec_along(hit->point, move_b, hit->time);
+    return true;
+}
+
 static bool sweep_legs(const hm_shape *shape_a, const hm_path_leg *a, const hm_shape *shape_b,
                        const hm_path_leg *b, hm_hit *hit) {
     if (a->motion.turn != 0 || b->motion.turn != 0) {
         return hm_sweep_turning(shape_a, &a->start, &a->motion, shape_b, &b->start, &b->motion,
                                 CCD_ROTATION_TOLERANCE, hit, NULL);
     }
-    hm_placed first = placed(shape_a, &a->start);
-    hm_placed second = placed(shape_b, &b->start);
-    hm_vec move = vec_sub(a->motion.move, b->motion.move);
-    if (!hm_pair_sweep(first, move, second, hit) &&
-        !(shape_a->has_thin && shape_b->has_thin && arrives_on_a_line(first, move, second, hit))) {
-        return false;
-    }
-    hit->point = vec_along(hit->point, b->motion.move, hit->time);
-    return true;
+    return sweep_straight(placed(shape_a, &a->start), a->motion.move, placed(shape_b, &b->start),
+                          b->motion.move, hit);
 }
 
 /* Sweeps each span of time in which both bodies stay on one leg. */
@@ -98,7 +113,8 @@ static bool sweep_leg_by_leg(const hm_shape *shape_a, const hm_path *a, const hm
     return false;
 }
 
-bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit *hit) {
+static HM_NOINLINE bool sweep_bent_paths(const hm_world_state *state, uint32_t a, uint32_t b,
+                                         hm_hit *hit) {
     hm_path path_a;
     hm_path path_b;
     hm_path_of_body(state, a, &path_a);
@@ -111,4 +127,17 @@ bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit
     return path_a.count == 1 && path_b.count == 1
                ? sweep_legs(shape_a, path_a.legs, shape_b, path_b.legs, hit)
                : sweep_leg_by_leg(shape_a, &path_a, shape_b, &path_b, hit);
+}
+
+bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit *hit) {
+    const hm_pose *start_a = straight_path_start(state, a);
+    const hm_pose *start_b = straight_path_start(state, b);
+    if (!start_a || !start_b) {
+        return sweep_bent_paths(state, a, b, hit);
+    }
+    hm_vec move_a = vec_sub(pose_origin(&state->cores[a].pose), pose_origin(start_a));
+    hm_vec move_b = vec_sub(pose_origin(&state->cores[b].pose), pose_origin(start_b));
+    return !(vec_equal(move_a, vec(0, 0)) && vec_equal(move_b, vec(0, 0))) &&
+           sweep_straight(placed(state->cores[a].shape, start_a), move_a,
+                          placed(state->cores[b].shape, start_b), move_b, hit);
 }

@@ -7,14 +7,11 @@
 /* The paths in one thread's job. */
 #define LONG_PATH_CHUNK 32U
 
-bool hm_path_is_long(const hm_world *world, uint32_t slot, const hm_path *path) {
-    const hm_body_core *core = &world->state.cores[slot];
-    const hm_path_leg *leg = path->legs;
-    double span = min_of(fabs(leg->motion.move.x), fabs(leg->motion.move.y)) / LONG_PATH_SIZES;
-    hm_vec size = aabb_size(pose_box(&core->pose, core->shape->box));
-    return path->count == 1 && span > max_of(size.x, size.y) &&
+bool hm_path_is_long(const hm_world *world, uint32_t slot, hm_fbox box, hm_vec move) {
+    double span = min_of(fabs(move.x), fabs(move.y)) / LONG_PATH_SIZES;
+    return span > greater_float(box.max_x - box.min_x, box.max_y - box.min_y) &&
            !(world->state.tags[slot].flags & (HM_BODY_STILL | HM_BODY_DISABLED)) &&
-           span > hm_broadphase_typical_size(world->broadphase, ~core->ignores);
+           span > hm_broadphase_typical_size(world->broadphase, ~world->state.cores[slot].ignores);
 }
 
 bool hm_add_long_path(hm_world *world, uint32_t slot, hm_fbox path_box, hm_error *error) {

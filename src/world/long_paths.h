@@ -9,8 +9,9 @@
 #include "world/path.h"
 #include "world/world.h"
 
-/* Whether a fast body's path is worth a query of its own. */
-bool hm_path_is_long(const hm_world *world, uint32_t slot, const hm_path *path);
+/* Whether a fast body's path is worth a query of its own. It must have one leg, with this move,
+ * and `box` is round the body's current pose. */
+bool hm_path_is_long(const hm_world *world, uint32_t slot, hm_fbox box, hm_vec move);
 /* Lists the body, and gives it TAG_LONG_PATH. */
 bool hm_add_long_path(hm_world *world, uint32_t slot, hm_fbox path_box, hm_error *error);
 /* At the end of every update, even one that failed. */

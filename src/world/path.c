@@ -3,10 +3,6 @@
 /* How far a change of pose may be from a pure rotation. It allows for poses made in floats. */
 #define ROTATION_TOLERANCE 1e-5
 
-static bool same_linear_part(const hm_pose *a, const hm_pose *b) {
-    return a->a == b->a && a->b == b->b && a->c == b->c && a->d == b->d;
-}
-
 static bool differ_by_a_rotation(const hm_pose *from, const hm_pose *to) {
     hm_pose undo;
     if (!hm_pose_invert(from, &undo)) {

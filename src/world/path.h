@@ -16,6 +16,22 @@ typedef struct {
     bool moves;
 } hm_path;
 
+static inline bool same_linear_part(const hm_pose *a, const hm_pose *b) {
+    return a->a == b->a && a->b == b->b && a->c == b->c && a->d == b->d;
+}
+
+/* The usual case, which needs no hm_path: the pose from which a body came in a straight line with
+ * no turn. NULL for any other path. */
+static inline const hm_pose *straight_path_start(const hm_world_state *state, uint32_t slot) {
+    const hm_pose *pose = &state->cores[slot].pose;
+    if (!(state->tags[slot].flags & HM_BODY_FAST)) {
+        return pose;
+    }
+    const hm_ccd_state *ccd = &state->ccd_states[state->links[slot].ccd_index];
+    return ccd->waypoints_index == HM_NO_INDEX && same_linear_part(&ccd->start, pose) ? &ccd->start
+                                                                                      : NULL;
+}
+
 /* A body that is not fast stands at its current pose all the way. */
 void hm_path_of_body(const hm_world_state *state, uint32_t slot, hm_path *path);
 /* The part of one leg between two times within it. */
