@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Bodies are prefetched this many candidate pairs before they are tested. */
-#define CANDIDATE_PREFETCH 4U
+#define CANDIDATE_PREFETCH 8U
 
 typedef struct {
     const hm_world *world;
@@ -115,6 +115,18 @@ HM_ALWAYS_INLINE void prefetch_body(const hm_world_state *state, uint32_t slot) 
     HM_PREFETCH(&state->cores[slot].pose);
     HM_PREFETCH(&state->cores[slot].ignores);
     HM_PREFETCH(&state->tags[slot]);
+    if (state->ccd_count > 0) {
+        HM_PREFETCH(&state->links[slot]);
+    }
+}
+
+/* A second step, as the body's links must have arrived first. */
+HM_ALWAYS_INLINE void prefetch_ccd_state(const hm_world_state *state, uint32_t slot) {
+    uint32_t index = state->links[slot].ccd_index;
+    if (index != HM_NO_INDEX) {
+        HM_PREFETCH(&state->ccd_states[index].start);
+        HM_PREFETCH(&state->ccd_states[index].waypoints_index);
+    }
 }
 
 static bool test_pairs(void *context, const hm_pair_batch *pairs) {
@@ -130,6 +142,11 @@ static bool test_pairs(void *context, const hm_pair_batch *pairs) {
         if (i < pairs->candidate_count) {
             prefetch_body(&search->world->state, pairs->candidates[i].a);
             prefetch_body(&search->world->state, pairs->candidates[i].b);
+        }
+        size_t halfway = i - CANDIDATE_PREFETCH / 2;
+        if (search->world->state.ccd_count > 0 && halfway < pairs->candidate_count) {
+            prefetch_ccd_state(&search->world->state, pairs->candidates[halfway].a);
+            prefetch_ccd_state(&search->world->state, pairs->candidates[halfway].b);
         }
         if (i >= CANDIDATE_PREFETCH) {
             test_candidate(search, pairs->candidates[i - CANDIDATE_PREFETCH], &batch);
