@@ -274,6 +274,21 @@ static void sweep_turning_pieces(hm_traversal *traversal, const hm_piece *a, con
     }
 }
 
+static void search_turning_shapes(turning_search *search) {
+    const hm_placed *shapes = search->shapes;
+    if (both_are(FORM_CONVEX, shapes[0].shape, shapes[1].shape) && pose_has_area(shapes[0].pose) &&
+        pose_has_area(shapes[1].pose)) {
+        hm_piece pieces[2];
+        for (int i = 0; i < 2; i++) {
+            hm_convex_place(&shapes[i].shape->as.convex, shapes[i].pose, &pieces[i].convex);
+            pieces[i].origin = (hm_origin){.member = HM_NO_MEMBER};
+        }
+        sweep_turning_pieces(&search->traversal, &pieces[0], &pieces[1]);
+    } else if (!hm_traverse_turning_masks(&search->traversal, shapes, search->bodies)) {
+        hm_traverse_pair(&search->traversal, shapes[0], shapes[1]);
+    }
+}
+
 static bool read_motion(const hm_motion *given, const char *name, hm_motion *motion,
                         hm_error *error) {
     hm_error cause;
@@ -314,16 +329,13 @@ bool hm_sweep_turning(const hm_shape *a, const hm_pose *at_a, const hm_motion *m
         search.bodies[i] = (hm_turning_body){pose_point(&pair.poses[i], motions[i].pivot),
                                              motions[i].move, motions[i].turn};
     }
-    /* Any pivot will do for a body that does not turn, and the other's gives the tightest bounds.
-     */
+    /* Any pivot suits a body that does not turn, and the other's gives the tightest bounds. */
     for (int i = 0; i < 2; i++) {
         if (motions[i].turn == 0) {
             search.bodies[i].pivot = search.bodies[!i].pivot;
         }
     }
-    if (!hm_traverse_turning_masks(&search.traversal, search.shapes, search.bodies)) {
-        hm_traverse_pair(&search.traversal, pair.a, pair.b);
-    }
+    search_turning_shapes(&search);
     *hit = search.hit;
     hit->point = search.found ? vec_add(hit->point, pair.origin) : hit->point;
     return search.found;

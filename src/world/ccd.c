@@ -133,7 +133,7 @@ bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit
     const hm_pose *start_a = straight_path_start(state, a);
     const hm_pose *start_b = straight_path_start(state, b);
     if (!start_a || !start_b) {
-        return sweep_bent_paths(state, a, b, hit);
+        return hm_paths_may_meet(state, a, b) && sweep_bent_paths(state, a, b, hit);
     }
     hm_vec move_a = vec_sub(pose_origin(&state->cores[a].pose), pose_origin(start_a));
     hm_vec move_b = vec_sub(pose_origin(&state->cores[b].pose), pose_origin(start_b));

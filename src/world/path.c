@@ -1,5 +1,7 @@
 #include "world/path.h"
 
+#include "mask/posed.h"
+
 /* How far a change of pose may be from a pure rotation. It allows for poses made in floats. */
 #define ROTATION_TOLERANCE 1e-5
 
@@ -69,6 +71,41 @@ void hm_path_of_body(const hm_world_state *state, uint32_t slot, hm_path *path) 
     if (ccd->waypoints_index != HM_NO_INDEX) {
         follow_waypoints(core, &ccd->start, &state->waypoints[ccd->waypoints_index], path);
     }
+}
+
+/* A circle that holds a body at any angle, and so all along a path of one leg. */
+typedef struct {
+    hm_vec start, move;
+    double radius;
+} swept_circle;
+
+static bool circle_on_path(const hm_world_state *state, uint32_t slot, swept_circle *circle) {
+    const hm_body_core *core = &state->cores[slot];
+    hm_vec centre = aabb_centre(core->shape->box);
+    hm_vec size = aabb_size(core->shape->box);
+    hm_vec end = pose_point(&core->pose, centre);
+    double radius = sqrt(vec_dot(size, size) * pose_stretch_squared(&core->pose)) / 2;
+    *circle = (swept_circle){end, {0, 0}, radius * (1 + 2 * ROTATION_TOLERANCE)};
+    if (!(state->tags[slot].flags & HM_BODY_FAST)) {
+        return true;
+    }
+    const hm_ccd_state *ccd = &state->ccd_states[state->links[slot].ccd_index];
+    circle->start = pose_point(&ccd->start, centre);
+    circle->move = vec_sub(end, circle->start);
+    return ccd->waypoints_index == HM_NO_INDEX;
+}
+
+bool hm_paths_may_meet(const hm_world_state *state, uint32_t a, uint32_t b) {
+    swept_circle first;
+    swept_circle second;
+    if (!circle_on_path(state, a, &first) || !circle_on_path(state, b, &second)) {
+        return true;
+    }
+    hm_vec between = vec_sub(second.start, first.start);
+    hm_vec move = vec_sub(first.move, second.move);
+    hm_vec nearest = vec_along(between, move, -nearest_fraction(between, move));
+    double range = first.radius + second.radius + HM_FBOX_MARGIN;
+    return vec_dot(nearest, nearest) <= range * range;
 }
 
 hm_path_leg hm_path_between(const hm_path *path, uint32_t leg, double from, double to) {

@@ -32,6 +32,10 @@ static inline const hm_pose *straight_path_start(const hm_world_state *state, ui
                                                                                       : NULL;
 }
 
+/* A quick test, before paths with turns are worked out. False if two bodies certainly stay apart.
+ */
+bool hm_paths_may_meet(const hm_world_state *state, uint32_t a, uint32_t b);
+
 /* A body that is not fast stands at its current pose all the way. */
 void hm_path_of_body(const hm_world_state *state, uint32_t slot, hm_path *path);
 /* The part of one leg between two times within it. */

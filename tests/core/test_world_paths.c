@@ -115,6 +115,47 @@ TEST(a_point_that_stops_on_a_line_begins_one_contact) {
     }
 }
 
+/* Long thin bodies that turn as they go, against hm_sweep_turning on every pair. */
+TEST(turning_bodies_begin_when_a_turning_sweep_hits) {
+    enum {
+        BODIES = 120
+    };
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *bar = hm_rect(10, 0, 40, 4, NULL);
+    hm_id ids[BODIES];
+    hm_pose from[BODIES];
+    hm_pose to[BODIES];
+    hm_motion motions[BODIES];
+    dice d = {3};
+    for (size_t i = 0; i < BODIES; i++) {
+        double at[4];
+        for (size_t j = 0; j < COUNT(at); j++) {
+            at[j] = j < 2 ? roll(&d, 0, 900) : at[j - 2] + roll(&d, -1, 1) * (i % 4 ? 30 : 600);
+        }
+        from[i] = hm_pose_make(at[0], at[1], (double)i, 1, 1, 0, 0);
+        to[i] = hm_pose_make(at[2], at[3], (double)i + roll(&d, -3, 3), 1, 1, 0, 0);
+        motions[i] = hm_motion_between(&from[i], &to[i], (hm_vec){30, 2});
+        ids[i] = add(world, hm_shape_retain(bar), from[i], HM_BODY_FAST);
+    }
+    size_t expected = 0;
+    for (size_t i = 0; i < BODIES; i++) {
+        for (size_t j = i + 1; j < BODIES; j++) {
+            hm_hit hit;
+            expected += hm_sweep_turning(bar, &from[i], &motions[i], bar, &from[j], &motions[j],
+                                         1e-3, &hit, NULL) &&
+                        !hit.starts_overlapping;
+        }
+    }
+    size_t count;
+    assert_true(hm_world_update(world, NULL));
+    assert_true(hm_world_move(world, ids, to, BODIES, NULL) && hm_world_update(world, NULL));
+    hm_world_events(world, HM_EVENT_BEGAN, &count);
+    assert_true(expected > 50 && world->long_paths.capacity > 0);
+    assert_int_equal(count, expected);
+    hm_world_free(world);
+    hm_shape_release(bar);
+}
+
 static void go_through(hm_world *world, hm_id id, hm_pose pose) {
     assert_true(hm_reserve_waypoints(&world->state, 1, NULL));
     hm_add_waypoint(&world->state, slot_of_id(id), &pose);
@@ -168,6 +209,7 @@ int main(void) {
         cmocka_unit_test(long_paths_give_the_events_of_trying_every_pair),
         cmocka_unit_test(long_paths_survive_each_failed_allocation),
         cmocka_unit_test(a_point_that_stops_on_a_line_begins_one_contact),
+        cmocka_unit_test(turning_bodies_begin_when_a_turning_sweep_hits),
         cmocka_unit_test(a_path_goes_through_its_waypoints_for_one_frame),
         cmocka_unit_test(two_bent_paths_meet_only_if_they_are_there_together),
     };
