@@ -1,9 +1,9 @@
 #include "convex/intersection.h"
 
-/* How closely arcs are followed, for the thickness of the area that they bound. */
-#define INTERSECTION_FLATNESS 2e-4
 /* A round piece that leaves out less than this part of a polygon holds all of it. */
 #define INTERSECTION_ROUNDING 1e-12
+/* A circle that sticks out of another by less is inside it. */
+#define INTERSECTION_LEAST_OVERHANG 1e-9
 
 void hm_intersection_from_box(hm_intersection *intersection, hm_aabb box) {
     hm_vec *corners = intersection->clip.corners;
@@ -42,39 +42,79 @@ bool hm_intersection_add(hm_intersection *intersection, const hm_convex *piece) 
     return hm_intersection_cut_to_box(intersection, aabb_grown(shared.bounds, HM_TOUCH));
 }
 
-typedef struct {
-    const hm_intersection *whole;
-    int32_t rounds_left;
-    double flatness;
-    hm_clip_measure *sum;
-} chord_splitting;
-
-static bool measure_within_rounds(void *context, const hm_clip *clip) {
-    chord_splitting inner = *(const chord_splitting *)context;
-    const hm_convex *const *rounds = inner.whole->rounds;
-    if (inner.rounds_left == 2) {
-        hm_clip_add_measure(inner.sum, clip, rounds[0], rounds[1]);
-        return true;
+/* Each circle is the limit where it has the greatest power, which is on one side of its radical
+ * axis with each of the others. */
+static double area_in_circles(const hm_clip *clip, const hm_disc *circles, int32_t count) {
+    hm_clip_measure sum = empty_clip_measure(HM_FAR);
+    for (int32_t i = 0; i < count; i++) {
+        hm_disc own = circles[i];
+        hm_convex circle = {.count = 1, .radius = own.radius, .corners = {{own.x, own.y}}};
+        hm_clip part = *clip;
+        for (int32_t j = 0; j < count && part.count; j++) {
+            hm_vec between = {circles[j].x - own.x, circles[j].y - own.y};
+            double apart = vec_length(between);
+            double larger_by = own.radius - circles[j].radius;
+            if (apart > fabs(larger_by) + INTERSECTION_LEAST_OVERHANG) {
+                double to_axis = (apart + larger_by * (own.radius + circles[j].radius) / apart) / 2;
+                hm_vec axis = vec_scale(between, 1 / apart);
+                hm_clip_cut(&part, vec_along(circle.corners[0], axis, to_axis), vec_negate(axis),
+                            NULL);
+            } else if (larger_by > 0 || (larger_by == 0 && j < i)) {
+                part.count = 0;
+            }
+        }
+        hm_clip_add_measure(&sum, &part, &circle, NULL);
     }
-    hm_splitter splitter = {
-        .inside = measure_within_rounds, .context = &inner, .flatness = inner.flatness};
-    return hm_clip_split(clip, rounds[--inner.rounds_left], &splitter);
+    return sum.area;
 }
 
-double hm_intersection_area(const hm_intersection *intersection) {
-    int32_t count = intersection->round_count;
-    hm_clip_measure two = empty_clip_measure(HM_FAR);
-    hm_clip_add_measure(&two, &intersection->clip, count > 0 ? intersection->rounds[0] : NULL,
-                        count > 1 ? intersection->rounds[1] : NULL);
-    if (count <= 2 || two.area <= 0 || aabb_is_none(two.bounds)) {
-        return two.area;
+/* Lists the round pieces from `next` on as circles. A capsule is a strip between two half discs. */
+static double area_in_rounds(const hm_intersection *all, int32_t next, const hm_clip *clip,
+                             hm_disc *circles, int32_t count) {
+    if (clip->count < 3) {
+        return 0;
     }
-    hm_vec size = aabb_size(two.bounds);
-    hm_intersection narrowed = *intersection;
-    hm_clip_measure all = empty_clip_measure(HM_FAR);
-    chord_splitting splitting = {intersection, count,
-                                 INTERSECTION_FLATNESS * two.area / (size.x + size.y), &all};
-    hm_intersection_cut_to_box(&narrowed, aabb_grown(two.bounds, HM_TOUCH));
-    measure_within_rounds(&splitting, &narrowed.clip);
-    return all.area;
+    if (next == all->round_count) {
+        return count ? area_in_circles(clip, circles, count) : hm_clip_area(clip);
+    }
+    const hm_convex *round = all->rounds[next];
+    hm_clip strip = *clip;
+    double area = 0;
+    for (int32_t end = 0; end < round->count; end++) {
+        hm_vec centre = round->corners[end];
+        hm_clip cap = strip;
+        if (round->count == 2) {
+            hm_vec side = round->normals[end];
+            hm_clip_cut(&strip, centre, vec_turn_right(side), &cap);
+        }
+        circles[count] = (hm_disc){centre.x, centre.y, round->radius};
+        area += area_in_rounds(all, next + 1, &cap, circles, count + 1);
+    }
+    if (round->count == 1) {
+        return area;
+    }
+    for (int32_t end = 0; end < 2; end++) {
+        hm_vec side = round->normals[end];
+        hm_clip_cut(&strip, vec_along(round->corners[end], side, round->radius), side, NULL);
+    }
+    return area + area_in_rounds(all, next + 1, &strip, circles, count);
+}
+
+bool hm_intersection_area(const hm_intersection *intersection, double *area) {
+    int32_t count = intersection->round_count;
+    if (count <= 2) {
+        hm_clip_measure sum = empty_clip_measure(HM_FAR);
+        hm_clip_add_measure(&sum, &intersection->clip, count > 0 ? intersection->rounds[0] : NULL,
+                            count > 1 ? intersection->rounds[1] : NULL);
+        *area = sum.area;
+        return true;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (intersection->rounds[i]->stretched) {
+            return false;
+        }
+    }
+    hm_disc circles[HM_INTERSECTION_ROUNDS];
+    *area = area_in_rounds(intersection, 0, &intersection->clip, circles, 0);
+    return true;
 }

@@ -18,8 +18,7 @@ void hm_intersection_from_box(hm_intersection *intersection, hm_aabb box);
  * and the piece must not be a point or segment. */
 bool hm_intersection_cut_to_box(hm_intersection *intersection, hm_aabb box);
 bool hm_intersection_add(hm_intersection *intersection, const hm_convex *piece);
-/* Exact for up to two round pieces. Further ones are followed by chords, to about 1 part in 10,000.
- */
-double hm_intersection_area(const hm_intersection *intersection);
+/* False for three or more round pieces of which any is stretched. */
+bool hm_intersection_area(const hm_intersection *intersection, double *area);
 
 #endif

@@ -12,7 +12,8 @@
 /* Past these, the general routine's cutting up of the union wins. */
 #define SHARED_MOST_CHILDREN 32 /* of a shape whose children may overlap */
 #define SHARED_MOST_PILED 4     /* children at one place */
-#define SHARED_MOST_TERMS 400
+#define SHARED_MOST_CONVEX_TRIPLES 1
+#define SHARED_MOST_TERMS 200
 /* Of the two shapes together, to bound the stack. */
 #define SHARED_MOST_NESTING 6
 
@@ -89,7 +90,9 @@ static bool make_operand(area_operand *operand, const hm_placed *shape, const hm
 static void tally_term(area_tally *tally, area_term *term) {
     const hm_clip *clip = &term->pieces.clip;
     if (term->shape_count == 0) {
-        area_sum_add(&tally->sum, hm_intersection_area(&term->pieces), hm_clip_bounds(clip));
+        double area = 0;
+        tally->progress->gave_up |= !hm_intersection_area(&term->pieces, &area);
+        area_sum_add(&tally->sum, area, hm_clip_bounds(clip));
         return;
     }
     area_operand rest;
@@ -157,17 +160,45 @@ static double area_first_in_child(const area_split *split, area_term term, int32
     return area;
 }
 
-static HM_NOINLINE void discount_latest_share(const area_split *split) {
-    const area_operand *other = split->other;
-    int32_t index = split->count - 1;
-    area_term term = {.shape_count = 0};
-    if (other->term) {
-        term = *other->term;
-    } else {
-        hm_intersection_from_box(&term.pieces, split->shares[index].bounds);
+/* A union of convex shapes is quick to cut up, so for those it pays as soon as several pile up.
+ * `earlier` has a bit for each earlier child that a child may overlap. */
+static bool is_convex_pile(const area_split *split, const uint32_t *earlier) {
+    int32_t triples = 0;
+    for (int32_t i = 0; i < split->count; i++) {
+        if (!split->shares[i].convex) {
+            return false;
+        }
+        for (uint32_t others = earlier[i]; others; others &= others - 1) {
+            triples += bit_count(earlier[i] & earlier[lowest_bit(others)]);
+        }
     }
-    if (other->term || add_to_term(&term, other, split->tally->progress)) {
-        split->tally->counted_twice -= area_first_in_child(split, term, index, 0);
+    return triples > SHARED_MOST_CONVEX_TRIPLES;
+}
+
+static HM_NOINLINE void discount_overlaps(const area_split *split) {
+    const area_operand *other = split->other;
+    area_progress *progress = split->tally->progress;
+    uint32_t earlier[SHARED_MOST_CHILDREN] = {0};
+    for (int32_t i = 1; i < split->count; i++) {
+        for (int32_t j = 0; j < i; j++) {
+            earlier[i] |= (uint32_t)shares_overlap(split->shares[i].bounds, split->shares[j].bounds)
+                          << j;
+        }
+    }
+    progress->gave_up |= is_convex_pile(split, earlier);
+    for (int32_t i = 1; i < split->count && !progress->gave_up; i++) {
+        if (!earlier[i]) {
+            continue;
+        }
+        area_term term = {.shape_count = 0};
+        if (other->term) {
+            term = *other->term;
+        } else {
+            hm_intersection_from_box(&term.pieces, split->shares[i].bounds);
+        }
+        if (other->term || add_to_term(&term, other, progress)) {
+            split->tally->counted_twice -= area_first_in_child(split, term, i, 0);
+        }
     }
 }
 
@@ -177,7 +208,7 @@ static hm_aabb start_share(const area_split *split) {
     return before;
 }
 
-/* Compares what was added since start_share with what the earlier children added. */
+/* Records what was added since start_share, if another child may have added the same. */
 static void finish_share(area_split *split, hm_aabb before, const hm_placed *child,
                          const hm_convex *convex) {
     area_tally *tally = split->tally;
@@ -190,15 +221,8 @@ static void finish_share(area_split *split, hm_aabb before, const hm_placed *chi
         tally->progress->declined = true;
         return;
     }
-    bool overlaps = false;
-    for (int32_t i = 0; i < split->count; i++) {
-        overlaps |= shares_overlap(bounds, split->shares[i].bounds);
-    }
     split->shares[split->count++] = (area_share){child ? child->shape : NULL, convex,
                                                  child ? *child->pose : identity_pose, bounds};
-    if (overlaps && !tally->progress->gave_up) {
-        discount_latest_share(split);
-    }
 }
 
 static bool tally_child(void *context, const hm_placed *child, const hm_convex *convex) {
@@ -284,7 +308,7 @@ static bool tally_aligned_masks(area_tally *tally, const hm_placed *a, const hm_
 static HM_NOINLINE void tally_piece_in_term(area_tally *tally, const hm_convex *piece,
                                             const area_term *term) {
     area_term narrowed = *term;
-    if (hm_intersection_add(&narrowed.pieces, piece)) {
+    if (!tally->progress->gave_up && hm_intersection_add(&narrowed.pieces, piece)) {
         tally_term(tally, &narrowed);
     }
 }
@@ -334,6 +358,9 @@ static void tally_pair(area_tally *tally, const area_operand *a, const area_oper
     }
     if (!(splits_a ? a : b)->squares_only) {
         hm_visit_children(split.shape, spans.bounds, tally_child, &split);
+    }
+    if (split.count > 1 && !tally->progress->declined) {
+        discount_overlaps(&split);
     }
 }
 

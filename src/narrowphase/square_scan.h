@@ -9,7 +9,7 @@
 /* Over more squares than this, the general routines' use of the pyramid wins. */
 static inline bool view_is_scannable(const hm_grid_view *view) {
     hm_grid_range range = view->range;
-    return (int64_t)(range.right - range.left) * (range.bottom - range.top) <= 1 << 22;
+    return (int64_t)(range.right - range.left) * (range.bottom - range.top) <= 1 << 24;
 }
 
 /* True for a square that is not to count. */
