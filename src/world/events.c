@@ -8,6 +8,8 @@
 #define EVENTS_ALWAYS_KEPT 131072
 /* The pairs in one thread's job. */
 #define LISTING_CHUNK 8192U
+/* The second body of each pair may be anywhere, so its tag is prefetched this many pairs ahead. */
+#define LISTING_PREFETCH 32U
 
 /* The keys of one kind, and how they differ from the last update's. */
 typedef struct {
@@ -203,7 +205,12 @@ typedef struct {
 
 static void list_some_contacts(void *context, uint32_t from, uint32_t to) {
     const contact_listing listing = *(const contact_listing *)context;
+    const uint32_t slot_mask = (1U << listing.contacts.slot_bits) - 1;
     for (uint32_t i = from; i < to; i++) {
+        if (i + LISTING_PREFETCH < to) {
+            HM_PREFETCH(
+                &listing.state->tags[listing.contacts.keys[i + LISTING_PREFETCH] & slot_mask]);
+        }
         hm_pair pair = pair_at(listing.state, &listing.contacts, i);
         listing.state->contact_users[i] = users_of_pair(listing.state, pair);
         listing.state->contacts.pairs[i] = pair;
