@@ -288,6 +288,10 @@ HM_API bool hm_shape_is_editable(const hm_shape *shape);
 
 HM_API bool hm_mask_set(hm_shape *mask, int32_t x, int32_t y, bool solid, hm_region *changed,
                         hm_error *error);
+/* Replaces a block of pixels, solid and clear alike, with an image whose top left lands on (x, y).
+ * What falls outside the mask is left out. */
+HM_API bool hm_mask_write(hm_shape *mask, int32_t x, int32_t y, const hm_pixels *pixels,
+                          uint8_t threshold, hm_region *changed, hm_error *error);
 /* These change the pixels whose centres `brush` covers. `pose` places it in the mask's pixels. */
 HM_API bool hm_mask_paint(hm_shape *mask, const hm_shape *brush, const hm_pose *pose,
                           hm_region *changed, hm_error *error);
@@ -308,6 +312,10 @@ HM_API hm_shape *hm_mask_shared(const hm_shape *a, const hm_pose *at_a, const hm
 /* A group with one mask for each connected piece, each placed where it was, ordered by first pixel.
  * With `diagonal`, pixels that share only a corner are connected. */
 HM_API hm_shape *hm_mask_pieces(const hm_shape *mask, bool diagonal, hm_error *error);
+/* The same for a region, as if the pixels outside it were clear, at a cost that follows its size.
+ */
+HM_API hm_shape *hm_mask_pieces_in(const hm_shape *mask, const hm_region *region, bool diagonal,
+                                   hm_error *error);
 /* The centre of the solid area. None for an empty mask. */
 HM_API bool hm_mask_centroid(const hm_shape *mask, hm_vec *centroid, hm_error *error);
 
@@ -318,6 +326,9 @@ typedef struct hm_polygons hm_polygons;
 HM_API hm_polygons *hm_mask_hull(const hm_shape *mask, hm_error *error);
 /* Each piece's outline with its holes: exact at tolerance 0, else within it and never crossing. */
 HM_API hm_polygons *hm_mask_outlines(const hm_shape *mask, double tolerance, hm_error *error);
+/* The same for a region, as if the pixels outside it were clear. */
+HM_API hm_polygons *hm_mask_outlines_in(const hm_shape *mask, const hm_region *region,
+                                        double tolerance, hm_error *error);
 /* A polygon as convex parts of at most `max_corners` corners (3 or more; 0 is no cap). */
 HM_API hm_polygons *hm_polygon_split(const hm_shape *polygon, int32_t max_corners, hm_error *error);
 

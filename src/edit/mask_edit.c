@@ -1,8 +1,9 @@
 /* The edits that need no other shape. */
-#include "shape/mask_checks.h"
-
 #include "base/error.h"
+#include "edit/crop.h"
 #include "mask/edit.h"
+#include "mask/pack.h"
+#include "shape/mask_checks.h"
 
 hm_shape *hm_mask_new(int32_t width, int32_t height, hm_error *error) {
     hm_bitmap bitmap;
@@ -24,6 +25,47 @@ bool hm_mask_set(hm_shape *mask, int32_t x, int32_t y, bool solid, hm_region *ch
     }
     hm_edit edit = edit_begin(bitmap);
     edit_span(&edit, x, x + 1, y, solid);
+    hm_edit_finish(&edit, changed);
+    return true;
+}
+
+/* The block lies within one strip, and has at most 64 rows. */
+static void write_pixel_block(hm_edit *edit, hm_region block, const hm_pixels *pixels,
+                              const hm_mask_options *source) {
+    uint64_t rows[64] = {0};
+    hm_bitmap packed = {.width = block.width, .height = block.height, .words = rows};
+    uint64_t inside = span_bits(block.x >> 6, block.x, block.x + block.width);
+    hm_pack_pixels(&packed, pixels, source);
+    for (int32_t y = 0; y < block.height; y++) {
+        uint64_t solid = rows[y] << (block.x & 63);
+        edit_bits(edit, block.x >> 6, block.y + y, solid, true);
+        edit_bits(edit, block.x >> 6, block.y + y, inside & ~solid, false);
+    }
+}
+
+bool hm_mask_write(hm_shape *mask, int32_t x, int32_t y, const hm_pixels *pixels, uint8_t threshold,
+                   hm_region *changed, hm_error *error) {
+    if (!hm_check_editable_mask(mask, error) || !hm_check_given(pixels, "pixels", error)) {
+        return false;
+    }
+    hm_pixels checked = *pixels;
+    if (!hm_check_pixels(&checked, "pixels.data", error)) {
+        return false;
+    }
+    hm_edit edit = edit_begin(&mask->as.mask.bitmap);
+    hm_region target =
+        hm_region_within(edit.bitmap, (hm_region){x, y, checked.width, checked.height});
+    int32_t right = target.x + target.width;
+    int32_t bottom = target.y + target.height;
+    for (int32_t top = target.y; top < bottom; top += 64) {
+        for (int32_t left = target.x; left < right; left = (left | 63) + 1) {
+            hm_region block = {left, top, min_int((left | 63) + 1, right) - left,
+                               min_int(bottom - top, 64)};
+            hm_mask_options source = {.threshold = threshold,
+                                      .region = {left - x, top - y, block.width, block.height}};
+            write_pixel_block(&edit, block, &checked, &source);
+        }
+    }
     hm_edit_finish(&edit, changed);
     return true;
 }

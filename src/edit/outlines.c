@@ -1,6 +1,7 @@
 /* Follows the edges between solid and clear pixels, with the solid on the left. */
 #include "base/alloc.h"
 #include "base/error.h"
+#include "edit/crop.h"
 #include "edit/simplify.h"
 #include "mask/runs.h"
 #include "shape/mask_checks.h"
@@ -77,11 +78,8 @@ static bool trace_piece(outline_tracer *tracer, int32_t first, hm_error *error) 
     return true;
 }
 
-hm_polygons *hm_mask_outlines(const hm_shape *mask, double tolerance, hm_error *error) {
-    if (!hm_check_mask(mask, "mask", error) || !hm_check_length(tolerance, "tolerance", error)) {
-        return NULL;
-    }
-    const hm_bitmap *bitmap = &mask->as.mask.bitmap;
+static hm_polygons *outlines_of_bitmap(const hm_bitmap *bitmap, hm_vec corner, double tolerance,
+                                       hm_error *error) {
     outline_tracer tracer = {.bitmap = bitmap};
     bool good = hm_runs_from_bitmap(&tracer.runs, bitmap, false, error) &&
                 hm_bitmap_init(&tracer.passed, bitmap->width, bitmap->height, error);
@@ -92,9 +90,31 @@ hm_polygons *hm_mask_outlines(const hm_shape *mask, double tolerance, hm_error *
     hm_bitmap_free(&tracer.passed);
     good =
         good && (tolerance == 0 || hm_simplify_outlines(&tracer.rings, bitmap, tolerance, error));
+    for (size_t i = 0; i < tracer.rings.corner_count; i++) {
+        tracer.rings.corners[i] = vec_add(tracer.rings.corners[i], corner);
+    }
     hm_polygons *polygons =
         good ? hm_polygons_from_rings(&tracer.rings, tracer.is_hole, error) : NULL;
     hm_rings_free(&tracer.rings);
     hm_free(tracer.is_hole);
+    return polygons;
+}
+
+hm_polygons *hm_mask_outlines(const hm_shape *mask, double tolerance, hm_error *error) {
+    return hm_check_mask(mask, "mask", error) && hm_check_length(tolerance, "tolerance", error)
+               ? outlines_of_bitmap(&mask->as.mask.bitmap, vec(0, 0), tolerance, error)
+               : NULL;
+}
+
+hm_polygons *hm_mask_outlines_in(const hm_shape *mask, const hm_region *region, double tolerance,
+                                 hm_error *error) {
+    hm_bitmap cropped;
+    hm_vec corner;
+    if (!hm_check_length(tolerance, "tolerance", error) ||
+        !hm_crop_mask(mask, region, &cropped, &corner, error)) {
+        return NULL;
+    }
+    hm_polygons *polygons = outlines_of_bitmap(&cropped, corner, tolerance, error);
+    hm_bitmap_free(&cropped);
     return polygons;
 }

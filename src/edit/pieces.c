@@ -1,6 +1,7 @@
 /* A mask's connected pieces, and its centroid. */
 #include "base/alloc.h"
 #include "base/error.h"
+#include "edit/crop.h"
 #include "mask/edit.h"
 #include "mask/runs.h"
 #include "shape/mask_checks.h"
@@ -32,7 +33,7 @@ static hm_shape *mask_of_piece(const hm_run *runs, int32_t first, hm_region regi
 }
 
 /* Returns how many it made. Lone pixels share one mask, since dust has so many of them. */
-static size_t make_piece_masks(const hm_runs *runs, hm_shape **masks, hm_pose *poses,
+static size_t make_piece_masks(const hm_runs *runs, hm_vec corner, hm_shape **masks, hm_pose *poses,
                                hm_error *error) {
     size_t count = 0;
     hm_shape *lone_pixel = NULL;
@@ -48,16 +49,16 @@ static size_t make_piece_masks(const hm_runs *runs, hm_shape **masks, hm_pose *p
             break;
         }
         lone_pixel = lone ? mask : lone_pixel;
-        poses[count] = hm_pose_at(region.x, region.y);
+        poses[count] = hm_pose_at(corner.x + region.x, corner.y + region.y);
         masks[count++] = mask;
     }
     return count;
 }
 
-static hm_shape *group_of_pieces(const hm_runs *runs, hm_error *error) {
+static hm_shape *group_of_pieces(const hm_runs *runs, hm_vec corner, hm_error *error) {
     hm_shape **masks = hm_alloc_array(runs->piece_count, sizeof *masks, error);
     hm_pose *poses = masks ? hm_alloc_array(runs->piece_count, sizeof *poses, error) : NULL;
-    size_t count = poses ? make_piece_masks(runs, masks, poses, error) : 0;
+    size_t count = poses ? make_piece_masks(runs, corner, masks, poses, error) : 0;
     hm_shape *group = poses && count == runs->piece_count
                           ? hm_group((const hm_shape *const *)masks, poses, count, error)
                           : NULL;
@@ -72,14 +73,30 @@ static hm_shape *group_of_pieces(const hm_runs *runs, hm_error *error) {
     return group;
 }
 
+static hm_shape *pieces_of_bitmap(const hm_bitmap *bitmap, hm_vec corner, bool diagonal,
+                                  hm_error *error) {
+    hm_runs runs;
+    bool good = hm_runs_from_bitmap(&runs, bitmap, diagonal, error);
+    hm_shape *group = good ? group_of_pieces(&runs, corner, error) : NULL;
+    hm_runs_free(&runs);
+    return group;
+}
+
 hm_shape *hm_mask_pieces(const hm_shape *mask, bool diagonal, hm_error *error) {
-    if (!hm_check_mask(mask, "mask", error)) {
+    return hm_check_mask(mask, "mask", error)
+               ? pieces_of_bitmap(&mask->as.mask.bitmap, vec(0, 0), diagonal, error)
+               : NULL;
+}
+
+hm_shape *hm_mask_pieces_in(const hm_shape *mask, const hm_region *region, bool diagonal,
+                            hm_error *error) {
+    hm_bitmap cropped;
+    hm_vec corner;
+    if (!hm_crop_mask(mask, region, &cropped, &corner, error)) {
         return NULL;
     }
-    hm_runs runs;
-    bool good = hm_runs_from_bitmap(&runs, &mask->as.mask.bitmap, diagonal, error);
-    hm_shape *group = good ? group_of_pieces(&runs, error) : NULL;
-    hm_runs_free(&runs);
+    hm_shape *group = pieces_of_bitmap(&cropped, corner, diagonal, error);
+    hm_bitmap_free(&cropped);
     return group;
 }
 

@@ -1,40 +1,10 @@
 /* Masks from images in the caller's memory. */
 #include "base/error.h"
 #include "mask/pack.h"
-#include "shape/shape.h"
+#include "shape/mask_checks.h"
 
 static bool region_is_unset(hm_region region) {
     return !region.x && !region.y && !region.width && !region.height;
-}
-
-/* Fills in the stride of packed rows. */
-static bool settle_pixels(hm_pixels *pixels, const char *data_name, hm_error *error) {
-    if (pixels->format < HM_PIXELS_RGBA || pixels->format > HM_PIXELS_BITS_LSB) {
-        return hm_fail(error, HM_ERROR_ARGUMENT, "format is %d, which is no HM_PIXELS value",
-                       pixels->format);
-    }
-    if (!hm_check_count(pixels->width, "width", error) ||
-        !hm_check_count(pixels->height, "height", error)) {
-        return false;
-    }
-    if (pixels->width == 0 || pixels->height == 0) {
-        return true;
-    }
-    unsigned long long row_bytes =
-        ((unsigned long long)pixels->width * (unsigned)hm_bits_per_pixel(pixels->format) + 7) / 8;
-    unsigned long long stride = pixels->stride_bytes ? pixels->stride_bytes : row_bytes;
-    if (stride < row_bytes) {
-        return hm_fail(error, HM_ERROR_ARGUMENT,
-                       "stride_bytes is %llu, but a row of %d pixels takes %llu bytes", stride,
-                       pixels->width, row_bytes);
-    }
-    if (stride > SIZE_MAX / (size_t)pixels->height) {
-        return hm_fail(error, HM_ERROR_RANGE,
-                       "stride_bytes is %llu: %d such rows cannot be in memory", stride,
-                       pixels->height);
-    }
-    pixels->stride_bytes = (size_t)stride;
-    return hm_check_given(pixels->data, data_name, error);
 }
 
 static bool settle_source_region(hm_region *region, const hm_pixels *pixels, hm_error *error) {
@@ -131,7 +101,7 @@ static hm_shape *restored_frame(const hm_bitmap *frame, const hm_mask_options *o
 static hm_shape *mask_from_image(hm_pixels pixels, const char *data_name, hm_mask_options options,
                                  hm_error *error) {
     hm_bitmap frame;
-    if (!settle_pixels(&pixels, data_name, error) ||
+    if (!hm_check_pixels(&pixels, data_name, error) ||
         !settle_source_region(&options.region, &pixels, error) ||
         !check_colour_key(&options, pixels.format, error) || !settle_mask_size(&options, error) ||
         !hm_bitmap_init(&frame, options.region.width, options.region.height, error)) {

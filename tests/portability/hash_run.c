@@ -220,6 +220,10 @@ static void run_edits(void) {
         mix(hm_mask_centroid(ground, &centroid, &error));
         mix_vec(centroid);
         mix_polygons(hm_mask_outlines(ground, round % 3, &error));
+        mix_polygons(hm_mask_outlines_in(ground, &changed, 1, &error));
+        require(hm_mask_write(ground, round, 9,
+                              &(hm_pixels){"a block!", 16, 4, 0, HM_PIXELS_BITS_MSB}, 0, NULL,
+                              &error));
         mix_polygons(hm_mask_hull(ground, &error));
     }
     mix_polygons(hm_polygon_split(shapes[7], 5, &error));
