@@ -20,6 +20,18 @@ static inline bool placed_may_have_points(const hm_placed *shape) {
     return !aabb_is_none(shape->shape->box) && pose_has_area(shape->pose);
 }
 
+/* The same points as seen from `origin`, with any group of one replaced by its member. It points to
+ * `pose`. */
+static inline hm_placed placed_innermost(hm_placed shape, hm_vec origin, hm_pose *pose) {
+    shape = placed_moved(shape, vec_negate(origin), pose);
+    while (shape.shape->form == FORM_GROUP && shape.shape->as.group.count == 1 &&
+           pose_has_area(pose)) {
+        *pose = pose_compose(pose, &shape.shape->as.group.members->pose);
+        shape.shape = shape.shape->as.group.members->shape;
+    }
+    return shape;
+}
+
 /* Sets only the corners and their count, in an hm_convex's order. */
 static inline void place_box_corners(hm_aabb box, const hm_pose *pose, hm_convex *hull) {
     bool flips = pose_determinant(pose) < 0;

@@ -6,6 +6,7 @@
 #include "narrowphase/aligned_masks.h"
 #include "narrowphase/children.h"
 #include "narrowphase/containment.h"
+#include "narrowphase/convex_pair.h"
 #include "narrowphase/piece_within.h"
 #include "narrowphase/sample_point.h"
 
@@ -87,12 +88,14 @@ static bool child_is_covered(void *context, const hm_placed *child, const hm_con
 
 fast_answer hm_shapes_cover(const hm_placed *a, const hm_placed *b, double padding) {
     hm_pose poses[2];
-    hm_vec back = vec_negate(pose_origin(b->pose));
-    hm_placed outer = placed_moved(*a, back, &poses[0]);
-    hm_placed inner = placed_moved(*b, back, &poses[1]);
+    hm_placed outer = placed_innermost(*a, pose_origin(b->pose), &poses[0]);
+    hm_placed inner = placed_innermost(*b, pose_origin(b->pose), &poses[1]);
     hm_vec sample;
-    if (!placed_may_have_points(&outer)) {
+    if (!placed_may_have_points(&outer) || !placed_may_have_points(&inner)) {
         return FAST_NO;
+    }
+    if (both_are(FORM_CONVEX, outer.shape, inner.shape)) {
+        return hm_convexes_cover(&outer, &inner, padding);
     }
     if (!hm_sample_point(&inner, &sample) || !placed_is_moderate(&outer) ||
         !placed_is_moderate(&inner)) {

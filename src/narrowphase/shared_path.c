@@ -3,204 +3,14 @@
  * inclusion-exclusion takes off what was counted twice. */
 #include "narrowphase/shared_path.h"
 
-#include "convex/intersection.h"
 #include "narrowphase/aligned_masks.h"
-#include "narrowphase/area.h"
-#include "narrowphase/children.h"
+#include "narrowphase/area_terms.h"
 #include "narrowphase/square_scan.h"
 
-/* Past these, the general routine's cutting up of the union wins. */
-#define SHARED_MOST_CHILDREN 32 /* of a shape whose children may overlap */
-#define SHARED_MOST_PILED 4     /* children at one place */
-#define SHARED_MOST_CONVEX_TRIPLES 1
-#define SHARED_MOST_TERMS 200
 /* Of the two shapes together, to bound the stack. */
 #define SHARED_MOST_NESTING 6
 
-typedef struct area_term area_term;
-
-/* A shape, a convex piece or a term. */
-typedef struct {
-    const hm_placed *shape;
-    bool squares_only; /* of a tile grid: leaves out its children */
-    const area_term *term;
-    hm_convex hull; /* the piece; or else just the corners of a polygon round it */
-} area_operand;
-
-/* A term of the inclusion-exclusion: the area that some pieces and some shapes all share. */
-struct area_term {
-    hm_intersection pieces;
-    const area_operand *shapes[HM_INTERSECTION_ROUNDS];
-    int32_t shape_count;
-};
-
-typedef struct {
-    int32_t terms;
-    bool gave_up; /* on inclusion-exclusion; the sum of the pairs is still good */
-    bool declined;
-} area_progress;
-
-typedef struct {
-    hm_area_sum sum;
-    double counted_twice;
-    area_progress *progress;
-} area_tally;
-
-/* A child that added area. */
-typedef struct {
-    const hm_shape *shape; /* NULL for the squares of the shape that is split */
-    const hm_convex *convex;
-    hm_pose pose;
-    hm_aabb bounds; /* of what it added */
-} area_share;
-
-typedef struct {
-    const hm_placed *shape;
-    const area_operand *other;
-    area_tally *tally;
-    int32_t count;
-    area_share shares[SHARED_MOST_CHILDREN];
-} area_split;
-
-/* Only b may be a term. */
 static void tally_pair(area_tally *tally, const area_operand *a, const area_operand *b);
-
-/* Leaves the corners unset, which an initialiser would spend time clearing. */
-static inline void start_operand(area_operand *operand, const hm_placed *shape) {
-    operand->shape = shape;
-    operand->squares_only = false;
-    operand->term = NULL;
-    operand->hull.radius = 0;
-    operand->hull.stretched = false;
-}
-
-/* False for a point or segment, which has no area. */
-static bool make_operand(area_operand *operand, const hm_placed *shape, const hm_convex *convex) {
-    start_operand(operand, convex ? NULL : shape);
-    if (!convex) {
-        place_box_corners(shape->shape->box, shape->pose, &operand->hull);
-    } else if (convex_is_thin(convex)) {
-        return false;
-    } else {
-        hm_convex_place(convex, shape->pose, &operand->hull);
-    }
-    return true;
-}
-
-static void tally_term(area_tally *tally, area_term *term) {
-    const hm_clip *clip = &term->pieces.clip;
-    if (term->shape_count == 0) {
-        double area = 0;
-        tally->progress->gave_up |= !hm_intersection_area(&term->pieces, &area);
-        area_sum_add(&tally->sum, area, hm_clip_bounds(clip));
-        return;
-    }
-    area_operand rest;
-    start_operand(&rest, NULL);
-    rest.term = term;
-    if (clip->count > HM_CONVEX_CORNERS) {
-        place_box_corners(hm_clip_bounds(clip), &identity_pose, &rest.hull);
-    } else {
-        rest.hull.count = clip->count;
-        for (int32_t i = 0; i < clip->count; i++) {
-            rest.hull.corners[i] = clip->corners[i];
-        }
-    }
-    tally_pair(tally, term->shapes[--term->shape_count], &rest);
-}
-
-/* False if the term has no area, or no room. */
-static bool add_to_term(area_term *term, const area_operand *operand, area_progress *progress) {
-    if (term->shape_count + term->pieces.round_count == HM_INTERSECTION_ROUNDS) {
-        progress->gave_up = true;
-        return false;
-    }
-    if (operand->shape) {
-        term->shapes[term->shape_count++] = operand;
-        return true;
-    }
-    return hm_intersection_add(&term->pieces, &operand->hull);
-}
-
-static inline bool shares_overlap(hm_aabb a, hm_aabb b) {
-    return aabb_meets(aabb_grown(a, -HM_AREA_LEAST_DEPTH), b);
-}
-
-static double area_of_term(area_term term, area_progress *progress) {
-    area_tally tally = {area_sum_empty(), 0, progress};
-    tally_term(&tally, &term);
-    return tally.sum.area - tally.counted_twice;
-}
-
-/* The area of a term within the child at `index`, less what earlier children cover of that. With
- * none piled yet, the first part is in the sum already and is left out. */
-static double area_first_in_child(const area_split *split, area_term term, int32_t index,
-                                  int32_t piled) {
-    const area_share *share = &split->shares[index];
-    area_progress *progress = split->tally->progress;
-    hm_placed child = {share->shape, &share->pose, split->shape->skip_one_way};
-    area_operand operand;
-    make_operand(&operand, share->shape ? &child : split->shape, share->convex);
-    operand.squares_only = !share->shape;
-    progress->gave_up |= piled == SHARED_MOST_PILED || ++progress->terms > SHARED_MOST_TERMS;
-    if (progress->gave_up || !hm_intersection_cut_to_box(&term.pieces, share->bounds) ||
-        !add_to_term(&term, &operand, progress)) {
-        return 0;
-    }
-    double area = piled ? area_of_term(term, progress) : 0;
-    if (piled && area <= 0) {
-        return 0;
-    }
-    hm_aabb bounds = hm_clip_bounds(&term.pieces.clip);
-    for (int32_t i = 0; i < index; i++) {
-        if (shares_overlap(bounds, split->shares[i].bounds)) {
-            area -= area_first_in_child(split, term, i, piled + 1);
-        }
-    }
-    return area;
-}
-
-/* A union of convex shapes is quick to cut up, so for those it pays as soon as several pile up.
- * `earlier` has a bit for each earlier child that a child may overlap. */
-static bool is_convex_pile(const area_split *split, const uint32_t *earlier) {
-    int32_t triples = 0;
-    for (int32_t i = 0; i < split->count; i++) {
-        if (!split->shares[i].convex) {
-            return false;
-        }
-        for (uint32_t others = earlier[i]; others; others &= others - 1) {
-            triples += bit_count(earlier[i] & earlier[lowest_bit(others)]);
-        }
-    }
-    return triples > SHARED_MOST_CONVEX_TRIPLES;
-}
-
-static HM_NOINLINE void discount_overlaps(const area_split *split) {
-    const area_operand *other = split->other;
-    area_progress *progress = split->tally->progress;
-    uint32_t earlier[SHARED_MOST_CHILDREN] = {0};
-    for (int32_t i = 1; i < split->count; i++) {
-        for (int32_t j = 0; j < i; j++) {
-            earlier[i] |= (uint32_t)shares_overlap(split->shares[i].bounds, split->shares[j].bounds)
-                          << j;
-        }
-    }
-    progress->gave_up |= is_convex_pile(split, earlier);
-    for (int32_t i = 1; i < split->count && !progress->gave_up; i++) {
-        if (!earlier[i]) {
-            continue;
-        }
-        area_term term = {.shape_count = 0};
-        if (other->term) {
-            term = *other->term;
-        } else {
-            hm_intersection_from_box(&term.pieces, split->shares[i].bounds);
-        }
-        if (other->term || add_to_term(&term, other, progress)) {
-            split->tally->counted_twice -= area_first_in_child(split, term, i, 0);
-        }
-    }
-}
 
 static hm_aabb start_share(const area_split *split) {
     hm_aabb before = split->tally->sum.bounds;
@@ -217,7 +27,7 @@ static void finish_share(area_split *split, hm_aabb before, const hm_placed *chi
     if (!split->shape->shape->self_overlaps || aabb_is_none(bounds)) {
         return;
     }
-    if (split->count == SHARED_MOST_CHILDREN) {
+    if (split->count == HM_MOST_SHARES) {
         tally->progress->declined = true;
         return;
     }
@@ -305,20 +115,9 @@ static bool tally_aligned_masks(area_tally *tally, const hm_placed *a, const hm_
     return true;
 }
 
-static HM_NOINLINE void tally_piece_in_term(area_tally *tally, const hm_convex *piece,
-                                            const area_term *term) {
-    area_term narrowed = *term;
-    if (!tally->progress->gave_up && hm_intersection_add(&narrowed.pieces, piece)) {
-        tally_term(tally, &narrowed);
-    }
-}
-
 /* The higher is split first. Forms with few children come first, and of two with squares the
  * larger, as it has few rectangles within the smaller. */
 static double split_priority(const area_operand *operand) {
-    if (!operand->shape) {
-        return -1;
-    }
     const hm_vec *corners = operand->hull.corners;
     shape_form form = operand->shape->shape->form;
     return form == FORM_GROUP ? 2 * HM_FAR
@@ -329,7 +128,7 @@ static double split_priority(const area_operand *operand) {
 
 static void tally_pair(area_tally *tally, const area_operand *a, const area_operand *b) {
     if (!a->shape && b->term) {
-        tally_piece_in_term(tally, &a->hull, b->term);
+        hm_tally_piece_in_term(tally, &a->hull, b->term);
         return;
     }
     if (!a->shape && !b->shape) {
@@ -339,7 +138,7 @@ static void tally_pair(area_tally *tally, const area_operand *a, const area_oper
     if (a->shape && b->shape && tally_aligned_masks(tally, a->shape, b->shape)) {
         return;
     }
-    bool splits_a = split_priority(a) > split_priority(b);
+    bool splits_a = !b->shape || (a->shape && split_priority(a) > split_priority(b));
     area_split split;
     split.shape = splits_a ? a->shape : b->shape;
     split.other = splits_a ? b : a;
@@ -360,7 +159,7 @@ static void tally_pair(area_tally *tally, const area_operand *a, const area_oper
         hm_visit_children(split.shape, spans.bounds, tally_child, &split);
     }
     if (split.count > 1 && !tally->progress->declined) {
-        discount_overlaps(&split);
+        hm_discount_overlaps(&split);
     }
 }
 
@@ -371,19 +170,19 @@ fast_answer hm_shapes_shared(const hm_placed *a, const hm_placed *b, hm_shared_r
     }
     hm_pose poses[2];
     hm_vec origin = pose_origin(b->pose);
-    hm_placed first = placed_moved(*a, vec_negate(origin), &poses[0]);
-    hm_placed second = placed_moved(*b, vec_negate(origin), &poses[1]);
+    hm_placed first = placed_innermost(*a, origin, &poses[0]);
+    hm_placed second = placed_innermost(*b, origin, &poses[1]);
     area_operand operands[2];
-    if (!placed_may_have_points(a) || !placed_may_have_points(b) ||
-        !make_operand(&operands[0], &first, convex_of_shape(a->shape)) ||
-        !make_operand(&operands[1], &second, convex_of_shape(b->shape))) {
+    if (!placed_may_have_points(&first) || !placed_may_have_points(&second) ||
+        !make_operand(&operands[0], &first, convex_of_shape(first.shape)) ||
+        !make_operand(&operands[1], &second, convex_of_shape(second.shape))) {
         return FAST_NO;
     }
     if (!placed_is_moderate(&first) || !placed_is_moderate(&second) ||
-        a->shape->nesting + b->shape->nesting > SHARED_MOST_NESTING) {
+        first.shape->nesting + second.shape->nesting > SHARED_MOST_NESTING) {
         return FAST_DECLINED;
     }
-    area_progress progress = {0};
+    area_progress progress = {.tally_pair = tally_pair};
     area_tally tally = {area_sum_empty(), 0, &progress};
     tally_pair(&tally, &operands[0], &operands[1]);
     if (progress.declined) {
