@@ -5,7 +5,7 @@
 #include "narrowphase/area.h"
 #include "narrowphase/composite.h"
 #include "narrowphase/containment.h"
-#include "narrowphase/convex_mask.h"
+#include "narrowphase/convex_grid.h"
 #include "narrowphase/convex_outline.h"
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/cover_path.h"
@@ -60,27 +60,41 @@ static fast_answer mask_tiles_sweep(const hm_placed *a, hm_vec move, const hm_pl
     return hm_sprite_level_sweep(&leaf_questions, a, move, b, hit);
 }
 
+static fast_answer convex_grid_meet(const hm_placed *a, const hm_placed *b, double gap) {
+    return hm_convex_grid_meet(&leaf_questions, a, b, gap);
+}
+
+static fast_answer convex_grid_distance(const hm_placed *a, const hm_placed *b, double limit,
+                                        hm_distance_result *result) {
+    return hm_convex_grid_distance(&leaf_questions, a, b, limit, result);
+}
+
+static fast_answer convex_grid_sweep(const hm_placed *a, hm_vec move, const hm_placed *b,
+                                     hm_hit *hit) {
+    return hm_convex_grid_sweep(&leaf_questions, a, move, b, hit);
+}
+
 #define FORM_PAIRS (FORM_COUNT * (FORM_COUNT + 1) / 2)
 #define CHECK_TABLE(table, entries)                                                                \
     _Static_assert(sizeof(table) / sizeof *(table) == (size_t)(entries),                           \
                    #table " must have an entry for each pair of forms")
 
 static const meet_path meet_paths[] = {
-    hm_convexes_meet,    /* convex, convex */
-    by_leaves_meet,      /* convex, parts */
-    hm_convex_mask_meet, /* convex, mask */
-    by_leaves_meet,      /* convex, group */
-    NULL,                /* convex, tiles */
-    by_leaves_meet,      /* parts, parts */
-    by_leaves_meet,      /* parts, mask */
-    by_leaves_meet,      /* parts, group */
-    by_leaves_meet,      /* parts, tiles */
-    hm_mask_pair_meet,   /* mask, mask */
-    by_leaves_meet,      /* mask, group */
-    mask_tiles_meet,     /* mask, tiles */
-    by_leaves_meet,      /* group, group */
-    by_leaves_meet,      /* group, tiles */
-    NULL,                /* tiles, tiles */
+    hm_convexes_meet,  /* convex, convex */
+    by_leaves_meet,    /* convex, parts */
+    convex_grid_meet,  /* convex, mask */
+    by_leaves_meet,    /* convex, group */
+    convex_grid_meet,  /* convex, tiles */
+    by_leaves_meet,    /* parts, parts */
+    by_leaves_meet,    /* parts, mask */
+    by_leaves_meet,    /* parts, group */
+    by_leaves_meet,    /* parts, tiles */
+    hm_mask_pair_meet, /* mask, mask */
+    by_leaves_meet,    /* mask, group */
+    mask_tiles_meet,   /* mask, tiles */
+    by_leaves_meet,    /* group, group */
+    by_leaves_meet,    /* group, tiles */
+    NULL,              /* tiles, tiles */
 };
 CHECK_TABLE(meet_paths, FORM_PAIRS);
 
@@ -135,9 +149,9 @@ CHECK_TABLE(shared_paths, FORM_PAIRS);
 static const distance_path distance_paths[] = {
     hm_convexes_distance,  /* convex, convex */
     by_leaves_distance,    /* convex, parts */
-    NULL,                  /* convex, mask */
+    convex_grid_distance,  /* convex, mask */
     by_leaves_distance,    /* convex, group */
-    NULL,                  /* convex, tiles */
+    convex_grid_distance,  /* convex, tiles */
     by_leaves_distance,    /* parts, parts */
     by_leaves_distance,    /* parts, mask */
     by_leaves_distance,    /* parts, group */
@@ -171,21 +185,21 @@ static const push_path push_paths[] = {
 CHECK_TABLE(push_paths, FORM_PAIRS);
 
 static const sweep_path sweep_paths[] = {
-    hm_convexes_sweep,    /* convex, convex */
-    by_leaves_sweep,      /* convex, parts */
-    hm_convex_mask_sweep, /* convex, mask */
-    by_leaves_sweep,      /* convex, group */
-    NULL,                 /* convex, tiles */
-    by_leaves_sweep,      /* parts, parts */
-    by_leaves_sweep,      /* parts, mask */
-    by_leaves_sweep,      /* parts, group */
-    by_leaves_sweep,      /* parts, tiles */
-    hm_mask_pair_sweep,   /* mask, mask */
-    by_leaves_sweep,      /* mask, group */
-    mask_tiles_sweep,     /* mask, tiles */
-    by_leaves_sweep,      /* group, group */
-    by_leaves_sweep,      /* group, tiles */
-    NULL,                 /* tiles, tiles */
+    hm_convexes_sweep,  /* convex, convex */
+    by_leaves_sweep,    /* convex, parts */
+    convex_grid_sweep,  /* convex, mask */
+    by_leaves_sweep,    /* convex, group */
+    convex_grid_sweep,  /* convex, tiles */
+    by_leaves_sweep,    /* parts, parts */
+    by_leaves_sweep,    /* parts, mask */
+    by_leaves_sweep,    /* parts, group */
+    by_leaves_sweep,    /* parts, tiles */
+    hm_mask_pair_sweep, /* mask, mask */
+    by_leaves_sweep,    /* mask, group */
+    mask_tiles_sweep,   /* mask, tiles */
+    by_leaves_sweep,    /* group, group */
+    by_leaves_sweep,    /* group, tiles */
+    NULL,               /* tiles, tiles */
 };
 CHECK_TABLE(sweep_paths, FORM_PAIRS);
 

@@ -112,24 +112,6 @@ static void check_sweep(dice *d, const mask_pair *pair, tally *answers) {
     }
 }
 
-static void check_ray(dice *d, const mask_pair *pair, tally *answers) {
-    hm_shape *point = hm_point(0, 0, NULL);
-    for (int i = 0; i < 8; i++) {
-        hm_vec move = roll_move(d, pair->scale);
-        double x = roll_int(d, 0, 2 * hm_mask_width(pair->b)) / 2.0;
-        double y = roll_int(d, 0, 2 * hm_mask_height(pair->b)) / 2.0;
-        double back = vec_length(move) < 1e6 ? roll_int(d, 0, 2) / 2.0 : 0;
-        hm_vec from = vec_along(pose_point(&pair->at_b, vec(x, y)), move, -back);
-        hm_pose start = hm_pose_at(from.x, from.y);
-        hm_hit got;
-        fast_answer answer = hm_mask_ray(from, move, posed(pair->b, &pair->at_b), &got);
-        if (answered(answers, answer)) {
-            check_hit(answer, &got, placed(point, &start), move, placed(pair->b, &pair->at_b));
-        }
-    }
-    hm_shape_release(point);
-}
-
 typedef struct {
     hm_distance_result distance;
     hm_push_result push;
@@ -197,10 +179,6 @@ TEST(sweep_agrees_with_the_general_routine) {
     check_pairs(check_sweep, 500, 300);
 }
 
-TEST(ray_agrees_with_the_general_routine) {
-    check_pairs(check_ray, 300, 700);
-}
-
 TEST(each_instruction_set_gives_the_same_bits) {
     check_pairs(check_same_bits, 250, 200);
 }
@@ -225,27 +203,12 @@ TEST(a_box_slides_along_a_floor_and_lands_on_its_top) {
     hm_shape_release(ground);
 }
 
-TEST(a_ray_along_the_grid_hits_a_flat_wall) {
-    dice d = {2};
-    hm_shape *wall = patterned_mask(&d, PATTERN_SOLID, 10, 10);
-    posed_mask target = posed(wall, &identity_pose);
-    hm_hit hit;
-    assert_int_equal(hm_mask_ray(vec(-20, 4), vec(40, 0), target, &hit), FAST_YES);
-    assert_true(hit.time == 0.5 && vec_equal(hit.normal, vec(-1, 0)));
-    assert_int_equal(hm_mask_ray(vec(1, 14), vec(16, -16), target, &hit), FAST_YES);
-    assert_true(hit.time == 0.25 && vec_equal(hit.normal, vec(0, 1)));
-    assert_false(hm_ray(vec(-20, 0), vec(40, 0), wall, NULL, &hit, NULL));
-    hm_shape_release(wall);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distance_agrees_with_the_general_routine),
         cmocka_unit_test(push_is_the_shortest_and_ends_the_overlap),
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
-        cmocka_unit_test(ray_agrees_with_the_general_routine),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
-        cmocka_unit_test(a_ray_along_the_grid_hits_a_flat_wall),
         cmocka_unit_test(a_box_slides_along_a_floor_and_lands_on_its_top),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -150,9 +150,14 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
     hm_vec behind = vec_negate(ahead);
     bool a_ahead = has_face(a, on_a, vec_negate(hit->normal), ahead);
     bool a_behind = has_face(a, on_a, vec_negate(hit->normal), behind);
+    bool b_ahead = has_face(b, hit->point, hit->normal, ahead);
+    bool b_behind = has_face(b, hit->point, hit->normal, behind);
+    bool on_segment = a.shape->has_thin && holds_point(a, vec_along(on_a, ahead, 1e-3)) &&
+                      holds_point(a, vec_along(on_a, behind, 1e-3));
+    /* A corner of a can hit the middle of a face, and a point or segment any part of one. */
     return vec_dot(hit->normal, move) < 0 &&
-           (((a_ahead || a_behind) && has_face(b, hit->point, hit->normal, ahead)) ||
-            (a_behind && has_face(b, hit->point, hit->normal, behind)));
+           (((a_ahead || a_behind) && b_ahead) || (a_behind && b_behind) || (b_ahead && b_behind) ||
+            (a.shape->has_thin && (b_ahead || b_behind)) || on_segment);
 }
 
 static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {

@@ -1,0 +1,60 @@
+/* Where a ray first is in a solid pixel, in the mask's own space. There is no touching band here:
+ * a ray that runs exactly along a grid line or through a corner may count as on either side. */
+#ifndef HM_MASK_MASK_RAY_H
+#define HM_MASK_MASK_RAY_H
+
+#include "mask/mask.h"
+
+/* The points from + move × time, for times from `start` to `end`. */
+typedef struct {
+    hm_vec from, move;
+    double start, end;
+} hm_ray_span;
+
+typedef struct {
+    double time;
+    bool crossed; /* it came in through `side`; else it was inside at the start */
+    int32_t member;
+    hm_vec side[2]; /* the ends of a side of one pixel, cell or polygon */
+} hm_ray_entry;
+
+bool hm_mask_ray_entry(const hm_mask *mask, const hm_ray_span *span, hm_ray_entry *entry);
+
+/* The ray along one axis of a grid of unit squares. */
+typedef struct {
+    double from, move;
+    double per_unit; /* the time that it takes to cross one */
+    int32_t forward; /* 1 unless it runs toward 0 */
+} ray_axis;
+
+static inline ray_axis ray_axis_of(double from, double move) {
+    bool moves = fabs(move) > 1e-100;
+    return (ray_axis){from, move, moves ? 1 / move : 1e200, !moves | (move > 0)};
+}
+
+static inline double ray_time_at(const ray_axis *axis, double place) {
+    return (place - axis->from) * axis->per_unit;
+}
+
+/* Narrows the times to those at which the ray is within half a square of a span of squares. */
+static inline void ray_clip(const ray_axis *axis, int32_t first, int32_t count, double *start,
+                            double *end) {
+    double low = ray_time_at(axis, first - 0.5);
+    double high = ray_time_at(axis, first + count + 0.5);
+    *start = max_of(*start, min_of(low, high));
+    *end = min_of(*end, max_of(low, high));
+}
+
+static inline double ray_place_at(const ray_axis *axis, double time) {
+    return axis->from + axis->move * time;
+}
+
+/* For a ray that enters a box through its side at constant x, or else at constant y. */
+static inline void set_entry_side(hm_ray_entry *entry, hm_aabb box, const ray_axis *x,
+                                  const ray_axis *y, bool through_x) {
+    hm_vec near = {x->forward ? box.min.x : box.max.x, y->forward ? box.min.y : box.max.y};
+    entry->side[0] = through_x ? vec(near.x, box.min.y) : vec(box.min.x, near.y);
+    entry->side[1] = through_x ? vec(near.x, box.max.y) : vec(box.max.x, near.y);
+}
+
+#endif
