@@ -69,7 +69,7 @@ static bool reserve_difference(hm_frontier *frontier) {
                     &frontier->vector_capacity, sizeof *frontier->vectors);
         for (size_t i = 0; i < frontier->count; i++) {
             difference_store_at(&frontier->differences[i], next);
-            next += 3 * (size_t)frontier->differences[i].stride;
+            next += 3 * (size_t)frontier->differences[i].count;
         }
     }
     return !frontier->out_of_memory;
@@ -87,7 +87,7 @@ bool hm_frontier_offer(hm_frontier *frontier, const hm_piece_pair *pair) {
         return false;
     }
     frontier->count++;
-    frontier->vector_count += 3 * (size_t)difference->stride;
+    frontier->vector_count += 3 * (size_t)difference->count;
     return true;
 }
 

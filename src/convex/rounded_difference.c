@@ -4,59 +4,24 @@
 #include "convex/facing.h"
 #include "convex/minkowski.h"
 
-/* Sines of the angle between two unit vectors. */
-#define DIFFERENCE_PARALLEL 1e-13 /* below this they are the same but for rounding */
-#define DIFFERENCE_OPPOSITE                                                                        \
-    1e-6                          /* below this, the sign cannot say which of two opposites leads  \
-                                   */
-#define DIFFERENCE_ARC_SLACK 1e-9 /* by which a point may miss the end of an arc */
+/* The sine of the angle by which a point may miss the end of an arc. */
+#define DIFFERENCE_ARC_SLACK 1e-9
 
 /* ---- Building ---- */
 
-static int32_t lowest_corner_along(const hm_convex *convex, hm_vec direction) {
-    int32_t best = 0;
-    for (int32_t i = 1; i < convex->count; i++) {
-        hm_vec step = vec_sub(convex->corners[i], convex->corners[best]);
-        best = vec_dot(step, direction) < 0 ? i : best;
-    }
-    return best;
-}
-
-/* Merges the edges of b and of a's mirror image in order of angle. Neither is stretched. */
-static void merge_piece_edges(hm_rounded_difference *difference, const hm_convex *a,
-                              const hm_convex *b, hm_vec moved) {
-    int32_t left_a = a->count > 1 ? a->count : 0;
-    int32_t left_b = b->count > 1 ? b->count : 0;
-    hm_vec normal = left_b ? b->normals[0] : vec(0, -1);
-    int32_t i = lowest_corner_along(a, normal);
-    int32_t j = 0;
-    int32_t count = 0;
-    difference->stride = a->count + b->count;
+/* Neither piece is stretched. */
+static void store_difference(hm_rounded_difference *difference, const hm_convex *a,
+                             const hm_convex *b, hm_vec moved) {
+    hm_minkowski whole;
+    hm_minkowski_between(&whole, a, b);
+    difference->count = whole.count;
     difference_store_at(difference, difference->corners);
-    do {
-        difference->corners[count] = vec_add(vec_sub(b->corners[j], a->corners[i]), moved);
-        difference->on_b[count] = b->corners[j];
-        double lead = left_b - left_a; /* positive if b's edge comes first */
-        if (left_a && left_b) {
-            lead = vec_cross(a->normals[i], b->normals[j]);
-            if (fabs(lead) < DIFFERENCE_OPPOSITE && vec_dot(a->normals[i], b->normals[j]) > 0) {
-                lead = vec_dot(b->normals[j], normal);
-            }
-        }
-        if (left_a && lead <= DIFFERENCE_PARALLEL) {
-            normal = vec_negate(a->normals[i]);
-            i = ring_next(i, a->count);
-            left_a--;
-        }
-        if (left_b && lead >= -DIFFERENCE_PARALLEL) {
-            normal = b->normals[j];
-            j = ring_next(j, b->count);
-            left_b--;
-        }
-        difference->normals[count++] = normal;
-    } while (left_a || left_b);
-    difference->count = count;
-    difference->radius = a->radius + b->radius + difference->padding;
+    for (int32_t i = 0; i < whole.count; i++) {
+        difference->corners[i] = vec_add(whole.corners[i], moved);
+        difference->normals[i] = whole.normals[i];
+        difference->on_b[i] = b->corners[whole.of_b[i]];
+    }
+    difference->radius = whole.radius + difference->padding;
     difference->radius_of_b = b->radius;
 }
 
@@ -135,8 +100,8 @@ static bool round_stretched_pair(hm_rounded_difference *difference, const hm_pie
     if (!(gap < least - depth)) {
         return false;
     }
-    merge_piece_edges(difference, inscribe_capsule(pair->a, vec_negate(normal), &a),
-                      inscribe_capsule(pair->b, normal, &b), pair->moved);
+    store_difference(difference, inscribe_capsule(pair->a, vec_negate(normal), &a),
+                     inscribe_capsule(pair->b, normal, &b), pair->moved);
     if (hm_difference_holds(difference, move, depth)) {
         return true;
     }
@@ -145,10 +110,11 @@ static bool round_stretched_pair(hm_rounded_difference *difference, const hm_pie
     hm_vec on_a;
     hm_vec on_b;
     hm_convex_nearest(&a, pair->b, normal, &on_a, &on_b);
+    difference->count = 1;
+    difference_store_at(difference, difference->corners);
     difference->corners[0] = move;
     difference->normals[0] = normal;
     difference->on_b[0] = on_a;
-    difference->count = 1;
     difference->radius_of_b = -gap;
     difference->radius = least + depth - gap;
     return gap < least;
@@ -161,7 +127,7 @@ bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair 
     if (pair->a->stretched || pair->b->stretched) {
         return round_stretched_pair(difference, pair, move, depth);
     }
-    merge_piece_edges(difference, pair->a, pair->b, pair->moved);
+    store_difference(difference, pair->a, pair->b, pair->moved);
     return hm_difference_holds(difference, move, depth);
 }
 

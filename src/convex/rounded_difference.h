@@ -15,8 +15,8 @@ typedef struct {
 } hm_piece_pair;
 
 typedef struct {
-    hm_vec *corners, *normals, *on_b; /* one after another, each with room for `stride` */
-    int32_t count, stride;
+    hm_vec *corners, *normals, *on_b; /* one after another */
+    int32_t count;
     double padding; /* within `radius` */
     double radius, radius_of_b;
     int32_t members[2];
@@ -28,8 +28,8 @@ typedef struct {
 
 static inline void difference_store_at(hm_rounded_difference *difference, hm_vec *vectors) {
     difference->corners = vectors;
-    difference->normals = vectors + difference->stride;
-    difference->on_b = difference->normals + difference->stride;
+    difference->normals = vectors + difference->count;
+    difference->on_b = difference->normals + difference->count;
 }
 
 /* Of the polygon before it is grown. */

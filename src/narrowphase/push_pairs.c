@@ -5,11 +5,6 @@
 
 /* The traversal leaves less of an overlap than this. */
 #define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
-/* How many pixels round a piece are gathered. */
-#define PUSH_LEAST_MARGIN 2
-#define PUSH_MOST_MARGIN 14
-/* A grid of whole cells has no pixels, and counts this many to a cell. */
-#define PUSH_PIXELS_A_CELL 8
 /* Past this many tiles that are no rectangles, the cells are read one by one. */
 #define PUSH_MOST_TILES 16
 /* Past this many cells, the traversal's pyramid is quicker. */
@@ -126,13 +121,10 @@ static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, cons
 /* In the grid's own space. The further the search has come, the longer its next step may be. */
 static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *near,
                             const hm_shape *grid) {
-    bool has_pixels = grid->form == FORM_MASK || grid->as.tiles.has_art;
-    double pixel = has_pixels ? 1 : grid->as.tiles.cell_size.y / PUSH_PIXELS_A_CELL;
     hm_vec moved = pose_vector(&near->inverse, move_being_tried(pairs));
     double wanted =
         piece_is_point_in_mask(&near->gauge.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
-    return clamp_to(wanted, PUSH_LEAST_MARGIN * pixel, PUSH_MOST_MARGIN * pixel) +
-           HM_PUSH_BOX_MARGIN;
+    return hm_push_margin(grid, wanted);
 }
 
 /* False if there is too much of the grid near the piece. */
@@ -273,7 +265,7 @@ static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push
         traverse_push_nodes(pairs, one, other);
     } else if (shape->form == FORM_GROUP || shape->form == FORM_PARTS) {
         hm_aabb box = box_seen_from(one, other);
-        pairs->one_site &= shape->form == FORM_GROUP && shape->as.group.count == 1;
+        pairs->one_site = false;
         descend_tree(pairs, one,
                      shape->form == FORM_GROUP ? shape->as.group.tree : shape->as.parts.tree, 0,
                      &box, other);

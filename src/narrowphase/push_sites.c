@@ -75,36 +75,16 @@ static fast_answer offer_mask_witness(hm_push_site *site, hm_frontier *frontier)
     return offer_site_pieces(site, &rects[0], &rects[1], frontier) ? FAST_YES : FAST_DECLINED;
 }
 
-/* Makes a rectangle taller by those that span it above and below. */
-static hm_aabb heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
-    hm_aabb rect = rects[index];
-    for (int32_t i = index + 1; i < count; i++) {
-        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.max.y = spans & (rects[i].min.y == rect.max.y) ? rects[i].max.y : rect.max.y;
-    }
-    for (int32_t i = index; i-- > 0;) {
-        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.min.y = spans & (rects[i].max.y == rect.min.y) ? rects[i].min.y : rect.min.y;
-    }
-    return rect;
-}
-
 /* A point adds no size of its own to a difference, so it needs the larger rectangle. */
 static hm_aabb rect_to_offer(const hm_rect_site *near, int32_t index, hm_vec shift, hm_vec move) {
     if (!piece_is_point_in_mask(&near->piece, near->grid)) {
-        return heightened_rect(near->rects, near->rect_count, index);
+        return hm_heightened_rect(near->rects, near->rect_count, index);
     }
     hm_aabb rect = near->rects[index];
     hm_vec point = vec_add(near->gauge.piece.corners[0], shift);
     hm_pixel pixel = {(int32_t)clamp_to(point.x, rect.min.x, rect.max.x - 1),
                       (int32_t)clamp_to(point.y, rect.min.y, rect.max.y - 1)};
     return rect_grown_from(&near->grid->as.mask, &near->pose, pixel, move);
-}
-
-static bool window_holds_piece(const hm_rect_site *near, hm_vec shift) {
-    hm_vec before = vec_sub(vec_add(near->gauge.box.min, shift), near->window.min);
-    hm_vec after = vec_sub(near->window.max, vec_add(near->gauge.box.max, shift));
-    return min_of(min_of(before.x, before.y), min_of(after.x, after.y)) >= HM_PUSH_BOX_MARGIN;
 }
 
 /* Offers the deepest rectangle, and the next if that is refused. */
@@ -118,14 +98,9 @@ static fast_answer offer_deepest_rect(const hm_push_site *site, hm_frontier *fro
         (convex_is_thin(&near->piece) ? TAME_ASPECT * HM_THIN_PADDING : -HM_FRONTIER_DEPTH) /
         sqrt(pose_stretch_squared(&near->pose));
     for (;;) {
-        int32_t deepest = -1;
-        double least = limit;
-        for (int32_t i = 0; i < near->rect_count; i++) {
-            deepest = gaps[i] < least ? i : deepest;
-            least = min_of(gaps[i], least);
-        }
+        int32_t deepest = lowest_gap_under(gaps, near->rect_count, limit);
         if (deepest < 0) {
-            return window_holds_piece(near, shift) ? FAST_NO : FAST_DECLINED;
+            return window_holds_gauge(near->window, &near->gauge, shift) ? FAST_NO : FAST_DECLINED;
         }
         hm_convex rect;
         hm_place_grid_rect(rect_to_offer(near, deepest, shift, frontier->move), &near->pose, &rect);

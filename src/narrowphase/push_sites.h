@@ -9,8 +9,6 @@
 #include "narrowphase/rect_gaps.h"
 
 #define HM_PUSH_RECTS 256
-/* In a member's own space: more than the padding of a thin piece, under any tame pose. */
-#define HM_PUSH_BOX_MARGIN 0.01
 
 typedef struct {
     const hm_mask *masks[2];

@@ -1,5 +1,10 @@
 #include "narrowphase/rect_gaps.h"
 
+#define MARGIN_LEAST_PIXELS 2
+#define MARGIN_MOST_PIXELS 14
+/* A grid of whole cells has no pixels, and counts this many to a cell. */
+#define MARGIN_PIXELS_A_CELL 8
+
 void hm_rect_gauge_finish(hm_rect_gauge *gauge) {
     const hm_convex *piece = &gauge->piece;
     gauge->box = hm_convex_bounds(piece);
@@ -78,4 +83,24 @@ void hm_rect_gaps(const hm_rect_gauge *gauge, hm_vec shift, const hm_aabb *rects
                                  vec_add(piece->corners[piece->count - 1 - end], shift),
                                  piece->radius, rects, count, gaps);
     }
+}
+
+hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
+    hm_aabb rect = rects[index];
+    for (int32_t i = index + 1; i < count; i++) {
+        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
+        rect.max.y = spans & (rects[i].min.y == rect.max.y) ? rects[i].max.y : rect.max.y;
+    }
+    for (int32_t i = index; i-- > 0;) {
+        bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
+        rect.min.y = spans & (rects[i].max.y == rect.min.y) ? rects[i].min.y : rect.min.y;
+    }
+    return rect;
+}
+
+double hm_push_margin(const hm_shape *grid, double wanted) {
+    bool has_pixels = grid->form == FORM_MASK || grid->as.tiles.has_art;
+    double pixel = has_pixels ? 1 : grid->as.tiles.cell_size.y / MARGIN_PIXELS_A_CELL;
+    return clamp_to(wanted, MARGIN_LEAST_PIXELS * pixel, MARGIN_MOST_PIXELS * pixel) +
+           HM_PUSH_BOX_MARGIN;
 }

@@ -1,8 +1,11 @@
-/* One convex piece against a list of axis-aligned rectangles. */
+/* For pushes: one convex piece against the rectangles gathered from a mask or tile grid. */
 #ifndef HM_NARROWPHASE_RECT_GAPS_H
 #define HM_NARROWPHASE_RECT_GAPS_H
 
-#include "convex/convex.h"
+#include "shape/shape.h"
+
+/* In a member's own space: more than the padding of a thin piece, under any tame pose. */
+#define HM_PUSH_BOX_MARGIN 0.01
 
 /* The piece, laid out for the separating axis test. */
 typedef struct {
@@ -17,5 +20,26 @@ void hm_rect_gauge_finish(hm_rect_gauge *gauge);
  * negative wherever they overlap, and only there unless the piece is a stretched capsule. */
 void hm_rect_gaps(const hm_rect_gauge *gauge, hm_vec shift, const hm_aabb *rects, int32_t count,
                   double *gaps);
+/* One of the rectangles, made taller by those that span it above and below. */
+hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index);
+/* How far round a piece to gather: `wanted`, kept to a few pixels. In the grid's own space. */
+double hm_push_margin(const hm_shape *grid, double wanted);
+
+/* Its index, or -1 if none is under the limit. */
+static inline int32_t lowest_gap_under(const double *gaps, int32_t count, double limit) {
+    int32_t lowest = -1;
+    for (int32_t i = 0; i < count; i++) {
+        lowest = gaps[i] < limit ? i : lowest;
+        limit = min_of(gaps[i], limit);
+    }
+    return lowest;
+}
+
+/* Whether rectangles gathered from `window` are all that the shifted piece can meet. */
+static inline bool window_holds_gauge(hm_aabb window, const hm_rect_gauge *gauge, hm_vec shift) {
+    hm_vec before = vec_sub(vec_add(gauge->box.min, shift), window.min);
+    hm_vec after = vec_sub(window.max, vec_add(gauge->box.max, shift));
+    return min_of(min_of(before.x, before.y), min_of(after.x, after.y)) >= HM_PUSH_BOX_MARGIN;
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/push.h"
+#include "narrowphase/rect_push.h"
 #include "support/agreement.h"
 #include "support/grounds.h"
 #include "support/specimen.h"
@@ -150,9 +151,11 @@ static const char *push_disagreement(push_trial *t, long *pushes) {
         REQUIRE((outcome == PUSH_FOUND ? got : want).depth < 1e-5);
     } else if (outcome == PUSH_FOUND && !(t->a->is_convex && t->b->is_convex)) {
         ++*pushes;
-        /* The smallest pixels here are an eighth of a unit wide. */
+        /* The smallest pixels here are an eighth of a unit wide, and a point or segment may close
+         * a gap with nothing to spare. */
         double least = fmin(got.depth, want.depth);
-        REQUIRE(least > 0.5 || fabs(got.depth - want.depth) < 1e-3);
+        REQUIRE(least > 0.5 || t->a->has_thin || t->b->has_thin ||
+                fabs(got.depth - want.depth) < 1e-3);
         const char *broken = broken_promise(t, &got);
         return broken ? broken : broken_promise(t, &want);
     }
@@ -172,9 +175,85 @@ TEST(pushes_keep_their_promise_and_agree) {
     assert_true(pushes > rounds / 3);
 }
 
+/* A floor along y = 32 and a wall along x = 64, of cells 16 wide. */
+static hm_shape *floor_and_wall(void) {
+    static const uint32_t cells[] = {0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    return hm_tiles(
+        &(hm_tiles_options){
+            .columns = 5, .rows = 4, .cell_width = 16, .cell_height = 16, .cells = cells},
+        NULL);
+}
+
+static hm_push_result push_at(hm_shape *a, double x, double y, const hm_shape *b) {
+    hm_pose pose = hm_pose_at(x, y);
+    hm_push_result push;
+    assert_true(hm_push(a, &pose, b, NULL, &push, NULL));
+    hm_shape_release(a);
+    return push;
+}
+
+static hm_shape *group_of_one(hm_shape *member) {
+    hm_shape *group = hm_group((const hm_shape *[]){member}, NULL, 1, NULL);
+    hm_shape_release(member);
+    return group;
+}
+
+TEST(seams_and_corners_give_whole_numbers) {
+    hm_shape *level = floor_and_wall();
+    hm_push_result push = push_at(hm_rect(0, 0, 16, 8, NULL), 16, 25, level);
+    assert_true(vec_equal(push.push, vec(0, -1)) && push.member_b == 11);
+    push = push_at(hm_circle(0, 0, 5, NULL), 61, 28, level);
+    assert_true(vec_equal(push.push, vec(-2, -1)));
+    push = push_at(hm_point(0, 0, NULL), 32, 35, level);
+    assert_true(vec_equal(push.push, vec(0, -3)));
+    push = push_at(group_of_one(hm_rect(0, 0, 8, 8, NULL)), 20, 25, level);
+    assert_true(vec_equal(push.push, vec(0, -1)) && push.member_a == 0 && push.member_b == 11);
+    assert_int_equal(push.contact_count, 1);
+    hm_shape_release(level);
+}
+
+TEST(a_box_fits_exactly_between_segments) {
+    hm_shape *line = hm_segment(0, 0, 100, 0, NULL);
+    const hm_pose poses[] = {hm_pose_at(0, 0), hm_pose_at(0, 8)};
+    hm_shape *corridor = hm_group((const hm_shape *[]){line, line}, poses, 2, NULL);
+    assert_true(vec_equal(push_at(hm_rect(0, 0, 8, 8, NULL), 40, 1, corridor).push, vec(0, -1)));
+    hm_shape_release(corridor);
+    hm_shape_release(line);
+}
+
+TEST(a_deep_push_takes_the_near_way_out) {
+    hm_shape *level = floor_and_wall();
+    assert_true(vec_equal(push_at(hm_circle(0, 0, 4, NULL), 32, 44, level).push, vec(0, -16)));
+    hm_shape_release(level);
+}
+
+TEST(the_deepest_rectangle_decides_most_shallow_pushes) {
+    dice d = {1};
+    hm_shape *level = floor_and_wall();
+    hm_shape *bodies[] = {hm_circle(0, 0, 5, NULL), hm_rect(-5, -5, 10, 10, NULL),
+                          hm_point(0, 5, NULL)};
+    int declined = 0;
+    for (int i = 0; i < 300; i++) {
+        double x = roll_int(&d, 8, 60);
+        hm_pose pose = hm_pose_at(x, 27 + roll_int(&d, 1, 8) / 4.0);
+        hm_placed a = placed(bodies[i % 3], &pose);
+        hm_placed b = placed(level, NULL);
+        declined += hm_deepest_rect_push(&a, &b, &(hm_push_result){0}) != FAST_YES;
+    }
+    assert_in_range(declined, 0, 15);
+    for (size_t i = 0; i < COUNT(bodies); i++) {
+        hm_shape_release(bodies[i]);
+    }
+    hm_shape_release(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pushes_keep_their_promise_and_agree),
+        cmocka_unit_test(seams_and_corners_give_whole_numbers),
+        cmocka_unit_test(a_box_fits_exactly_between_segments),
+        cmocka_unit_test(a_deep_push_takes_the_near_way_out),
+        cmocka_unit_test(the_deepest_rectangle_decides_most_shallow_pushes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
