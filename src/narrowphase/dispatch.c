@@ -14,6 +14,7 @@
 #include "narrowphase/local_pair.h"
 #include "narrowphase/mask_pair.h"
 #include "narrowphase/push.h"
+#include "narrowphase/rect_push.h"
 #include "narrowphase/shared_path.h"
 #include "narrowphase/sprite_level.h"
 #include "narrowphase/sweep.h"
@@ -166,21 +167,21 @@ static const distance_path distance_paths[] = {
 CHECK_TABLE(distance_paths, FORM_PAIRS);
 
 static const push_path push_paths[] = {
-    hm_convexes_push, /* convex, convex */
-    NULL,             /* convex, parts */
-    NULL,             /* convex, mask */
-    NULL,             /* convex, group */
-    NULL,             /* convex, tiles */
-    NULL,             /* parts, parts */
-    NULL,             /* parts, mask */
-    NULL,             /* parts, group */
-    NULL,             /* parts, tiles */
-    NULL,             /* mask, mask */
-    NULL,             /* mask, group */
-    NULL,             /* mask, tiles */
-    NULL,             /* group, group */
-    NULL,             /* group, tiles */
-    NULL,             /* tiles, tiles */
+    hm_convexes_push,     /* convex, convex */
+    NULL,                 /* convex, parts */
+    hm_deepest_rect_push, /* convex, mask */
+    NULL,                 /* convex, group */
+    hm_deepest_rect_push, /* convex, tiles */
+    NULL,                 /* parts, parts */
+    NULL,                 /* parts, mask */
+    NULL,                 /* parts, group */
+    NULL,                 /* parts, tiles */
+    NULL,                 /* mask, mask */
+    NULL,                 /* mask, group */
+    NULL,                 /* mask, tiles */
+    NULL,                 /* group, group */
+    NULL,                 /* group, tiles */
+    NULL,                 /* tiles, tiles */
 };
 CHECK_TABLE(push_paths, FORM_PAIRS);
 
@@ -277,7 +278,40 @@ static void mirror_push(hm_push_result *result) {
     }
 }
 
+static bool is_group_of_one(const hm_shape *shape) {
+    return shape->form == FORM_GROUP && shape->as.group.count == 1;
+}
+
+/* Takes the place of a group of one with its member, whose pose goes in `pose`. */
+static hm_placed without_lone_group(hm_placed it, hm_pose *pose) {
+    if (is_group_of_one(it.shape)) {
+        const hm_member *member = it.shape->as.group.members;
+        *pose = pose_compose(it.pose, &member->pose);
+        return (hm_placed){member->shape, pose, it.skip_one_way};
+    }
+    return it;
+}
+
+static push_outcome push_lone_members(hm_placed a, hm_placed b, hm_push_result *result) {
+    hm_pose poses[2];
+    hm_placed members[2] = {without_lone_group(a, &poses[0]), without_lone_group(b, &poses[1])};
+    if (!pose_in_range(members[0].pose) || !pose_in_range(members[1].pose)) {
+        return hm_general_push(a, b, result);
+    }
+    push_outcome outcome = hm_pair_push(members[0], members[1], result);
+    if (outcome == PUSH_FOUND) {
+        result->member_a = is_group_of_one(a.shape) ? 0 : result->member_a;
+        result->member_b = is_group_of_one(b.shape) ? 0 : result->member_b;
+        result->contacts[1] = result->contacts[0];
+        result->contact_count = 1;
+    }
+    return outcome;
+}
+
 push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
+    if (is_group_of_one(a.shape) || is_group_of_one(b.shape)) {
+        return push_lone_members(a, b, result);
+    }
     bool reversed = a.shape->form > b.shape->form;
     ordered_pair pair = order_forms(&a, &b, reversed);
     push_path path = push_paths[pair.entry];
