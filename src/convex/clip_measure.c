@@ -1,7 +1,6 @@
 /* The area and bounds that a clip polygon shares with round pieces. */
 #include "base/trig.h"
 #include "convex/clip.h"
-#include "convex/closest.h"
 #include "convex/ellipse_crossings.h"
 #include "convex/ellipse_gap.h"
 
@@ -259,45 +258,4 @@ void hm_clip_add_measure(hm_clip_measure *sum, const hm_clip *clip, const hm_con
         measure_in_two_circles(sum, clip, first_smaller ? first : second,
                                first_smaller ? second : first);
     }
-}
-
-/* Keeps what is between the two tangents across the line from one core to the other. */
-static void cut_to_tangents(hm_clip *clip, const hm_convex *a, const hm_convex *b) {
-    hm_closest closest;
-    if (hm_closest_cores(a, b, &closest)) {
-        hm_vec back = vec_negate(closest.normal);
-        hm_clip_cut(clip, vec_along(hm_convex_support(b, closest.normal), back, -HM_TOUCH),
-                    closest.normal, NULL);
-        hm_clip_cut(clip, vec_along(hm_convex_support(a, back), back, HM_TOUCH), back, NULL);
-    }
-}
-
-hm_clip_measure hm_convex_shared(const hm_convex *a, const hm_convex *b) {
-    bool a_is_round = convex_is_round(a);
-    bool b_is_round = convex_is_round(b);
-    hm_clip clip;
-    if (a_is_round && b_is_round) {
-        /* Any polygon round the overlap will do, and a small one meets fewer parts of a capsule. */
-        hm_aabb of_a = hm_convex_bounds(a);
-        hm_aabb of_b = hm_convex_bounds(b);
-        hm_aabb both = {{max_of(of_a.min.x, of_b.min.x), max_of(of_a.min.y, of_b.min.y)},
-                        {min_of(of_a.max.x, of_b.max.x), min_of(of_a.max.y, of_b.max.y)}};
-        both = aabb_grown(both, HM_TOUCH);
-        clip.count = 4;
-        clip.corners[0] = both.min;
-        clip.corners[1] = vec(both.max.x, both.min.y);
-        clip.corners[2] = both.max;
-        clip.corners[3] = vec(both.min.x, both.max.y);
-        if (a->count + b->count > 2) {
-            cut_to_tangents(&clip, a, b);
-        }
-    } else {
-        hm_clip_around(&clip, a_is_round ? b : a, 0);
-    }
-    if (!a_is_round && !b_is_round) {
-        hm_clip_to_convex(&clip, b);
-    }
-    hm_clip_measure shared = empty_clip_measure(HM_FAR);
-    hm_clip_add_measure(&shared, &clip, a_is_round ? a : NULL, b_is_round ? b : NULL);
-    return shared;
 }
