@@ -195,7 +195,8 @@ static cast_outcome cast_without_ellipses(const hm_minkowski *difference, hm_vec
     double start_height = -HM_FAR;
     double clearance = -HM_FAR;
     double entry = -HM_FAR;
-    for (int32_t i = 0; i < ring.count; i++) {
+    int32_t i = 0;
+    do {
         double aside = vec_cross(move, ring.corners[i]);
         double height = -vec_dot(ring.normals[i], ring.corners[i]) - radius;
         double closing = max_of(-vec_dot(ring.normals[i], move), length * SHORTEST_CAST);
@@ -205,11 +206,11 @@ static cast_outcome cast_without_ellipses(const hm_minkowski *difference, hm_vec
         clearance = max_of(clearance, height - closing);
         times[i] = height / closing;
         entry = max_of(entry, times[i]);
-    }
+    } while (++i < ring.count);
     if (min_of(left, -right) <= (depth - radius) * length || clearance >= -depth) {
         return CAST_MISSES;
     }
-    int32_t face = index_of_highest(times, ring.count, entry);
+    int32_t face = index_of_highest(times, i, entry);
     if (radius == 0 && start_height >= -depth) {
         *impact = (hm_impact){entry, ring.normals[face], face, false};
         return CAST_HITS;
