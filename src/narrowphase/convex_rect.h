@@ -69,13 +69,13 @@ HM_ALWAYS_INLINE double box_separation(hm_aabb a, hm_aabb b) {
                   max_of(a.min.y - b.max.y, b.min.y - a.max.y));
 }
 
-HM_ALWAYS_INLINE hm_vec ellipse_to_circle(const centred_ellipse *ellipse, hm_vec point) {
+HM_ALWAYS_INLINE hm_vec onto_unit_circle(const centred_ellipse *ellipse, hm_vec point) {
     return vec(vec_dot(ellipse->to_circle[0], point), vec_dot(ellipse->to_circle[1], point));
 }
 
 /* Under 1 inside the ellipse. */
 HM_ALWAYS_INLINE double ellipse_level(const centred_ellipse *ellipse, hm_vec point) {
-    hm_vec mapped = ellipse_to_circle(ellipse, point);
+    hm_vec mapped = onto_unit_circle(ellipse, point);
     return vec_dot(mapped, mapped);
 }
 

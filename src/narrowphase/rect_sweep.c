@@ -11,7 +11,7 @@ void hm_moving_convex_prepare(moving_convex *moving) {
         moving->per_side[i] = time_per_unit(vec_dot(convex->sides[i].normal, moving->move));
     }
     if (convex->end_count) {
-        moving->heading = ellipse_to_circle(&convex->ellipse, moving->move);
+        moving->heading = onto_unit_circle(&convex->ellipse, moving->move);
         moving->per_heading_square = 1 / vec_dot(moving->heading, moving->heading);
     }
 }
@@ -54,7 +54,7 @@ HM_ALWAYS_INLINE double ellipse_entry_time(const moving_convex *moving, hm_aabb 
     if (vec_equal(corner, extreme)) {
         return span.enter;
     }
-    corner = ellipse_to_circle(ellipse, corner);
+    corner = onto_unit_circle(ellipse, corner);
     double aside = vec_cross(moving->heading, corner);
     double half_chord_square = 1 - aside * aside * moving->per_heading_square;
     return half_chord_square > 0 ? vec_dot(corner, moving->heading) * moving->per_heading_square -
@@ -103,7 +103,7 @@ double hm_time_stopped_by_rect(const moving_convex *moving, const hm_aabb *rect,
 
 static rect_contact ellipse_contact(const centred_ellipse *ellipse, hm_vec centre, hm_aabb rect) {
     hm_vec offset = ellipse_first_point(ellipse, rect_from(rect, centre));
-    hm_vec mapped = ellipse_to_circle(ellipse, offset);
+    hm_vec mapped = onto_unit_circle(ellipse, offset);
     hm_vec gradient =
         vec_along(vec_scale(ellipse->to_circle[0], mapped.x), ellipse->to_circle[1], mapped.y);
     return (rect_contact){point_clamped(vec_add(centre, offset), rect), vec_negate(gradient),
