@@ -130,6 +130,8 @@ static HM_NOINLINE bool sweep_bent_paths(const hm_world_state *state, uint32_t a
 }
 
 bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit *hit) {
+    const hm_shape *shape_a = state->cores[a].shape;
+    const hm_shape *shape_b = state->cores[b].shape;
     const hm_pose *start_a = straight_path_start(state, a);
     const hm_pose *start_b = straight_path_start(state, b);
     if (!start_a || !start_b) {
@@ -138,6 +140,5 @@ bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit
     hm_vec move_a = vec_sub(pose_origin(&state->cores[a].pose), pose_origin(start_a));
     hm_vec move_b = vec_sub(pose_origin(&state->cores[b].pose), pose_origin(start_b));
     return !(vec_equal(move_a, vec(0, 0)) && vec_equal(move_b, vec(0, 0))) &&
-           sweep_straight(placed(state->cores[a].shape, start_a), move_a,
-                          placed(state->cores[b].shape, start_b), move_b, hit);
+           sweep_straight(placed(shape_a, start_a), move_a, placed(shape_b, start_b), move_b, hit);
 }

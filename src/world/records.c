@@ -33,14 +33,13 @@ static void drop_waypoints(hm_world_state *state, hm_ccd_state *ccd) {
 }
 
 void hm_restart_path(hm_world_state *state, uint32_t slot) {
-    hm_ccd_state *ccd = ccd_state_of(state, slot);
-    if (ccd) {
-        drop_waypoints(state, ccd);
+    uint32_t *index = &state->links[slot].ccd_index;
+    if (*index == HM_NO_INDEX) {
+        *index = (uint32_t)state->ccd_count++;
     } else {
-        state->links[slot].ccd_index = (uint32_t)state->ccd_count;
-        ccd = &state->ccd_states[state->ccd_count++];
+        drop_waypoints(state, &state->ccd_states[*index]);
     }
-    *ccd = (hm_ccd_state){state->cores[slot].pose, slot, HM_NO_INDEX};
+    state->ccd_states[*index] = (hm_ccd_state){state->cores[slot].pose, slot, HM_NO_INDEX};
 }
 
 void hm_restart_all_paths(hm_world_state *state) {
