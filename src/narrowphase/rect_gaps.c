@@ -89,11 +89,11 @@ hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
     hm_aabb rect = rects[index];
     for (int32_t i = index + 1; i < count; i++) {
         bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.max.y = spans & (rects[i].min.y == rect.max.y) ? rects[i].max.y : rect.max.y;
+        rect.max.y = (spans & (rects[i].min.y == rect.max.y)) ? rects[i].max.y : rect.max.y;
     }
     for (int32_t i = index; i-- > 0;) {
         bool spans = (rects[i].min.x <= rect.min.x) & (rects[i].max.x >= rect.max.x);
-        rect.min.y = spans & (rects[i].max.y == rect.min.y) ? rects[i].min.y : rect.min.y;
+        rect.min.y = (spans & (rects[i].max.y == rect.min.y)) ? rects[i].min.y : rect.min.y;
     }
     return rect;
 }
