@@ -132,8 +132,9 @@ bool hm_mask_ray_entry(const hm_mask *mask, const hm_ray_span *span, hm_ray_entr
     hm_region solid = mask->solid;
     double start = span->start;
     double end = span->end;
-    ray_clip(&ray.x, solid.x, solid.width, &start, &end);
-    ray_clip(&ray.y, solid.y, solid.height, &start, &end);
+    /* Half a pixel wide of them, so that a ray from outside starts in a clear one. */
+    ray_clip(&ray.x, solid.x - 0.5, solid.x + solid.width + 0.5, &start, &end);
+    ray_clip(&ray.y, solid.y - 0.5, solid.y + solid.height + 0.5, &start, &end);
     start = mask->field.cells ? ray_stride(&ray, mask, start, end) : start;
     return start < end && ray_march(&ray, start, end, entry);
 }

@@ -28,21 +28,18 @@ typedef struct {
 } ray_axis;
 
 static inline ray_axis ray_axis_of(double from, double move) {
-    bool moves = fabs(move) > 1e-100;
-    return (ray_axis){from, move, moves ? 1 / move : 1e200, !moves | (move > 0)};
+    double per_unit = fabs(move) > 1e-100 ? 1 / move : 1e200;
+    return (ray_axis){from, move, per_unit, move >= -1e-100};
 }
 
 static inline double ray_time_at(const ray_axis *axis, double place) {
     return (place - axis->from) * axis->per_unit;
 }
 
-/* Narrows the times to those at which the ray is within half a square of a span of squares. */
-static inline void ray_clip(const ray_axis *axis, int32_t first, int32_t count, double *start,
-                            double *end) {
-    double low = ray_time_at(axis, first - 0.5);
-    double high = ray_time_at(axis, first + count + 0.5);
-    *start = max_of(*start, min_of(low, high));
-    *end = min_of(*end, max_of(low, high));
+/* Narrows the times to those at which the ray is between two places. */
+static inline void ray_clip(const ray_axis *axis, double low, double high, double *start, double *end) {
+    *start = max_of(*start, min_of(ray_time_at(axis, low), ray_time_at(axis, high)));
+    *end = min_of(*end, max_of(ray_time_at(axis, low), ray_time_at(axis, high)));
 }
 
 static inline double ray_place_at(const ray_axis *axis, double time) {
@@ -52,9 +49,10 @@ static inline double ray_place_at(const ray_axis *axis, double time) {
 /* For a ray that enters a box through its side at constant x, or else at constant y. */
 static inline void set_entry_side(hm_ray_entry *entry, hm_aabb box, const ray_axis *x,
                                   const ray_axis *y, bool through_x) {
-    hm_vec near = {x->forward ? box.min.x : box.max.x, y->forward ? box.min.y : box.max.y};
-    entry->side[0] = through_x ? vec(near.x, box.min.y) : vec(box.min.x, near.y);
-    entry->side[1] = through_x ? vec(near.x, box.max.y) : vec(box.max.x, near.y);
+    /* Indexing, because branches here could not be predicted. */
+    const hm_vec corners[2] = {box.max, box.min};
+    entry->side[0] = vec(corners[x->forward].x, corners[y->forward].y);
+    entry->side[1] = vec(corners[x->forward ^ !through_x].x, corners[y->forward ^ through_x].y);
 }
 
 #endif

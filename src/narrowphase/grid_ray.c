@@ -7,14 +7,14 @@
 #include "narrowphase/grid_space.h"
 #include "narrowphase/ray_entry.h"
 
-/* How far to each side the two run. It is no round number, so that they keep off grid lines. */
-#define RAY_HAIR (0.613 * HM_TOUCH)
+/* How far to each side the two run, as |x| + |y|. It is no round number, to keep off grid lines. */
+#define RAY_HAIR (0.813 * HM_TOUCH)
 /* These are in hairs. How far behind its start a ray looks for the side that it rests on; how far
  * from a side's ends is well away; and how far apart the two may pass through corners that touch,
  * which they do at different times if those lean. */
 #define RAY_LOOK_BACK 8
 #define RAY_WELL_AWAY 32
-#define RAY_SIMULTANEOUS 16
+#define RAY_SIMULTANEOUS 12
 #define RAY_MOST_TURNS 64
 
 typedef struct {
@@ -96,7 +96,7 @@ HM_NOINLINE static fast_answer find_joint_entry(const paired_ray *ray, hm_ray_en
 fast_answer hm_grid_ray(hm_vec from, hm_vec move, const hm_placed *ground, hm_hit *hit) {
     const hm_pose *pose = ground->pose;
     hm_vec touch;
-    double length = vec_length(move);
+    double length = fabs(move.x) + fabs(move.y);
     if (!touch_in_grid(pose, &touch) || length < 2 * RAY_WELL_AWAY * RAY_HAIR ||
         aabb_is_none(ground->shape->box)) {
         return FAST_DECLINED;

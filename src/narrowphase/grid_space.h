@@ -48,6 +48,9 @@ HM_ALWAYS_INLINE hm_vec vector_into_grid(const hm_pose *pose, hm_vec v) {
 HM_ALWAYS_INLINE hm_vec normal_into_world(const hm_pose *pose, hm_vec normal) {
     hm_vec mapped = {pose->d * normal.x - pose->b * normal.y,
                      pose->a * normal.y - pose->c * normal.x};
+    if (vec_dot(mapped, mapped) == 1 && pose_determinant(pose) > 0) {
+        return vec_add(mapped, vec(0, 0));
+    }
     double length = copysign(vec_length(mapped), pose_determinant(pose));
     return vec(mapped.x / length + 0.0, mapped.y / length + 0.0);
 }

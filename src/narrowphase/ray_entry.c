@@ -42,10 +42,11 @@ static bool ray_enters_polygon(const hm_convex *polygon, const hm_ray_span *span
 static bool ray_meets_box(const hm_ray_span *span, hm_aabb box) {
     ray_axis x = ray_axis_of(span->from.x, span->move.x);
     ray_axis y = ray_axis_of(span->from.y, span->move.y);
-    hm_vec low = {ray_time_at(&x, box.min.x), ray_time_at(&y, box.min.y)};
-    hm_vec high = {ray_time_at(&x, box.max.x), ray_time_at(&y, box.max.y)};
-    return max_of(max_of(min_of(low.x, high.x), min_of(low.y, high.y)), span->start) <=
-           min_of(min_of(max_of(low.x, high.x), max_of(low.y, high.y)), span->end);
+    double start = span->start;
+    double end = span->end;
+    ray_clip(&x, box.min.x, box.max.x, &start, &end);
+    ray_clip(&y, box.min.y, box.max.y, &start, &end);
+    return start <= end;
 }
 
 static fast_answer ray_enters_member(const hm_shape *member, const hm_pose *pose, bool skip_one_way,
@@ -65,7 +66,7 @@ static fast_answer ray_enters_member(const hm_shape *member, const hm_pose *pose
 }
 
 /* For a tile that is convex, a concave polygon or a group. */
-static fast_answer ray_enters_parts(const hm_shape *shape, bool skip_one_way, hm_ray_span span,
+HM_NOINLINE static fast_answer ray_enters_parts(const hm_shape *shape, bool skip_one_way, hm_ray_span span,
                                     hm_ray_entry *entry) {
     if (shape->form == FORM_CONVEX && !convex_is_round(&shape->as.convex)) {
         return (fast_answer)ray_enters_polygon(&shape->as.convex, &span, entry);
@@ -130,7 +131,7 @@ static fast_answer ray_enters_tile(const hm_tile_grid *grid, hm_pixel cell, bool
 }
 
 /* Tries the cells of one word in the ray's order. False once no other cell can come first. */
-HM_ALWAYS_INLINE bool ray_through_word(cell_ray *ray, int32_t strip, int32_t row, uint64_t bits) {
+HM_NOINLINE static bool ray_through_word(cell_ray *ray, int32_t strip, int32_t row, uint64_t bits) {
     const hm_tile_grid *grid = ray->grid;
     while (bits) {
         int32_t bit = ray->x.forward ? lowest_bit(bits) : highest_bit(bits);
@@ -156,65 +157,65 @@ HM_ALWAYS_INLINE bool ray_through_word(cell_ray *ray, int32_t strip, int32_t row
     return true;
 }
 
-/* The cell at a place, or the nearest of the `count` that there are. */
-HM_ALWAYS_INLINE int32_t nearest_cell(double place, double count) {
-    return (int32_t)clamp_to(place, 0, count - 1);
-}
-
-HM_ALWAYS_INLINE bool ray_through_row(cell_ray *ray, int32_t row, double left, double right) {
-    const hm_bitmap *occupied = &ray->grid->occupied;
-    if (right < 0 || left >= occupied->width) {
-        return true;
-    }
-    int32_t first = nearest_cell(left, occupied->width);
-    int32_t last = nearest_cell(right, occupied->width);
-    if (HM_LIKELY((first ^ last) < 64)) {
-        uint64_t columns = ((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63));
-        return ray_through_word(ray, first >> 6, row,
-                                bitmap_strip(occupied, first >> 6)[row] & columns);
-    }
+HM_NOINLINE static bool ray_through_strips(cell_ray *ray, int32_t row, int32_t first, int32_t last) {
     hm_grid_range range = {first, row, last + 1, row + 1};
     for (int32_t i = first >> 6; i <= last >> 6; i++) {
         int32_t strip = ray->x.forward ? i : (first >> 6) + (last >> 6) - i;
-        if (!ray_through_word(ray, strip, row,
-                              bitmap_strip(occupied, strip)[row] &
-                                  range_strip_bits(range, strip))) {
+        uint64_t bits = bitmap_strip(&ray->grid->occupied, strip)[row];
+        if (!ray_through_word(ray, strip, row, bits & range_strip_bits(range, strip))) {
             return false;
         }
     }
     return true;
 }
 
-/* `before` and `after` are the grid's spill. */
-HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, hm_vec before, hm_vec after) {
-    const hm_bitmap *occupied = &ray->grid->occupied;
+/* The cell at a place that is near the grid, or the nearest one up to `last`. */
+HM_ALWAYS_INLINE int32_t nearest_cell(double place, int32_t last) {
+    return min_int(max_int((int32_t)place, 0), last);
+}
+
+/* A cell's tile may be hit from the cells that it sticks out into, which `before` and `after` count. */
+HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel before, hm_pixel after) {
+    const hm_bitmap occupied = ray->grid->occupied;
+    const ray_axis x = ray->x;
+    const ray_axis y = ray->y;
     double start = ray->span.start;
-    double top =
-        min_of(ray_place_at(&ray->y, start), ray_place_at(&ray->y, ray->span.end)) - after.y;
-    double bottom =
-        max_of(ray_place_at(&ray->y, start), ray_place_at(&ray->y, ray->span.end)) + before.y;
-    if (bottom < 0 || top >= occupied->height) {
+    double end = ray->span.end;
+    ray_clip(&x, -before.x, occupied.width + after.x, &start, &end);
+    ray_clip(&y, -before.y, occupied.height + after.y, &start, &end);
+    if (start >= end || !occupied.width || !occupied.height) {
         return;
     }
-    int32_t first = nearest_cell(top, occupied->height);
-    int32_t last = nearest_cell(bottom, occupied->height);
-    int32_t step = 2 * ray->y.forward - 1;
-    int32_t row = ray->y.forward ? first : last;
-    double near = ray->y.forward ? -before.y : 1 + after.y;
-    double far = ray->y.forward ? 1 + after.y : -before.y;
-    for (int32_t count = last - first; count >= 0; count--, row += step) {
-        double enter = max_of(ray_time_at(&ray->y, row + near), start);
-        double leave = min_of(ray_time_at(&ray->y, row + far), ray->span.end);
-        double from = ray_place_at(&ray->x, min_of(enter, leave));
-        double to = ray_place_at(&ray->x, max_of(leave, start));
-        if ((ray->found == FAST_YES && enter > leave) ||
-            !ray_through_row(ray, row, min_of(from, to) - after.x, max_of(from, to) + before.x)) {
+    int32_t step = 2 * y.forward - 1;
+    int32_t behind = y.forward ? -after.y : before.y;
+    int32_t ahead = y.forward ? before.y : -after.y;
+    int32_t row = nearest_cell(ray_place_at(&y, start) + behind, occupied.height - 1);
+    int32_t stop = nearest_cell(ray_place_at(&y, end) + ahead, occupied.height - 1) + step;
+    double from = ray_place_at(&x, start);
+    for (; row != stop; row += step) {
+        double leave = min_of(ray_time_at(&y, row + y.forward - behind), end);
+        double to = ray_place_at(&x, spills ? max_of(leave, start) : leave);
+        if (spills) {
+            double enter = max_of(ray_time_at(&y, row + 1 - y.forward - ahead), start);
+            if (enter > ray->span.end) {
+                return;
+            }
+            from = ray_place_at(&x, min_of(enter, end));
+        }
+        int32_t first = nearest_cell(min_of(from, to) - after.x, occupied.width - 1);
+        int32_t last = nearest_cell(max_of(from, to) + before.x, occupied.width - 1);
+        from = to;
+        uint64_t bits = bitmap_strip(&occupied, first >> 6)[row] &
+                        (((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63)));
+        bool goes_on = HM_LIKELY((first ^ last) < 64) ? !bits || ray_through_word(ray, first >> 6, row, bits)
+                                                      : ray_through_strips(ray, row, first, last);
+        if (!goes_on) {
             return;
         }
     }
 }
 
-static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,
+HM_NOINLINE static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,
                                     const hm_ray_span *span, hm_ray_entry *entry) {
     hm_vec from = box_in_cells(grid, (hm_aabb){span->from, span->from}).min;
     cell_ray ray = {grid,
@@ -225,10 +226,9 @@ static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,
                     entry,
                     FAST_NO};
     if (grid->spills) {
-        ray_through_rows(&ray, vec(grid->spill_before.x, grid->spill_before.y),
-                         vec(grid->spill_after.x, grid->spill_after.y));
+        ray_through_rows(&ray, true, grid->spill_before, grid->spill_after);
     } else {
-        ray_through_rows(&ray, vec(0, 0), vec(0, 0));
+        ray_through_rows(&ray, false, (hm_pixel){0, 0}, (hm_pixel){0, 0});
     }
     return ray.found;
 }
