@@ -37,7 +37,8 @@ static inline double ray_time_at(const ray_axis *axis, double place) {
 }
 
 /* Narrows the times to those at which the ray is between two places. */
-static inline void ray_clip(const ray_axis *axis, double low, double high, double *start, double *end) {
+static inline void ray_clip(const ray_axis *axis, double low, double high, double *start,
+                            double *end) {
     *start = max_of(*start, min_of(ray_time_at(axis, low), ray_time_at(axis, high)));
     *end = min_of(*end, max_of(ray_time_at(axis, low), ray_time_at(axis, high)));
 }

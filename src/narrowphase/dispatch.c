@@ -217,20 +217,14 @@ HM_ALWAYS_INLINE ordered_pair order_forms(const hm_placed *a, const hm_placed *b
                           row * (2 * FORM_COUNT - 1 - row) / 2 + second->shape->form};
 }
 
-HM_ALWAYS_INLINE fast_answer try_meet_path(const hm_placed *a, const hm_placed *b, double gap) {
+bool hm_dispatch_meet(const hm_placed *a, const hm_placed *b, double gap) {
     ordered_pair pair = order_forms(a, b, a->shape->form > b->shape->form);
     meet_path path = meet_paths[pair.entry];
-    return path ? path(pair.a, pair.b, gap) : FAST_DECLINED;
-}
-
-bool hm_pair_intersects(hm_placed a, hm_placed b) {
-    fast_answer fast = try_meet_path(&a, &b, HM_TOUCH);
-    return fast == FAST_DECLINED ? hm_general_intersects(a, b) : fast == FAST_YES;
-}
-
-bool hm_pair_overlaps(hm_placed a, hm_placed b) {
-    fast_answer fast = try_meet_path(&a, &b, -HM_TOUCH);
-    return fast == FAST_DECLINED ? hm_general_overlaps(a, b) : fast == FAST_YES;
+    fast_answer fast = path ? path(pair.a, pair.b, gap) : FAST_DECLINED;
+    if (fast != FAST_DECLINED) {
+        return fast == FAST_YES;
+    }
+    return gap > 0 ? hm_general_intersects(*a, *b) : hm_general_overlaps(*a, *b);
 }
 
 HM_ALWAYS_INLINE bool pair_covers(const hm_placed *a, const hm_placed *b, double padding) {
@@ -255,15 +249,16 @@ bool hm_pair_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
     return fast == FAST_DECLINED ? hm_general_shared(a, b, result) : fast == FAST_YES;
 }
 
-bool hm_pair_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result) {
-    bool reversed = pair_is_reversed(&a, &b);
-    ordered_pair pair = order_forms(&a, &b, reversed);
+bool hm_dispatch_distance(const hm_placed *a, const hm_placed *b, double limit,
+                          hm_distance_result *result) {
+    bool reversed = pair_is_reversed(a, b);
+    ordered_pair pair = order_forms(a, b, reversed);
     distance_path path = distance_paths[pair.entry];
     fast_answer fast = path ? path(pair.a, pair.b, limit, result) : FAST_DECLINED;
     if (fast == FAST_YES && reversed) {
         *result = distance_mirrored(result);
     }
-    return fast == FAST_DECLINED ? hm_general_distance(a, b, limit, result) : fast == FAST_YES;
+    return fast == FAST_DECLINED ? hm_general_distance(*a, *b, limit, result) : fast == FAST_YES;
 }
 
 /* Contacts lie on the shape that stays put, so they move back by the other's push. */
@@ -336,14 +331,14 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
     return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
 }
 
-bool hm_pair_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
-    bool reversed = pair_is_reversed(&a, &b);
-    ordered_pair pair = order_forms(&a, &b, reversed);
+bool hm_dispatch_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit) {
+    bool reversed = pair_is_reversed(a, b);
+    ordered_pair pair = order_forms(a, b, reversed);
     sweep_path path = sweep_paths[pair.entry];
     fast_answer fast =
         path ? path(pair.a, reversed ? vec_negate(move) : move, pair.b, hit) : FAST_DECLINED;
     if (fast == FAST_YES && reversed) {
         *hit = hit_mirrored(hit, move);
     }
-    return fast == FAST_DECLINED ? hm_general_sweep(a, move, b, hit) : fast == FAST_YES;
+    return fast == FAST_DECLINED ? hm_general_sweep(*a, move, *b, hit) : fast == FAST_YES;
 }

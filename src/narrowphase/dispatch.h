@@ -6,15 +6,35 @@
 
 #include "narrowphase/placed.h"
 
-bool hm_pair_intersects(hm_placed a, hm_placed b);
-bool hm_pair_overlaps(hm_placed a, hm_placed b);
 bool hm_pair_contains(hm_placed a, hm_placed b);
 bool hm_pair_encloses(hm_placed a, hm_placed b);
 bool hm_pair_shared(hm_placed a, hm_placed b, hm_shared_result *result);
-bool hm_pair_distance(hm_placed a, hm_placed b, double limit, hm_distance_result *result);
 /* With PUSH_NONE it may clear the result. */
 push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result);
+
+/* The quickest questions go on by pointer: copying an hm_placed that was just written stalls the
+ * processor for about as long as they take. */
+bool hm_dispatch_meet(const hm_placed *a, const hm_placed *b, double gap);
+bool hm_dispatch_distance(const hm_placed *a, const hm_placed *b, double limit,
+                          hm_distance_result *result);
+bool hm_dispatch_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit);
+
+static inline bool hm_pair_intersects(hm_placed a, hm_placed b) {
+    return hm_dispatch_meet(&a, &b, HM_TOUCH);
+}
+
+static inline bool hm_pair_overlaps(hm_placed a, hm_placed b) {
+    return hm_dispatch_meet(&a, &b, -HM_TOUCH);
+}
+
+static inline bool hm_pair_distance(hm_placed a, hm_placed b, double limit,
+                                    hm_distance_result *result) {
+    return hm_dispatch_distance(&a, &b, limit, result);
+}
+
 /* b stays put. */
-bool hm_pair_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit);
+static inline bool hm_pair_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
+    return hm_dispatch_sweep(&a, move, &b, hit);
+}
 
 #endif

@@ -66,8 +66,8 @@ static fast_answer ray_enters_member(const hm_shape *member, const hm_pose *pose
 }
 
 /* For a tile that is convex, a concave polygon or a group. */
-HM_NOINLINE static fast_answer ray_enters_parts(const hm_shape *shape, bool skip_one_way, hm_ray_span span,
-                                    hm_ray_entry *entry) {
+HM_NOINLINE static fast_answer ray_enters_parts(const hm_shape *shape, bool skip_one_way,
+                                                hm_ray_span span, hm_ray_entry *entry) {
     if (shape->form == FORM_CONVEX && !convex_is_round(&shape->as.convex)) {
         return (fast_answer)ray_enters_polygon(&shape->as.convex, &span, entry);
     }
@@ -157,7 +157,8 @@ HM_NOINLINE static bool ray_through_word(cell_ray *ray, int32_t strip, int32_t r
     return true;
 }
 
-HM_NOINLINE static bool ray_through_strips(cell_ray *ray, int32_t row, int32_t first, int32_t last) {
+HM_NOINLINE static bool ray_through_strips(cell_ray *ray, int32_t row, int32_t first,
+                                           int32_t last) {
     hm_grid_range range = {first, row, last + 1, row + 1};
     for (int32_t i = first >> 6; i <= last >> 6; i++) {
         int32_t strip = ray->x.forward ? i : (first >> 6) + (last >> 6) - i;
@@ -174,8 +175,10 @@ HM_ALWAYS_INLINE int32_t nearest_cell(double place, int32_t last) {
     return min_int(max_int((int32_t)place, 0), last);
 }
 
-/* A cell's tile may be hit from the cells that it sticks out into, which `before` and `after` count. */
-HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel before, hm_pixel after) {
+/* A cell's tile may be hit from the cells that it sticks out into, which `before` and `after`
+ * count. */
+HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel before,
+                                       hm_pixel after) {
     const hm_bitmap occupied = ray->grid->occupied;
     const ray_axis x = ray->x;
     const ray_axis y = ray->y;
@@ -207,8 +210,9 @@ HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel befo
         from = to;
         uint64_t bits = bitmap_strip(&occupied, first >> 6)[row] &
                         (((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63)));
-        bool goes_on = HM_LIKELY((first ^ last) < 64) ? !bits || ray_through_word(ray, first >> 6, row, bits)
-                                                      : ray_through_strips(ray, row, first, last);
+        bool goes_on = HM_LIKELY((first ^ last) < 64)
+                           ? !bits || ray_through_word(ray, first >> 6, row, bits)
+                           : ray_through_strips(ray, row, first, last);
         if (!goes_on) {
             return;
         }
@@ -216,7 +220,7 @@ HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel befo
 }
 
 HM_NOINLINE static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,
-                                    const hm_ray_span *span, hm_ray_entry *entry) {
+                                                const hm_ray_span *span, hm_ray_entry *entry) {
     hm_vec from = box_in_cells(grid, (hm_aabb){span->from, span->from}).min;
     cell_ray ray = {grid,
                     skip_one_way,
