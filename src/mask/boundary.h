@@ -42,21 +42,6 @@ typedef struct {
 bool hm_boundary_build(hm_boundary *boundary, const hm_bitmap *bitmap, hm_region solid,
                        hm_error *error);
 
-/* Makes chains from the bitmap as they are needed. Set the first two fields, and zero the rest. */
-typedef struct {
-    const hm_bitmap *bitmap;
-    hm_region solid;     /* as for hm_field_build, but it may be empty */
-    int32_t strip, band; /* of eight rows */
-} hm_boundary_scan;
-
-/* A band of one strip has no more chains. */
-#define HM_BAND_CHAINS 64
-
-/* Writes the next chains and their circles, and returns how many: 0 when there are no more.
- * `capacity` is a multiple of 8, and at least HM_BAND_CHAINS. */
-int32_t hm_boundary_scan_next(hm_boundary_scan *scan, hm_circles *circles, hm_chain *chains,
-                              int32_t capacity);
-
 static inline int32_t boundary_circle_count(const hm_boundary *boundary, int32_t level) {
     return ((boundary->chain_count - 1) >> (3 * level)) + 1;
 }

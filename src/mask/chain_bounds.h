@@ -78,6 +78,7 @@ HM_ALWAYS_INLINE uint32_t next_key(const int32_t *keys, int32_t count, uint32_t 
     uint32_t least = INT32_MAX;
     HM_VECTOR_LOOP
     for (int32_t i = 0; i < (count & ~7); i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all are written */
         uint32_t ahead = (uint32_t)keys[i] - from;
         least = ahead < least ? ahead : least;
     }

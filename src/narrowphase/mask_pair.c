@@ -6,34 +6,23 @@
 #include "narrowphase/local_pair.h"
 #include "narrowphase/sprite_level.h"
 
-/* A mask that stores no boundary is scanned for it only up to this many pixels. */
-#define MASK_PAIR_MOST_SCANNED (512 * 512)
-
-static int32_t mask_pair_area(const hm_placed *it) {
-    hm_region solid = it->shape->as.mask.solid;
-    return solid.width * solid.height;
-}
-
-/* What it costs to take this mask as the sprite, and the other as the level. */
+/* About the number of chains in the mask's boundary, or more if it must be scanned. */
 static int32_t mask_pair_sprite_cost(const hm_placed *it) {
-    const hm_boundary *boundary = &it->shape->as.mask.boundary;
-    return boundary->circles ? boundary->chain_count : mask_pair_area(it) / 16;
+    const hm_mask *mask = &it->shape->as.mask;
+    return mask->boundary.circles ? mask->boundary.chain_count
+                                  : mask->solid.width * mask->solid.height / 16;
 }
 
-static bool mask_pair_is_sprite(const hm_placed *it) {
-    return it->shape->as.mask.boundary.circles || mask_pair_area(it) <= MASK_PAIR_MOST_SCANNED;
-}
-
+/* One mask is taken as the sprite, and the other as its level. Swapping them changes nothing. */
 static bool mask_pair_b_is_sprite(const hm_placed *a, const hm_placed *b) {
-    return mask_pair_sprite_cost(b) < mask_pair_sprite_cost(a);
+    int32_t more = mask_pair_sprite_cost(a) - mask_pair_sprite_cost(b);
+    return more > 0 || (more == 0 && pair_is_reversed(a, b));
 }
 
-static fast_answer mask_pair_meet_by_boxes(const hm_placed *a, const hm_placed *b, double gap) {
-    int32_t more = mask_pair_sprite_cost(a) - mask_pair_sprite_cost(b);
-    bool swaps = more > 0 || (more == 0 && pair_is_reversed(a, b));
-    const hm_placed *sprite = swaps ? b : a;
-    return mask_pair_is_sprite(sprite) ? hm_sprite_level_meet(NULL, sprite, swaps ? a : b, gap)
-                                       : FAST_DECLINED;
+HM_NOINLINE static fast_answer mask_pair_meet_by_boxes(const hm_placed *a, const hm_placed *b,
+                                                       double gap) {
+    return mask_pair_b_is_sprite(a, b) ? hm_sprite_level_meet(NULL, b, a, gap)
+                                       : hm_sprite_level_meet(NULL, a, b, gap);
 }
 
 #ifdef HM_LANE_BYTES
@@ -81,9 +70,6 @@ fast_answer hm_mask_pair_distance(const hm_placed *a, const hm_placed *b, double
     }
     bool swaps = mask_pair_b_is_sprite(a, b);
     const hm_placed *sprite = swaps ? b : a;
-    if (!mask_pair_is_sprite(sprite)) {
-        return FAST_DECLINED;
-    }
     fast_answer answer = hm_sprite_level_distance(NULL, sprite, swaps ? a : b, limit, result);
     if (answer == FAST_YES && swaps) {
         *result = (hm_distance_result){result->distance, result->on_b, result->on_a, HM_NO_MEMBER,
@@ -99,9 +85,6 @@ fast_answer hm_mask_pair_sweep(const hm_placed *a, hm_vec move, const hm_placed 
     }
     bool swaps = mask_pair_b_is_sprite(a, b);
     const hm_placed *sprite = swaps ? b : a;
-    if (!mask_pair_is_sprite(sprite)) {
-        return FAST_DECLINED;
-    }
     fast_answer answer =
         hm_sprite_level_sweep(NULL, sprite, swaps ? vec_negate(move) : move, swaps ? a : b, hit);
     if (answer == FAST_YES && swaps) {

@@ -1,16 +1,12 @@
 /* A box of the level is bounded by the circles of all the chains at once. In a patch that may
  * matter, the nearest chains' pixels are bounded against each box, and the few pairs that are left
- * are solved exactly.
- *
- * The floats work in a frame that has the level's axes, the world's lengths along them, and its
- * origin on the sprite. */
+ * are solved exactly. */
 #include "narrowphase/sprite_chains.h"
 
 #include "base/simd.h"
-#include "mask/chain_bounds.h"
-#include "mask/impact.h"
-
-#include <float.h>
+#include "mask/boundary_scan.h"
+#include "narrowphase/sprite_exact.h"
+#include "narrowphase/sprite_frame.h"
 
 enum {
     /* A longer boundary is searched a batch at a time, each in a window of its own. */
@@ -19,98 +15,18 @@ enum {
     CHAINS_FIRST_MARGIN = 20
 };
 
-/* Of a float's rounding, relative to the coordinates that went into it. */
-#define CHAINS_ROUNDING 2e-6F
-
 typedef struct {
     sprite_query *query;
     const hm_mask *mask;
-    /* The frame. */
-    hm_vec origin, scale; /* a point of the level is at (point - origin) × scale */
-    hm_vec sizes;         /* the scale without its signs */
-    hm_vec path;          /* the sweep, in the level's space */
-    float a, b, c, d;     /* from a pixel of the sprite's solid region to its centre */
-    float stretch;        /* for radii */
-    float to_pixels[4];   /* the inverse of a, b, c and d */
-    float slack;
-    float_move move;
-    double skipped;  /* the travel before the frame's origin */
-    double shortest; /* the least that a unit of the bounds is worth in score */
+    sprite_frame frame;
+    sprite_exact exact;
+    int32_t member; /* whose patch is being visited */
     /* The batch. */
     const hm_circles *circles;
-    const hm_chain *chains;
+    const hm_chain *chains; /* NULL if the circles were scanned */
     int32_t chain_count, lane_count;
     float xs[CHAINS_IN_BATCH], ys[CHAINS_IN_BATCH], radii[CHAINS_IN_BATCH];
-    /* The exact part, which is set up when it is first needed. */
-    int32_t member; /* whose patch is being visited */
-    bool has_octagon, found;
-    box_octagon octagon;
-    first_impact_search impact;
-    hm_vec offset; /* of the best pair, */
-    hm_aabb box;   /* and its box */
 } chain_solver;
-
-/* ---- A pixel and a box, exactly ---- */
-
-static void chains_solve_pair(chain_solver *solver, hm_pixel pixel, const box_list *patch,
-                              int32_t index) {
-    sprite_query *query = solver->query;
-    const pixel_octagon *octagon = &solver->octagon.fitted;
-    if (!solver->has_octagon) {
-        solver->has_octagon = true;
-        hm_box_octagon_init(&solver->octagon, query->sprite.pose, query->level.pose);
-        if (query->length > 0) {
-            hm_impact_init(&solver->impact, octagon, query->move);
-        }
-    }
-    hm_aabb box = box_list_at(patch, index);
-    box_octagon_fit(&solver->octagon, &box);
-    hm_vec offset = octagon_offset(octagon, (pixel_pair){pixel, {0, 0}});
-    double gap = octagon_gap(octagon, offset);
-    if (gap < query->gap) {
-        hm_vec point = query->only_meets
-                           ? offset
-                           : hm_octagon_point_in_both(octagon, (hm_pixel){0, 0}, offset);
-        sprite_query_meets(query, point, solver->member);
-        return;
-    }
-    sprite_contact *contact = &query->contact;
-    if (query->length > 0) {
-        if (!hm_impact_offer(&solver->impact, octagon, offset)) {
-            return;
-        }
-        query->search.limit = min_of(query->search.limit, solver->impact.rank);
-    } else {
-        if (query->only_meets || gap > query->search.limit) {
-            return;
-        }
-        pixel_gap apart = hm_octagon_distance(octagon, offset);
-        if (apart.gap > query->search.limit) {
-            return;
-        }
-        query->search.limit = contact->score = apart.gap;
-        contact->normal = apart.normal;
-        solver->offset = offset;
-    }
-    solver->found = true;
-    solver->box = box;
-    contact->member = solver->member;
-}
-
-static void chains_finish_contact(chain_solver *solver) {
-    sprite_contact *contact = &solver->query->contact;
-    const first_impact_search *impact = &solver->impact;
-    if (solver->query->length > 0) {
-        contact->score = impact->travel;
-        contact->time = impact->travel / impact->length;
-        contact->normal = impact->normal;
-        contact->at_corner = impact->at_corner;
-        solver->offset = impact->offset;
-    }
-    box_octagon_fit(&solver->octagon, &solver->box);
-    contact->point = hm_octagon_contact(&solver->octagon.fitted, (hm_pixel){0, 0}, solver->offset,
-                                        contact->normal);
-}
 
 /* ---- Bounds ---- */
 
@@ -127,15 +43,15 @@ HM_ALWAYS_INLINE void chains_place_boxes(const chain_solver *restrict solver,
                                          chain_boxes *restrict boxes) {
     int32_t first_x = list->left[0];
     int32_t first_y = list->top[0];
-    hm_vec first = vec_add(vec_sub(list->origin, solver->origin), aabb_centre(list->spill));
-    float start_x = (float)((first.x + first_x * list->step.x) * solver->scale.x);
-    float start_y = (float)((first.y + first_y * list->step.y) * solver->scale.y);
-    float step_x = (float)(0.5 * list->step.x * solver->scale.x);
-    float step_y = (float)(0.5 * list->step.y * solver->scale.y);
-    float spill_x = (float)(0.5 * aabb_size(list->spill).x * solver->sizes.x);
-    float spill_y = (float)(0.5 * aabb_size(list->spill).y * solver->sizes.y);
-    float slack = CHAINS_ROUNDING * (fabsf(start_x) + fabsf(start_y)) + solver->slack;
-    const float *back = solver->to_pixels;
+    hm_vec first = vec_add(vec_sub(list->origin, solver->frame.origin), aabb_centre(list->spill));
+    float start_x = (float)((first.x + first_x * list->step.x) * solver->frame.scale.x);
+    float start_y = (float)((first.y + first_y * list->step.y) * solver->frame.scale.y);
+    float step_x = (float)(0.5 * list->step.x * solver->frame.scale.x);
+    float step_y = (float)(0.5 * list->step.y * solver->frame.scale.y);
+    float spill_x = (float)(0.5 * aabb_size(list->spill).x * solver->frame.sizes.x);
+    float spill_y = (float)(0.5 * aabb_size(list->spill).y * solver->frame.sizes.y);
+    float slack = FRAME_ROUNDING * (fabsf(start_x) + fabsf(start_y)) + solver->frame.slack;
+    const float *back = solver->frame.to_pixels;
     hm_region solid = solver->mask->solid;
     int32_t strip_rows = solver->mask->bitmap.strip_rows;
     HM_VECTOR_LOOP
@@ -144,7 +60,7 @@ HM_ALWAYS_INLINE void chains_place_boxes(const chain_solver *restrict solver,
         float y = start_y + (float)(list->top[i] + list->bottom[i] - 2 * first_y) * step_y;
         float half_x = spill_x + (float)(list->right[i] - list->left[i]) * fabsf(step_x);
         float half_y = spill_y + (float)(list->bottom[i] - list->top[i]) * fabsf(step_y);
-        float extra = CHAINS_ROUNDING * (fabsf(x) + fabsf(y) + half_x + half_y) + slack;
+        float extra = FRAME_ROUNDING * (fabsf(x) + fabsf(y) + half_x + half_y) + slack;
         boxes->x[i] = x;
         boxes->y[i] = y;
         boxes->half_x[i] = half_x + extra;
@@ -167,6 +83,7 @@ HM_ALWAYS_INLINE float_box chains_box_at(const chain_boxes *boxes, int32_t i) {
 /* A box that the boundary does not meet is wholly inside the sprite or wholly outside. */
 HM_ALWAYS_INLINE bool chains_hold_centre(const chain_solver *solver, const chain_boxes *boxes,
                                          int32_t i) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): every box was placed */
     return solver->mask->bitmap.words[boxes->word[i]] >> (boxes->bit[i] & 63) &
            (boxes->bit[i] < 64);
 }
@@ -177,8 +94,9 @@ HM_ALWAYS_INLINE int32_t chains_key(float_box box, const float_move *move, float
 }
 
 HM_ALWAYS_INLINE double chains_score(const chain_solver *solver, uint32_t key) {
-    return key >= KEY_NEVER ? HM_FAR
-                            : bound_of_key((int32_t)key) * solver->shortest + solver->skipped;
+    return key >= KEY_NEVER
+               ? HM_FAR
+               : bound_of_key((int32_t)key) * solver->frame.shortest + solver->frame.skipped;
 }
 
 /* `move` is NULL unless this is a sweep. */
@@ -195,15 +113,13 @@ HM_ALWAYS_INLINE void chains_bound_with(const chain_solver *solver, const float_
                 least, chains_key(target, move, solver->xs[i], solver->ys[i], solver->radii[i]));
         }
         least &= (int32_t)chains_hold_centre(solver, &boxes, box) - 1;
-        bounds[box] = bound_of_key(least) * solver->shortest + solver->skipped;
+        bounds[box] = bound_of_key(least) * solver->frame.shortest + solver->frame.skipped;
     }
 }
 
 HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move *move,
                                          const box_list *patch, const chain_boxes *boxes,
-                                         int32_t index) {
-    const hm_chain *chain = solver->chains + index;
-    hm_pixel centre = circle_centre(solver->circles, index);
+                                         const hm_chain *chain, hm_pixel centre) {
     int32_t offsets[8];
     for (int i = 0; i < 8; i++) {
         offsets[i] = chain->offsets[i];
@@ -214,10 +130,10 @@ HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move 
     for (int i = 0; i < 8; i++) {
         float x = (float)(centre.x - 8 + (offsets[i] & 15));
         float y = (float)(centre.y - 8 + (offsets[i] >> 4));
-        xs[i] = solver->a * x + solver->c * y;
-        ys[i] = solver->b * x + solver->d * y;
+        xs[i] = solver->frame.a * x + solver->frame.c * y;
+        ys[i] = solver->frame.b * x + solver->frame.d * y;
     }
-    float radius = HM_PIXEL_RADIUS * solver->stretch;
+    float radius = HM_PIXEL_RADIUS * solver->frame.stretch;
     int32_t keys[8 * BOX_PATCH_CAPACITY];
     for (int32_t box = 0; box < patch->count; box++) {
         float_box target = chains_box_at(boxes, box);
@@ -235,7 +151,8 @@ HM_ALWAYS_INLINE void chains_visit_chain(chain_solver *solver, const float_move 
         hm_pixel pixel = {solver->mask->solid.x + centre.x + chain_offset_x(chain, i),
                           solver->mask->solid.y + centre.y + chain_offset_y(chain, i)};
         if (i == 0 || chain->offsets[i] != chain->offsets[i - 1]) {
-            chains_solve_pair(solver, pixel, patch, (int32_t)(key & KEY_INDEX_BITS) >> 3);
+            hm_aabb box = box_list_at(patch, (int32_t)(key & KEY_INDEX_BITS) >> 3);
+            hm_sprite_exact_solve(&solver->exact, solver->query, pixel, &box, solver->member);
         }
     }
 }
@@ -264,8 +181,15 @@ HM_ALWAYS_INLINE void chains_visit_with(chain_solver *solver, const float_move *
          chains_score(solver, key) <= query->search.limit;
          key = next_key(keys, lane_count, key + 1)) {
         int32_t index = (int32_t)(key & KEY_INDEX_BITS);
-        if (index < solver->chain_count) {
-            chains_visit_chain(solver, move, patch, &boxes, index);
+        if (index >= solver->chain_count) {
+            continue;
+        }
+        hm_pixel centre = circle_centre(solver->circles, index);
+        hm_chain scanned[8];
+        const hm_chain *chains = solver->chains ? solver->chains + index : scanned;
+        int32_t count = solver->chains ? 1 : hm_boundary_scan_chains(solver->mask, centre, scanned);
+        for (int32_t i = 0; i < count; i++) {
+            chains_visit_chain(solver, move, patch, &boxes, chains + i, centre);
         }
     }
 }
@@ -273,7 +197,7 @@ HM_ALWAYS_INLINE void chains_visit_with(chain_solver *solver, const float_move *
 HM_ALWAYS_INLINE void chains_bound(box_search *search, const box_list *boxes, double *bounds) {
     const sprite_query *query = (const sprite_query *)search;
     const chain_solver *solver = query->solver;
-    float_move move = solver->move;
+    float_move move = solver->frame.move;
     if (query->length > 0) {
         chains_bound_with(solver, &move, boxes, bounds);
     } else {
@@ -284,7 +208,7 @@ HM_ALWAYS_INLINE void chains_bound(box_search *search, const box_list *boxes, do
 HM_ALWAYS_INLINE void chains_visit(box_search *search, const box_list *patch, int32_t member) {
     const sprite_query *query = (const sprite_query *)search;
     chain_solver *solver = query->solver;
-    float_move move = solver->move;
+    float_move move = solver->frame.move;
     solver->member = member;
     if (query->length > 0) {
         chains_visit_with(solver, &move, patch);
@@ -321,10 +245,10 @@ static void chains_place_batch(chain_solver *solver) {
         for (int32_t i = 0; i < 8; i++) {
             float x = group->x[i];
             float y = group->y[i];
-            solver->xs[first + i] = solver->a * x + solver->c * y;
-            solver->ys[first + i] = solver->b * x + solver->d * y;
+            solver->xs[first + i] = solver->frame.a * x + solver->frame.c * y;
+            solver->ys[first + i] = solver->frame.b * x + solver->frame.d * y;
             solver->radii[first + i] =
-                (float)group->radius[i] * (HM_BOUNDARY_RADIUS_UNIT * solver->stretch);
+                (float)group->radius[i] * (HM_BOUNDARY_RADIUS_UNIT * solver->frame.stretch);
         }
     }
 }
@@ -336,26 +260,18 @@ static hm_aabb chains_batch_box(const chain_solver *solver) {
         hm_vec centre = {solver->xs[i], solver->ys[i]};
         box = aabb_union(box, aabb_grown((hm_aabb){centre, centre}, solver->radii[i]));
     }
-    hm_pose to_level = {1 / solver->scale.x, 0, 0, 1 / solver->scale.y, solver->origin.x,
-                        solver->origin.y};
+    hm_pose to_level = {
+        1 / solver->frame.scale.x, 0, 0, 1 / solver->frame.scale.y, solver->frame.origin.x,
+        solver->frame.origin.y};
     return pose_box(&to_level, box);
 }
 
 /* The first batch searches all that the sprite covers, to find what lies wholly inside it. */
 static void chains_search_batch(chain_solver *solver, const hm_aabb *whole) {
-    sprite_query *query = solver->query;
     chains_place_batch(solver);
-    hm_aabb window = whole ? *whole : chains_batch_box(solver);
-    double margin = 2 * (double)solver->slack;
-    if (query->length > 0) {
-        window = aabb_union(window, (hm_aabb){vec_add(window.min, solver->path),
-                                              vec_add(window.max, solver->path)});
-    } else {
-        margin += min_of(query->search.limit, HM_MAX_COORDINATE) / solver->shortest;
-    }
-    hm_vec grown = {margin / solver->sizes.x, margin / solver->sizes.y};
-    hm_search_boxes(&query->search, &query->level,
-                    (hm_aabb){vec_sub(window.min, grown), vec_add(window.max, grown)});
+    hm_search_boxes(&solver->query->search, &solver->query->level,
+                    hm_sprite_frame_window(&solver->frame, solver->query,
+                                           whole ? *whole : chains_batch_box(solver)));
 }
 
 static void chains_search_stored(chain_solver *solver, const hm_aabb *whole) {
@@ -372,17 +288,17 @@ static void chains_search_stored(chain_solver *solver, const hm_aabb *whole) {
 /* For a mask that stores no boundary, such as an editable one. */
 static void chains_search_scanned(chain_solver *solver, const hm_aabb *whole) {
     hm_circles circles[CHAINS_IN_BATCH / 8];
-    hm_chain chains[CHAINS_IN_BATCH];
-    hm_boundary_scan scan = {.bitmap = &solver->mask->bitmap, .solid = solver->mask->solid};
+    hm_boundary_scan scan = {.mask = solver->mask};
     solver->circles = circles;
-    solver->chains = chains;
-    while (!solver->query->meets &&
-           (solver->chain_count = hm_boundary_scan_next(&scan, circles, chains, CHAINS_IN_BATCH))) {
+    solver->chains = NULL;
+    for (; !solver->query->meets; whole = NULL) {
+        solver->chain_count = hm_boundary_scan_circles(&scan, circles, CHAINS_IN_BATCH);
+        if (!solver->chain_count) {
+            break;
+        }
         chains_search_batch(solver, whole);
-        whole = NULL;
     }
     solver->circles = NULL;
-    solver->chains = NULL;
 }
 
 static void chains_search(chain_solver *solver, const hm_aabb *whole) {
@@ -393,76 +309,6 @@ static void chains_search(chain_solver *solver, const hm_aabb *whole) {
     }
 }
 
-/* ---- The frame ---- */
-
-/* Leaves out the stretch of a sweep before the sprite's box, `whole`, nears the level's. Moves that
- * box to where the rest begins. */
-static void chains_set_move(chain_solver *solver, hm_aabb *whole) {
-    const sprite_query *query = solver->query;
-    const hm_pose *pose = query->level.pose;
-    hm_vec path = vec_scale(vec(vec_cross(query->move, vec(pose->c, pose->d)),
-                                vec_cross(vec(pose->a, pose->b), query->move)),
-                            1 / pose_determinant(pose));
-    hm_vec size = aabb_size(*whole);
-    hm_aabb level = aabb_grown(query->level.shape->box, size.x + size.y);
-    double ahead_x = path.x > 0 ? level.min.x - whole->max.x : whole->min.x - level.max.x;
-    double ahead_y = path.y > 0 ? level.min.y - whole->max.y : whole->min.y - level.max.y;
-    double time = clamp_to(max_of(ahead_x / max_of(fabs(path.x), IMPACT_LEAST_RISE),
-                                  ahead_y / max_of(fabs(path.y), IMPACT_LEAST_RISE)),
-                           0, 1);
-    *whole = (hm_aabb){vec_along(whole->min, path, time), vec_along(whole->max, path, time)};
-    solver->origin = vec_along(solver->origin, path, time);
-    solver->skipped = time * query->length;
-    solver->path = vec_scale(path, 1 - time);
-    solver->scale.x *= path.x < 0 ? -1 : 1;
-    solver->scale.y *= path.y < 0 ? -1 : 1;
-    solver->shortest = 1;
-    hm_vec rise =
-        vec_scale(vec(path.x * solver->scale.x, path.y * solver->scale.y), 1 / query->length);
-    double per_unit = 1 / vec_length(rise);
-    const double least_rise = 1e-12; /* keeps the floats finite */
-    solver->move = (float_move){(float)(rise.x * per_unit), (float)(rise.y * per_unit),
-                                (float)(1 / max_of(rise.x, least_rise)),
-                                (float)(1 / max_of(rise.y, least_rise)), (float)per_unit};
-}
-
-/* Returns the sprite's box in the level's space. */
-static hm_aabb chains_set_frame(chain_solver *solver) {
-    const sprite_query *query = solver->query;
-    const hm_pose *level = query->level.pose;
-    hm_vec across = {level->a, level->b};
-    hm_vec down = {level->c, level->d};
-    hm_pose to_level = pose_relative(query->sprite.pose, level);
-    hm_aabb solid = mask_solid_box(solver->mask);
-    hm_aabb whole = pose_box(&to_level, solid);
-    solver->scale = solver->sizes = vec(vec_length(across), vec_length(down));
-    solver->origin = pose_point(&to_level, vec_add(solid.min, vec(0.5, 0.5)));
-    solver->skipped = 0;
-    solver->move = (float_move){0};
-    if (query->length > 0) {
-        chains_set_move(solver, &whole);
-    } else {
-        /* A skewed level's lengths are shorter in the world than in the frame. */
-        double cosine = fabs(vec_dot(across, down)) / (solver->sizes.x * solver->sizes.y);
-        solver->shortest = sqrt(1 - cosine);
-    }
-    hm_pose map = pose_compose(&(hm_pose){solver->scale.x, 0, 0, solver->scale.y, 0, 0}, &to_level);
-    solver->a = (float)map.a;
-    solver->b = (float)map.b;
-    solver->c = (float)map.c;
-    solver->d = (float)map.d;
-    double per_area = 1 / pose_determinant(&map);
-    solver->to_pixels[0] = (float)(map.d * per_area);
-    solver->to_pixels[1] = (float)(-map.b * per_area);
-    solver->to_pixels[2] = (float)(-map.c * per_area);
-    solver->to_pixels[3] = (float)(map.a * per_area);
-    solver->stretch = (float)sqrt(pose_stretch_squared(&map));
-    hm_vec size = aabb_size(solid);
-    solver->slack = CHAINS_ROUNDING * solver->stretch * (float)(size.x + size.y) +
-                    (float)(8 * HM_TOUCH + DBL_EPSILON * 4 * solver->skipped);
-    return whole;
-}
-
 void hm_sprite_solve_chains(sprite_query *query) {
     chain_solver solver;
     solver.query = query;
@@ -470,8 +316,8 @@ void hm_sprite_solve_chains(sprite_query *query) {
     if (solver.mask->solid.width == 0 || solver.mask->solid.height == 0) {
         return;
     }
-    solver.has_octagon = solver.found = false;
-    hm_aabb whole = chains_set_frame(&solver);
+    solver.exact.has_octagon = solver.exact.found = false;
+    hm_aabb whole = hm_sprite_frame_init(&solver.frame, query);
     query->solver = &solver;
     query->search.bound = chains_bound_plain;
     query->search.visit_patch = chains_visit_plain;
@@ -483,7 +329,7 @@ void hm_sprite_solve_chains(sprite_query *query) {
 #endif
     /* Most distances that matter are short, and a small window is far quicker to search. */
     double limit = query->search.limit;
-    double first_limit = CHAINS_FIRST_MARGIN * (double)solver.stretch;
+    double first_limit = CHAINS_FIRST_MARGIN * (double)solver.frame.stretch;
     bool searched = false;
     if (query->length == 0 && first_limit < limit) {
         query->search.limit = first_limit;
@@ -495,7 +341,7 @@ void hm_sprite_solve_chains(sprite_query *query) {
         chains_search(&solver, &whole);
     }
     query->solver = NULL;
-    if (solver.found && !query->meets) {
-        chains_finish_contact(&solver);
+    if (solver.exact.found && !query->meets) {
+        hm_sprite_exact_finish(&solver.exact, query);
     }
 }

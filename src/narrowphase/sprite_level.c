@@ -15,6 +15,8 @@
 #define SPRITE_PARALLEL_ASIDE 12
 /* In the sprite's pixels. From further off, floats cannot tell the near pixels from the far. */
 #define SPRITE_FURTHEST 1e6
+/* A mask that stores no boundary is scanned for it only up to this many pixels. */
+#define SPRITE_MOST_SCANNED (512 * 512)
 /* A sweep that is no longer can only start overlapping. */
 #define SPRITE_LEAST_MOVE 0x1p-60
 /* The cosine of the angle within which two normals are the same. */
@@ -120,7 +122,9 @@ static bool level_begin(level_query *level, const hm_placed *sprite, const hm_pl
     hm_region solid = sprite->shape->as.mask.solid;
     hm_vec cell = shape->form == FORM_TILES ? shape->as.tiles.cell_size : vec(1, 1);
     if (!pose_is_tame(sprite->pose) || !pose_is_tame(other->pose) ||
-        max_int(solid.width, solid.height) > HM_FIELD_MAX_SIDE) {
+        max_int(solid.width, solid.height) > HM_FIELD_MAX_SIDE ||
+        (!sprite->shape->as.mask.boundary.circles &&
+         solid.width * solid.height > SPRITE_MOST_SCANNED)) {
         return false;
     }
     double pixel_side = sqrt(fabs(pose_determinant(sprite->pose)));

@@ -141,7 +141,18 @@ static void parallel_offer(sprite_query *query, hm_aabb box, hm_pixel pixel, int
     }
 }
 
-/* While the box is level with a row, it meets the first solid pixel on its way along that row. */
+/* The first solid pixel on the box's way along a row, while it is level with that row; or -1. */
+static int32_t parallel_first_in_passing(const parallel_solver *solver, hm_aabb box, double ahead,
+                                         int32_t row) {
+    const parallel_axis *y = &solver->y;
+    double across = box.max.y - box.min.y + 1;
+    double enters = max_of((ahead + y->depth) * y->per_pixel, 0);
+    double leaves = min_of((ahead + across - y->depth) * y->per_pixel, 1);
+    hm_grid_range range = parallel_pixels_in(solver, box, parallel_swept(solver, enters, leaves));
+    return parallel_first_solid(solver->bitmap, range, row, solver->x.speed < 0);
+}
+
+/* Rows are taken in the order that the box comes to them. */
 static void parallel_sweep_box(sprite_query *query, hm_aabb box, hm_grid_range range,
                                int32_t member) {
     const parallel_solver *solver = query->solver;
@@ -156,18 +167,17 @@ static void parallel_sweep_box(sprite_query *query, hm_aabb box, hm_grid_range r
             if (ahead * y->per_pixel * query->length > solver->rank) {
                 return;
             }
-            double across = box.max.y - box.min.y + 1;
-            double enters = max_of((ahead + y->depth) * y->per_pixel, 0);
-            double leaves = min_of((ahead + across - y->depth) * y->per_pixel, 1);
-            hm_grid_range level =
-                parallel_pixels_in(solver, box, parallel_swept(solver, enters, leaves));
-            column = parallel_first_solid(solver->bitmap, level, row, leftward);
+            column =
+                solver->x.speed == 0 ? column : parallel_first_in_passing(solver, box, ahead, row);
         }
         /* A later row can only do better with a column that is no further. */
         double along = leftward ? -column : column;
         if (column >= 0 && (along < best || (along == best && query->contact.at_corner))) {
             best = along;
             parallel_offer(query, box, (hm_pixel){column, row}, member);
+            if (solver->rank == 0) {
+                return;
+            }
         }
     }
 }
