@@ -1,7 +1,8 @@
 #include "narrowphase/push_pairs.h"
 
+#include "narrowphase/convex_rect.h"
 #include "narrowphase/find_overlap.h"
-#include "narrowphase/gather.h"
+#include "narrowphase/grid_walk.h"
 
 /* The traversal leaves less of an overlap than this. */
 #define PUSH_LEFT_OVER (0.5 * HM_TOUCH)
@@ -127,9 +128,37 @@ static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *near
     return hm_push_margin(grid, wanted);
 }
 
+HM_ALWAYS_INLINE bool piece_may_enter(void *piece, hm_aabb rect) {
+    return convex_meets_rect(piece, rect_grown(piece, rect, -SURELY_TOUCHING));
+}
+
+HM_ALWAYS_INLINE bool piece_misses_rect(void *piece, hm_aabb rect, int32_t member) {
+    (void)member;
+    return !piece_may_enter(piece, rect);
+}
+
+static bool stop_at_tile(void *piece, const hm_gathered_tile *tile) {
+    (void)piece;
+    (void)tile;
+    return false;
+}
+
+/* Most pieces of a composite are clear, and this finds that without making a site. */
+static bool piece_is_clear_of_grid(const hm_convex *piece, const push_node *grid) {
+    convex_in_grid mapped;
+    return !convex_is_thin(piece) && map_into_grid(&mapped, &identity_pose, grid->pose) &&
+           hm_convex_into_grid(&mapped, piece, grid->shape) &&
+           walk_grid(&(hm_placed){grid->shape, grid->pose, grid->skip_one_way}, mapped.box,
+                     (grid_visitor){piece_may_enter, piece_misses_rect, stop_at_tile},
+                     &mapped) == WALK_FINISHED;
+}
+
 /* False if there is too much of the grid near the piece. */
 static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                                  const push_node *grid) {
+    if (!pairs->one_site && piece_is_clear_of_grid(piece->piece, grid)) {
+        return true;
+    }
     hm_push_site *site = next_site(pairs, piece, grid);
     hm_rect_site *near = &site->as.rects;
     near->inverse = pose_relative(&identity_pose, grid->pose);
@@ -144,8 +173,7 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
     near->window = aabb_grown(near->gauge.box, gather_margin(pairs, near, grid->shape));
-    if (!hm_gather(grid->shape, near->window, grid->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID,
-                   &got)) {
+    if (!hm_push_gather(grid->shape, grid->skip_one_way, near->window, &got)) {
         return false;
     }
     pairs->one_site &= !got.tile_count;
@@ -157,7 +185,7 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
         near->rects = got.rects;
         near->rect_count = got.rect_count;
         if (hm_push_site_offer(site, pairs->frontier) == FAST_YES) {
-            if (grid->shape->form == FORM_MASK || grid->shape->as.tiles.has_art) {
+            if (grid_has_pixels(grid->shape)) {
                 note_pixel_size(pairs, grid->pose);
             }
             pairs->rect_count += got.rect_count;
@@ -307,11 +335,9 @@ static push_node root_push_node(const hm_placed *root, const hm_pose *pose, bool
 }
 
 bool hm_push_pairs_find(hm_push_pairs *pairs) {
-    /* Rectangles gathered for a short step would make a march slow. */
-    fast_answer known_sites =
-        pairs->marching && !(pairs->site_count && pairs->sites[0].is_two_masks)
-            ? FAST_DECLINED
-            : revisit_sites(pairs);
+    /* The next step of a march is too far from the last for its rectangles. */
+    bool revisits = !pairs->marching || (pairs->site_count && pairs->sites[0].is_two_masks);
+    fast_answer known_sites = revisits ? revisit_sites(pairs) : FAST_DECLINED;
     if (known_sites != FAST_DECLINED) {
         return known_sites == FAST_YES;
     }

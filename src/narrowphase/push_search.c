@@ -20,6 +20,9 @@
 #define PUSH_DEEP_DIFFERENCES 12
 #define PUSH_DEEP_DIFFERENCES_OF_MASKS 4
 #define PUSH_DIRECTIONS 8
+/* After this many steps a march is deep in something large, and the traversal's blocks are longer
+ * strides than gathered rectangles. */
+#define PUSH_SHORT_MARCH_STEPS 48
 #define PUSH_MOST_MARCH_STEPS 8192
 
 typedef struct {
@@ -111,6 +114,7 @@ static bool march_outward(push_searcher *search, push_candidate *found) {
         for (int i = 1; i <= PUSH_DIRECTIONS; i++) {
             least = distances[i] < distances[least] ? i : least;
         }
+        search->by_traversal |= step == PUSH_SHORT_MARCH_STEPS;
         if (!march_one_step(search, directions[least], &ends[least])) {
             *found = ends[least];
             return true;

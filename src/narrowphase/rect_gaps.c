@@ -1,5 +1,6 @@
 #include "narrowphase/rect_gaps.h"
 
+#define WINDOW_MOST_SQUARES (192 * 192)
 #define MARGIN_LEAST_PIXELS 2
 #define MARGIN_MOST_PIXELS 14
 /* A grid of whole cells has no pixels, and counts this many to a cell. */
@@ -99,8 +100,14 @@ hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
 }
 
 double hm_push_margin(const hm_shape *grid, double wanted) {
-    bool has_pixels = grid->form == FORM_MASK || grid->as.tiles.has_art;
-    double pixel = has_pixels ? 1 : grid->as.tiles.cell_size.y / MARGIN_PIXELS_A_CELL;
+    double pixel = grid_has_pixels(grid) ? 1 : grid->as.tiles.cell_size.y / MARGIN_PIXELS_A_CELL;
     return clamp_to(wanted, MARGIN_LEAST_PIXELS * pixel, MARGIN_MOST_PIXELS * pixel) +
            HM_PUSH_BOX_MARGIN;
+}
+
+bool hm_push_gather(const hm_shape *grid, bool skip_one_way, hm_aabb window, hm_gathered *got) {
+    hm_vec size = aabb_size(window);
+    hm_vec square = grid_has_pixels(grid) ? vec(1, 1) : grid->as.tiles.cell_size;
+    return size.x * size.y <= WINDOW_MOST_SQUARES * square.x * square.y &&
+           hm_gather(grid, window, skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, got);
 }

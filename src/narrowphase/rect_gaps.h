@@ -2,7 +2,7 @@
 #ifndef HM_NARROWPHASE_RECT_GAPS_H
 #define HM_NARROWPHASE_RECT_GAPS_H
 
-#include "shape/shape.h"
+#include "narrowphase/gather.h"
 
 /* In a member's own space: more than the padding of a thin piece, under any tame pose. */
 #define HM_PUSH_BOX_MARGIN 0.01
@@ -24,6 +24,13 @@ void hm_rect_gaps(const hm_rect_gauge *gauge, hm_vec shift, const hm_aabb *rects
 hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index);
 /* How far round a piece to gather: `wanted`, kept to a few pixels. In the grid's own space. */
 double hm_push_margin(const hm_shape *grid, double wanted);
+
+/* As hm_gather, but also false for a window so large that the traversal's pyramid is quicker. */
+bool hm_push_gather(const hm_shape *grid, bool skip_one_way, hm_aabb window, hm_gathered *got);
+
+static inline bool grid_has_pixels(const hm_shape *grid) {
+    return grid->form == FORM_MASK || grid->as.tiles.has_art;
+}
 
 /* Its index, or -1 if none is under the limit. */
 static inline int32_t lowest_gap_under(const double *gaps, int32_t count, double limit) {

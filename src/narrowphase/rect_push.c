@@ -52,7 +52,7 @@ fast_answer hm_deepest_rect_push(const hm_placed *a, const hm_placed *b, hm_push
     hm_gathered_tile no_tiles[1];
     hm_gathered got = {.rects = rects, .rect_capacity = RECT_PUSH_RECTS, .tiles = no_tiles};
     hm_aabb window = aabb_grown(gauge.box, hm_push_margin(b->shape, 0));
-    if (!hm_gather(b->shape, window, b->skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, &got)) {
+    if (!hm_push_gather(b->shape, b->skip_one_way, window, &got)) {
         return FAST_DECLINED;
     }
     /* A point or segment is clear only with room to spare, since it may be in a seam. */
