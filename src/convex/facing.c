@@ -1,5 +1,7 @@
 #include "convex/facing.h"
 
+#include "convex/polygon_gap.h"
+
 /* An edge, with its ends in order along a tangent. */
 typedef struct {
     hm_vec ends[2];
@@ -20,13 +22,9 @@ static int32_t end_of_flat(const hm_convex *convex, int32_t face, bool last) {
     return last ? ring_next(end, convex->count) : end;
 }
 
-static facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent,
-                               const hm_convex *faced) {
-    int32_t best = 0;
-    for (int32_t i = 1; i < convex->count; i++) {
-        best =
-            vec_dot(vec_sub(convex->corners[i], convex->corners[best]), direction) > 0 ? i : best;
-    }
+HM_ALWAYS_INLINE facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent,
+                                         const hm_convex *faced) {
+    int32_t best = furthest_index(convex->corners, convex->count, direction);
     int32_t before = ring_previous(best, convex->count);
     /* Differences tell nearly equal normals apart, which dot products with them would not. */
     hm_vec off_before = vec_sub(convex->normals[before], direction);
