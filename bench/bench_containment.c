@@ -6,22 +6,35 @@
 
 enum {
     NOISE_SIDE = 512,
+    NOISE_CALLS = 50,
     PLACE_COUNT = 200
 };
 
 static size_t masks_shared(void *masks) {
     hm_shape **pair = masks;
-    return hm_shared(pair[0], NULL, pair[1], NULL, &(hm_shared_result){0}, NULL);
+    size_t sum = 0;
+    for (int i = 0; i < NOISE_CALLS; i++) {
+        sum += hm_shared(pair[0], NULL, pair[1], NULL, &(hm_shared_result){0}, NULL);
+    }
+    return sum;
 }
 
 static size_t masks_contain(void *masks) {
     hm_shape **pair = masks;
-    return hm_contains(pair[0], NULL, pair[1], NULL);
+    size_t sum = 0;
+    for (int i = 0; i < NOISE_CALLS; i++) {
+        sum += hm_contains(pair[0], NULL, pair[1], NULL);
+    }
+    return sum;
 }
 
 static size_t masks_relate(void *masks) {
     hm_shape **pair = masks;
-    return hm_relate(pair[0], NULL, pair[1], NULL, NULL);
+    size_t sum = 0;
+    for (int i = 0; i < NOISE_CALLS; i++) {
+        sum += hm_relate(pair[0], NULL, pair[1], NULL, NULL);
+    }
+    return sum;
 }
 
 static void race(const char *name, bench_job ours, bench_job peer, double most) {
@@ -41,10 +54,11 @@ static void run_aligned_masks(void) {
                     NULL, NULL);
     }
     masks[1] = hm_shape_copy(masks[0], false, NULL);
-    bench_job shared = {masks_shared, masks, 1};
-    race("aligned masks: contains, against shared", (bench_job){masks_contain, masks, 1}, shared,
-         2);
-    race("aligned masks: relate, against shared", (bench_job){masks_relate, masks, 1}, shared, 3);
+    bench_job shared = {masks_shared, masks, NOISE_CALLS};
+    race("aligned masks: contains, against shared", (bench_job){masks_contain, masks, NOISE_CALLS},
+         shared, 2);
+    race("aligned masks: relate, against shared", (bench_job){masks_relate, masks, NOISE_CALLS},
+         shared, 3);
     hm_shape_release(masks[0]);
     hm_shape_release(masks[1]);
 }
