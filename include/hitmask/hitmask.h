@@ -440,6 +440,11 @@ typedef struct {
 HM_API bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                       const hm_pose *at_b, hm_shared_result *result, hm_error *error);
 
+/* One point that a and b share: inside their overlap if they have one, else where they touch. It
+ * costs little more than hm_overlaps. None when they are apart. */
+HM_API bool hm_shared_point(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
+                            const hm_pose *at_b, hm_vec *point, hm_error *error);
+
 typedef struct {
     double distance; /* 0 when they intersect */
     hm_vec on_a, on_b;
@@ -524,11 +529,12 @@ typedef struct {
 } hm_world_options;
 
 enum {
-    HM_BODY_STILL = 1,         /* rarely moves; two still bodies make no pair */
-    HM_BODY_FAST = 2,          /* is swept from its pose at the last update */
-    HM_BODY_REPORT_INSIDE = 4, /* reports the bodies that come wholly inside it */
-    HM_BODY_ONE_WAY = 8,       /* hm_world_slide is stopped by it only from above */
-    HM_BODY_DISABLED = 16      /* keeps its id, but makes no pair and answers no query */
+    HM_BODY_STILL = 1,          /* rarely moves; two still bodies make no pair */
+    HM_BODY_FAST = 2,           /* is swept from its pose at the last update */
+    HM_BODY_REPORT_INSIDE = 4,  /* reports the bodies that come wholly inside it */
+    HM_BODY_ONE_WAY = 8,        /* hm_world_slide is stopped by it only from above */
+    HM_BODY_DISABLED = 16,      /* keeps its id, but makes no pair and answers no query */
+    HM_BODY_REPORT_MEMBERS = 32 /* each member of its group or tile grid has events of its own */
 };
 
 /* Two bodies pair unless either ignores all the other's layers. */
@@ -559,6 +565,9 @@ HM_API bool hm_world_set_layers(hm_world *world, hm_id id, uint32_t layers, uint
 /* Turns the given HM_BODY bits on or off, and leaves the others. */
 HM_API bool hm_world_set_flags(hm_world *world, hm_id id, uint32_t flags, bool on, hm_error *error);
 HM_API bool hm_world_set_user(hm_world *world, hm_id id, uint64_t user, hm_error *error);
+/* While `on`, the two bodies make no pair and do not block each other's slides, whatever their
+ * layers. It lasts until either is removed. */
+HM_API bool hm_world_ignore_pair(hm_world *world, hm_id a, hm_id b, bool on, hm_error *error);
 
 typedef struct {
     const hm_shape *shape; /* borrowed */
@@ -601,6 +610,33 @@ typedef struct {
 
 /* The events of one HM_EVENT kind. Swept begins come first, earliest first. */
 HM_API const hm_event *hm_world_events(const hm_world *world, int32_t kind, size_t *count);
+
+typedef struct {
+    hm_id a, b;
+    uint64_t user_a, user_b;
+    int32_t member_a, member_b; /* HM_NO_MEMBER for a body that does not report members */
+    double time;                /* as in hm_event */
+    hm_vec point, normal;       /* of a fast body's begin; the normal is out of b */
+    bool swept;
+} hm_member_event;
+
+/* The HM_EVENT_BEGAN or HM_EVENT_ENDED events of each member, for pairs in which a body has
+ * HM_BODY_REPORT_MEMBERS. They come besides the bodies' own, and in the same kind of order. */
+HM_API const hm_member_event *hm_world_member_events(const hm_world *world, int32_t kind,
+                                                     size_t *count);
+
+typedef struct {
+    hm_vec normal; /* of length 1, out of b; (0, 0) if a path began inside b and has left it */
+    hm_vec point;  /* on b's edge */
+    double depth;  /* how far a must move along the normal to be clear; 0 for a touch or impact */
+    int32_t member_a, member_b;
+    bool swept; /* this is the impact of the last update's swept begin */
+} hm_contact;
+
+/* The details of a pair or a begin. For a swept begin they are those of its impact, even if a body
+ * has since been removed. Otherwise they are measured now: none if the two bodies are apart. */
+HM_API bool hm_world_contact(const hm_world *world, hm_id a, hm_id b, hm_contact *contact,
+                             hm_error *error);
 
 /* ==== Asking the world ======================================================================== */
 

@@ -34,7 +34,7 @@ double hm_convex_gap_near(const hm_convex *a, const hm_convex *b, double band) {
                : hm_minkowski_gap_above(&difference, vec(0, 0), -band, &normal);
 }
 
-double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *contact) {
+double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_manifold *contact) {
     hm_vec normal;
     double gap = hm_convex_gap(a, b, &normal);
     contact->normal = normal;
@@ -42,7 +42,7 @@ double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *con
         hm_facing facing = hm_convex_facing(a, b, normal);
         hm_vec stretch = vec_sub(facing.on_b[1], facing.on_b[0]);
         int32_t both = (facing.gaps[1] < 0) & (vec_length(stretch) > 10 * HM_TOUCH);
-        *contact = (hm_contact){normal, -gap, {facing.on_b[0], facing.on_b[both]}, 1 + both};
+        *contact = (hm_manifold){normal, -gap, {facing.on_b[0], facing.on_b[both]}, 1 + both};
     }
     return gap;
 }

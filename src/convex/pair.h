@@ -12,10 +12,10 @@ typedef struct {
     double depth;
     hm_vec points[2]; /* on b; the same twice if `count` is 1 */
     int32_t count;
-} hm_contact;
+} hm_manifold;
 
 /* Returns the signed distance, and writes the normal. Under -HM_TOUCH, it writes the rest. */
-double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_contact *contact);
+double hm_convex_contact(const hm_convex *a, const hm_convex *b, hm_manifold *contact);
 
 /* Returns the signed distance, which may be any such value if it is under -HM_TOUCH. If it is at
  * most `limit`, writes the nearest points, or one common point twice where they intersect. */

@@ -297,7 +297,7 @@ HM_NOINLINE static fast_answer ask_difference(rigid_convex a, rigid_convex b, do
     if (!result) {
         return judge_gap(hm_convex_gap_near(&placed, b.convex, 2 * HM_TOUCH), limit);
     }
-    hm_contact contact;
+    hm_manifold contact;
     fast_answer overlaps = judge_gap(hm_convex_contact(&placed, b.convex, &contact), -HM_TOUCH);
     return overlaps != FAST_YES ? overlaps
                                 : write_push(result, pose_vector(b.pose, contact.normal),

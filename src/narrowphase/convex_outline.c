@@ -84,7 +84,7 @@ fast_answer hm_convex_outlines_push(const hm_placed *a, const hm_placed *b,
     if (!start_outline(&of_a, a, origin) || !start_outline(&of_b, b, origin)) {
         return FAST_DECLINED;
     }
-    hm_contact contact = {.normal = vec_sub(outline_centre(&of_a), outline_centre(&of_b))};
+    hm_manifold contact = {.normal = vec_sub(outline_centre(&of_a), outline_centre(&of_b))};
     keep_sample_toward(&of_a, vec_negate(contact.normal));
     keep_sample_toward(&of_b, contact.normal);
     for (int tries = 0; tries < OUTLINE_TRIES; tries++) {

@@ -4,6 +4,7 @@
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/dispatch.h"
 #include "narrowphase/local_pair.h"
+#include "narrowphase/shared_point.h"
 
 bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                hm_shared_result *result, hm_error *error) {
@@ -55,6 +56,16 @@ HM_ALWAYS_INLINE fast_answer convex_pair_distance(const hm_shape *a, const hm_po
         result->on_b = points[!reversed];
     }
     return fast;
+}
+
+bool hm_shared_point(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
+                     hm_vec *point, hm_error *error) {
+    if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(point, "point", error)) {
+        return false;
+    }
+    clear_error(error);
+    *point = vec(0, 0);
+    return hm_pair_shared_point(placed(a, at_a), placed(b, at_b), point);
 }
 
 bool hm_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,

@@ -18,14 +18,14 @@ static double similarity_square(const hm_pose *pose) {
 }
 
 /* False unless the piece is in the rectangle by more than a touch. */
-static bool contact_with_rect(const hm_convex *piece, hm_aabb rect, hm_contact *contact) {
+static bool contact_with_rect(const hm_convex *piece, hm_aabb rect, hm_manifold *contact) {
     hm_vec centre = piece->corners[0];
     hm_vec nearest = {clamp_to(centre.x, rect.min.x, rect.max.x),
                       clamp_to(centre.y, rect.min.y, rect.max.y)};
     double distance = vec_length(vec_sub(centre, nearest));
     if (piece->count == 1 && !piece->stretched && distance > HM_TOUCH) {
         hm_vec normal = {(centre.x - nearest.x) / distance, (centre.y - nearest.y) / distance};
-        *contact = (hm_contact){normal, piece->radius - distance, {nearest, nearest}, 1};
+        *contact = (hm_manifold){normal, piece->radius - distance, {nearest, nearest}, 1};
         return contact->depth > HM_TOUCH;
     }
     hm_convex box = {
@@ -65,7 +65,7 @@ fast_answer hm_deepest_rect_push(const hm_placed *a, const hm_placed *b, hm_push
     if (deepest < 0) {
         return FAST_NO;
     }
-    hm_contact contact;
+    hm_manifold contact;
     if (!contact_with_rect(&gauge.piece, hm_heightened_rect(rects, got.rect_count, deepest),
                            &contact) ||
         contact.depth * scale <= HM_TOUCH) {

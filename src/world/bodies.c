@@ -43,7 +43,7 @@ hm_id hm_world_add(hm_world *world, const hm_shape *shape, const hm_pose *pose,
     state->cores[slot].shape = hm_shape_retain(shape);
     store_layers(&state->cores[slot], chosen.layers, chosen.ignores);
     state->tags[slot].user = chosen.user;
-    state->tags[slot].flags |= (uint16_t)chosen.flags;
+    set_body_flags(state, slot, TAG_LIVE | chosen.flags);
     if (chosen.flags & HM_BODY_FAST) {
         hm_restart_path(state, slot);
     }
@@ -95,7 +95,7 @@ bool hm_world_set_flags(hm_world *world, hm_id id, uint32_t flags, bool on, hm_e
     uint32_t slot = slot_of_id(id);
     hm_body_tag *tag = &world->state.tags[slot];
     bool was_swept = (tag->flags & (HM_BODY_FAST | HM_BODY_DISABLED)) == HM_BODY_FAST;
-    tag->flags = (uint16_t)(on ? tag->flags | flags : tag->flags & ~flags);
+    set_body_flags(&world->state, slot, on ? tag->flags | flags : tag->flags & ~flags);
     if (!(tag->flags & HM_BODY_FAST)) {
         hm_drop_ccd_state(&world->state, slot);
     } else if (!was_swept) {

@@ -142,3 +142,31 @@ bool hm_sweep_bodies(const hm_world_state *state, uint32_t a, uint32_t b, hm_hit
     return !(vec_equal(move_a, vec(0, 0)) && vec_equal(move_b, vec(0, 0))) &&
            sweep_straight(placed(shape_a, start_a), move_a, placed(shape_b, start_b), move_b, hit);
 }
+
+/* Returns the member. It turns about the same point as its body does. */
+static const hm_shape *path_of_member(const hm_world_state *state, uint32_t slot, int32_t index,
+                                      hm_path *path) {
+    hm_path_of_body(state, slot, path);
+    if (index == HM_NO_MEMBER) {
+        return state->cores[slot].shape;
+    }
+    hm_pose within;
+    hm_pose to_member = identity_pose;
+    const hm_shape *member = hm_shape_member(state->cores[slot].shape, index, &within, NULL);
+    hm_pose_invert(&within, &to_member);
+    for (hm_path_leg *leg = path->legs; leg < path->legs + path->count; leg++) {
+        leg->start = pose_compose(&leg->start, &within);
+        leg->motion.pivot = pose_point(&to_member, leg->motion.pivot);
+    }
+    return member;
+}
+
+bool hm_sweep_members(const hm_world_state *state, uint32_t a, int32_t member_a, uint32_t b,
+                      int32_t member_b, hm_hit *hit) {
+    hm_path path_a;
+    hm_path path_b;
+    const hm_shape *shape_a = path_of_member(state, a, member_a, &path_a);
+    const hm_shape *shape_b = path_of_member(state, b, member_b, &path_b);
+    return (path_a.moves || path_b.moves) &&
+           sweep_leg_by_leg(shape_a, &path_a, shape_b, &path_b, hit);
+}

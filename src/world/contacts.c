@@ -4,6 +4,7 @@
 #include "base/radix_sort.h"
 #include "narrowphase/dispatch.h"
 #include "world/ccd.h"
+#include "world/ignored_pairs.h"
 #include "world/long_paths.h"
 
 #include <string.h>
@@ -25,22 +26,9 @@ typedef struct {
     size_t count, inside_count;
 } key_batch;
 
-static bool was_listed(const hm_pair_list *list, uint32_t a, uint32_t b) {
-    size_t low = 0;
-    for (size_t high = list->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        uint32_t first = slot_of_id(list->pairs[middle].a);
-        uint32_t second = slot_of_id(list->pairs[middle].b);
-        if (first == a && second == b) {
-            return true;
-        }
-        if (first < a || (first == a && second < b)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return false;
+static bool was_listed(const hm_world_state *state, const hm_pair_list *list, uint32_t a,
+                       uint32_t b) {
+    return pair_is_listed(list, (hm_pair){id_in_slot(state, a), id_in_slot(state, b)});
 }
 
 static bool may_have_changed(const hm_world_state *state, uint32_t slot) {
@@ -64,7 +52,7 @@ static void test_containment(const contact_search *search, uint32_t outer, uint3
     const hm_world_state *state = &search->world->state;
     if (state->tags[outer].flags & HM_BODY_REPORT_INSIDE &&
         (changed ? hm_pair_contains(placed_in_slot(state, outer), placed_in_slot(state, inner))
-                 : was_listed(&state->insides, outer, inner))) {
+                 : was_listed(state, &state->insides, outer, inner))) {
         batch->keys[batch->count++] = pair_key(PAIR_INSIDE, outer, inner, search->slot_bits);
         batch->inside_count++;
     }
@@ -73,17 +61,21 @@ static void test_containment(const contact_search *search, uint32_t outer, uint3
 /* Whether a contact began on the way to the two bodies' poses. */
 static bool began_on_the_way(const hm_world_state *state, hm_proxy_pair pair) {
     hm_hit hit;
-    return hm_sweep_bodies(state, pair.a, pair.b, &hit) &&
-           !was_listed(&state->contacts, pair.a, pair.b);
+    return !bodies_ignore_each_other(state, pair.a, pair.b) &&
+           hm_sweep_bodies(state, pair.a, pair.b, &hit) &&
+           !was_listed(state, &state->contacts, pair.a, pair.b);
 }
 
 /* Two bodies that have not changed since the last update keep its results. */
 static void test_candidate(const contact_search *search, hm_proxy_pair pair, key_batch *batch) {
     const hm_world_state *state = &search->world->state;
     uint32_t flags = state->tags[pair.a].flags | state->tags[pair.b].flags;
+    if (bodies_ignore_each_other(state, pair.a, pair.b)) {
+        return;
+    }
     bool changed = may_have_changed(state, pair.a) || may_have_changed(state, pair.b);
     if (changed ? in_contact(search->world, pair.a, pair.b)
-                : was_listed(&state->contacts, pair.a, pair.b)) {
+                : was_listed(state, &state->contacts, pair.a, pair.b)) {
         batch->keys[batch->count++] = pair_key(PAIR_CONTACT, pair.a, pair.b, search->slot_bits);
         if (flags & HM_BODY_REPORT_INSIDE) {
             test_containment(search, pair.a, pair.b, changed, batch);

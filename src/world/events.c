@@ -1,5 +1,6 @@
 #include "world/events.h"
 
+#include "base/alloc.h"
 #include "base/sort.h"
 #include "world/ccd.h"
 
@@ -129,11 +130,15 @@ static bool event_comes_before(const void *first, const void *second, const void
     if (a->time != b->time) {
         return a->time < b->time;
     }
-    return a->a != b->a ? a->a < b->a : a->b < b->b;
+    return pair_comes_before((hm_pair){a->a, a->b}, (hm_pair){b->a, b->b});
 }
 
-static void time_fast_begins(const hm_world_state *state, hm_event *events, size_t count) {
-    bool any_swept = false;
+static bool impact_comes_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return pair_comes_before(((const hm_impact *)a)->pair, ((const hm_impact *)b)->pair);
+}
+
+static void time_fast_begins(hm_world_state *state, hm_event *events, size_t count) {
     for (hm_event *event = events; event < events + count; event++) {
         uint32_t a = slot_of_id(event->a);
         uint32_t b = slot_of_id(event->b);
@@ -142,10 +147,13 @@ static void time_fast_begins(const hm_world_state *state, hm_event *events, size
             hm_sweep_bodies(state, a, b, &hit)) {
             event->time = hit.time;
             event->point = hit.point;
-            event->swept = any_swept = true;
+            event->swept = true;
+            state->impacts[state->impact_count++] = (hm_impact){{event->a, event->b}, hit};
         }
     }
-    if (any_swept) {
+    if (state->impact_count > 0) {
+        hm_sort(state->impacts, state->impact_count, sizeof *state->impacts, impact_comes_before,
+                NULL);
         hm_sort(events, count, sizeof *events, event_comes_before, NULL);
     }
 }
@@ -165,6 +173,7 @@ static void write_events(hm_world_state *state, const pair_diff *contacts, const
     if (passing->count > 0) {
         hm_sort(ended, (size_t)(entered - ended), sizeof *ended, event_comes_before, NULL);
     }
+    state->impact_count = 0;
     if (state->ccd_count > 0) {
         time_fast_begins(state, began, (size_t)(ended - began));
     }
@@ -182,6 +191,19 @@ static bool reserve_pairs(hm_pair_list *list, hm_user_pair **users, size_t count
     }
     list->capacity = capacity;
     return true;
+}
+
+static bool reserve_impacts(hm_world_state *state, const pair_diff *contacts, size_t passing_count,
+                            hm_error *error) {
+    size_t count = passing_count;
+    for (uint32_t i = 0; state->ccd_count > 0 && i < contacts->added_count; i++) {
+        hm_pair pair = pair_at(state, contacts, contacts->added[i]);
+        count += ((state->tags[slot_of_id(pair.a)].flags | state->tags[slot_of_id(pair.b)].flags) &
+                  HM_BODY_FAST) != 0;
+    }
+    bool fits = state->ccd_count == 0 || (state->impacts && count <= state->impact_capacity);
+    return fits || hm_reserve(&state->impacts, &state->impact_capacity, with_headroom(count),
+                              sizeof *state->impacts, error);
 }
 
 static bool reserve_events(hm_world_state *state, size_t count, hm_error *error) {
@@ -228,6 +250,7 @@ bool hm_publish_results(hm_world *world, const hm_pair_keys *found, hm_error *er
     /* The events come last, because resizing their buffer loses the old ones. */
     if (!reserve_pairs(&state->contacts, &state->contact_users, contacts.count, error) ||
         !reserve_pairs(&state->insides, NULL, insides.count, error) ||
+        !reserve_impacts(state, &contacts, passing.count, error) ||
         !reserve_events(state, event_count, error)) {
         return false;
     }

@@ -7,7 +7,7 @@
 /* Whether boxes alone can decide the body's contacts with others of its kind. */
 static inline bool body_fills_box(const hm_body_core *core, uint32_t flags) {
     return (core->shape->kind == HM_KIND_RECT) & (core->pose.b == 0) & (core->pose.c == 0) &
-           !(flags & HM_BODY_REPORT_INSIDE);
+           !(flags & (HM_BODY_REPORT_INSIDE | TAG_IGNORES_SOME));
 }
 
 static inline hm_proxy_move proxy_of_body(const hm_world_state *state, uint32_t slot) {

@@ -23,6 +23,10 @@ void hm_state_free(hm_world_state *state) {
     hm_free(state->contact_users);
     hm_free(state->insides.pairs);
     hm_free(state->events);
+    hm_free(state->ignored.pairs);
+    hm_free(state->impacts);
+    hm_free(state->member_contacts);
+    hm_free(state->member_events);
 }
 
 bool hm_state_reserve(hm_world_state *state, uint32_t capacity, hm_error *error) {
@@ -65,11 +69,11 @@ static void push_slot(hm_world_state *state, uint32_t *first, uint32_t slot) {
 }
 
 void hm_release_slot(hm_world_state *state, uint32_t slot) {
-    state->tags[slot].flags = 0;
+    set_body_flags(state, slot, 0);
     state->body_count--;
     /* A slot that has run out of generations is never used again, so that no id comes back. */
     if (state->tags[slot].generation < HM_LAST_GENERATION) {
-        bool in_no_result = state->added[slot / 64] >> slot % 64 & 1;
+        bool in_no_result = slot_was_added(state, slot);
         push_slot(state, in_no_result ? &state->first_free : &state->first_retiring, slot);
     }
 }

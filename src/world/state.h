@@ -11,6 +11,7 @@
 #include "broadphase/proxy.h"
 #include "shape/shape.h"
 #include "world/mover_state.h"
+#include "world/pair_list.h"
 
 /* An id is a slot and then its generation, so ids sort as their slots do. It fits in a double. */
 #define HM_GENERATION_BITS (53 - HM_PROXY_BITS)
@@ -28,10 +29,11 @@ typedef struct {
 
 /* A tag's flags, after the public HM_BODY bits. */
 enum {
-    TAG_KNOWN_FLAGS =
-        HM_BODY_STILL | HM_BODY_FAST | HM_BODY_REPORT_INSIDE | HM_BODY_ONE_WAY | HM_BODY_DISABLED,
+    TAG_KNOWN_FLAGS = HM_BODY_STILL | HM_BODY_FAST | HM_BODY_REPORT_INSIDE | HM_BODY_ONE_WAY |
+                      HM_BODY_DISABLED | HM_BODY_REPORT_MEMBERS,
     TAG_PUBLIC = 0xFF,
     TAG_LIVE = 1 << 8,
+    TAG_IGNORES_SOME = 1 << 11, /* it is, or was, in a pair of `ignored` */
     /* These two are cleared before the call that sets them returns. */
     TAG_IN_BATCH = 1 << 9,  /* hm_world_move has seen this id */
     TAG_LONG_PATH = 1 << 10 /* see long_paths.h */
@@ -74,11 +76,11 @@ typedef struct {
     uint32_t slot;
 } hm_mover_record;
 
-/* Sorted by a and then b. */
+/* The hit of a swept begin. */
 typedef struct {
-    hm_pair *pairs;
-    size_t count, capacity;
-} hm_pair_list;
+    hm_pair pair;
+    hm_hit hit;
+} hm_impact;
 
 #define HM_EVENT_KINDS 4
 
@@ -93,6 +95,8 @@ typedef struct {
     uint32_t first_free;
     uint32_t first_retiring; /* slots that the last results may name, free after the next update */
     bool any_added;
+    uint32_t member_reporters; /* the bodies with HM_BODY_REPORT_MEMBERS */
+    hm_pair_list ignored;      /* those of removed bodies go at the next update */
 
     /* Records that only some bodies have: see records.h. No answer depends on their order. */
     hm_ccd_state *ccd_states;
@@ -109,6 +113,12 @@ typedef struct {
     hm_event *events;
     size_t event_capacity;
     size_t event_starts[HM_EVENT_KINDS + 1];
+    hm_impact *impacts; /* sorted */
+    size_t impact_count, impact_capacity;
+    hm_member_pair *member_contacts; /* sorted */
+    size_t member_contact_count, member_contact_capacity;
+    hm_member_event *member_events; /* the begins, and then the ends */
+    size_t member_begin_count, member_event_count, member_event_capacity;
     uint32_t updates;
 } hm_world_state;
 
@@ -128,6 +138,11 @@ static inline bool id_is_live(const hm_world_state *state, hm_id id) {
     return tag->generation == (id & HM_LAST_GENERATION) && tag->flags & TAG_LIVE;
 }
 
+/* Since the last update. */
+static inline bool slot_was_added(const hm_world_state *state, uint32_t slot) {
+    return state->added[slot / 64] >> slot % 64 & 1;
+}
+
 static inline bool layers_pair(const hm_body_core *a, const hm_body_core *b) {
     return a->layers & ~b->ignores && b->layers & ~a->ignores;
 }
@@ -140,6 +155,12 @@ static inline bool body_is_empty(const hm_body_core *core) {
 /* Makes the next update test the body's pairs again, and not reuse their last results. */
 static inline void mark_changed(hm_world_state *state, uint32_t slot) {
     state->tags[slot].changed_at = (uint16_t)state->updates;
+}
+
+static inline void set_body_flags(hm_world_state *state, uint32_t slot, uint32_t flags) {
+    state->member_reporters -= (state->tags[slot].flags & HM_BODY_REPORT_MEMBERS) != 0;
+    state->member_reporters += (flags & HM_BODY_REPORT_MEMBERS) != 0;
+    state->tags[slot].flags = (uint16_t)flags;
 }
 
 /* The state of a world with no bodies. */

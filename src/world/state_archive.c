@@ -2,20 +2,9 @@
 
 #include "base/alloc.h"
 #include "world/records.h"
-#include "world/state_copy.h"
+#include "world/results_archive.h"
 
 #define LEAST_SLOT_BYTES 14
-#define PAIR_BYTES 16
-#define EVENT_BYTES 57
-
-/* The `next_free` of a slot that has been read, until a list claims it. */
-#define NOT_LISTED (HM_NO_INDEX - 1)
-
-static bool was_added(const hm_world_state *state, uint32_t slot) {
-    return state->added[slot / 64] >> slot % 64 & 1;
-}
-
-/* ---- Bodies ---- */
 
 static void archive_path(hm_archive *archive, hm_world_state *state, uint32_t slot) {
     bool reads = archive_reads(archive);
@@ -74,7 +63,7 @@ static void archive_body(hm_archive *archive, hm_world_state *state, uint32_t sl
     if (archive_reads(archive)) {
         core.shape = hm_shape_retain(shape);
         state->cores[slot] = core;
-        state->tags[slot].flags = (uint16_t)(TAG_LIVE | flags);
+        set_body_flags(state, slot, TAG_LIVE | flags);
         state->links[slot].teleports = teleports;
         state->body_count++;
     }
@@ -89,12 +78,12 @@ static void archive_slot(hm_archive *archive, hm_world_state *state, uint32_t sl
     if (archive_reads(archive)) {
         state->cores[slot] = (hm_body_core){0};
         state->tags[slot] = (hm_body_tag){0};
-        state->links[slot] = (hm_body_links){NOT_LISTED, HM_NO_INDEX, HM_NO_INDEX, 0};
+        state->links[slot] = (hm_body_links){HM_NOT_LISTED, HM_NO_INDEX, HM_NO_INDEX, 0};
         state->slot_count++;
     }
     uint32_t generation = archive_u32(archive, state->tags[slot].generation);
     uint64_t user = archive_u64(archive, state->tags[slot].user);
-    bool added = hm_archive_bool(archive, was_added(state, slot));
+    bool added = hm_archive_bool(archive, slot_was_added(state, slot));
     if (archive_reads(archive)) {
         hm_archive_require(archive, generation >= 1 && generation <= HM_LAST_GENERATION,
                            "an id is out of range");
@@ -116,98 +105,13 @@ static void archive_free_list(hm_archive *archive, hm_world_state *state, uint32
             continue;
         }
         bool is_free = slot < state->slot_count && !(state->tags[slot].flags & TAG_LIVE) &&
-                       state->links[slot].next_free == NOT_LISTED &&
+                       state->links[slot].next_free == HM_NOT_LISTED &&
                        state->tags[slot].generation < HM_LAST_GENERATION;
         if (!hm_archive_require(archive, is_free, "a free id is in use")) {
             return;
         }
         *link = slot;
         state->links[slot].next_free = HM_NO_INDEX;
-    }
-}
-
-/* ---- The last update's results ---- */
-
-/* Whether the last update can have reported the id. It then names the same body at the next. */
-static bool id_was_present(const hm_world_state *state, hm_id id) {
-    uint32_t slot = slot_of_id(id);
-    return id >> HM_GENERATION_BITS < state->slot_count && id_in_slot(state, slot) == id &&
-           !was_added(state, slot) &&
-           (id_is_live(state, id) || state->links[slot].next_free != NOT_LISTED ||
-            state->tags[slot].generation == HM_LAST_GENERATION);
-}
-
-static void archive_pairs(hm_archive *archive, hm_world_state *state, hm_pair_list *list,
-                          bool are_contacts) {
-    bool reads = archive_reads(archive);
-    for (size_t i = 0; i < list->count && !archive->failed; i++) {
-        hm_pair pair = reads ? (hm_pair){0, 0} : list->pairs[i];
-        hm_user_pair users =
-            reads || !are_contacts ? (hm_user_pair){0, 0} : state->contact_users[i];
-        pair.a = archive_u64(archive, pair.a);
-        pair.b = archive_u64(archive, pair.b);
-        if (are_contacts) {
-            users.a = archive_u64(archive, users.a);
-            users.b = archive_u64(archive, users.b);
-        }
-        if (!reads) {
-            continue;
-        }
-        hm_pair last = i > 0 ? list->pairs[i - 1] : (hm_pair){0, 0};
-        bool in_order = (are_contacts ? pair.a < pair.b : pair.a != pair.b) &&
-                        (last.a != pair.a ? last.a < pair.a : last.b < pair.b);
-        hm_archive_require(
-            archive, in_order && id_was_present(state, pair.a) && id_was_present(state, pair.b),
-            "a pair is out of order, or names no body");
-        list->pairs[i] = pair;
-        if (are_contacts) {
-            state->contact_users[i] = users;
-        }
-    }
-}
-
-static hm_event archive_event(hm_archive *archive, hm_event event) {
-    event.a = archive_u64(archive, event.a);
-    event.b = archive_u64(archive, event.b);
-    event.user_a = archive_u64(archive, event.user_a);
-    event.user_b = archive_u64(archive, event.user_b);
-    event.time = hm_archive_double(archive, event.time);
-    event.point = hm_archive_vec(archive, event.point);
-    event.swept = hm_archive_bool(archive, event.swept);
-    return event;
-}
-
-/* The lengths of all the lists come first. */
-static void archive_result_counts(hm_archive *archive, hm_world_state *state) {
-    hm_world_state counts = *state;
-    counts.contacts.count = hm_archive_count(archive, state->contacts.count, 2 * PAIR_BYTES);
-    counts.insides.count = hm_archive_count(archive, state->insides.count, PAIR_BYTES);
-    for (int kind = 0; kind < HM_EVENT_KINDS; kind++) {
-        size_t count = state->event_starts[kind + 1] - state->event_starts[kind];
-        counts.event_starts[kind + 1] =
-            counts.event_starts[kind] + hm_archive_count(archive, count, EVENT_BYTES);
-    }
-    if (archive_reads(archive) && !archive->failed &&
-        hm_archive_succeeded(archive,
-                             hm_state_reserve_lists(state, &counts, false, archive->error))) {
-        state->contacts.count = counts.contacts.count;
-        state->insides.count = counts.insides.count;
-        for (int kind = 0; kind <= HM_EVENT_KINDS; kind++) {
-            state->event_starts[kind] = counts.event_starts[kind];
-        }
-    }
-}
-
-static void archive_results(hm_archive *archive, hm_world_state *state) {
-    archive_result_counts(archive, state);
-    archive_pairs(archive, state, &state->contacts, true);
-    archive_pairs(archive, state, &state->insides, false);
-    for (size_t i = 0; i < state->event_starts[HM_EVENT_KINDS] && !archive->failed; i++) {
-        if (archive_reads(archive)) {
-            state->events[i] = archive_event(archive, (hm_event){0});
-        } else {
-            archive_event(archive, state->events[i]);
-        }
     }
 }
 
@@ -222,6 +126,6 @@ void hm_archive_state(hm_archive *archive, hm_world *world, const hm_shape_table
     }
     /* Results may name retiring slots but not free ones, so they are checked between the lists. */
     archive_free_list(archive, state, &state->first_retiring);
-    archive_results(archive, state);
+    hm_archive_results(archive, state);
     archive_free_list(archive, state, &state->first_free);
 }

@@ -24,6 +24,10 @@ static const state_list state_lists[] = {
     STATE_LIST(contact_users, contacts.count, contacts.capacity, true),
     STATE_LIST(contacts.pairs, contacts.count, contacts.capacity, false),
     STATE_LIST(insides.pairs, insides.count, insides.capacity, false),
+    STATE_LIST(ignored.pairs, ignored.count, ignored.capacity, false),
+    STATE_LIST(impacts, impact_count, impact_capacity, false),
+    STATE_LIST(member_contacts, member_contact_count, member_contact_capacity, false),
+    STATE_LIST(member_events, member_event_count, member_event_capacity, false),
     STATE_LIST(events, event_starts[HM_EVENT_KINDS], event_capacity, false),
 };
 

@@ -3,7 +3,9 @@
 #include "world/ccd.h"
 #include "world/contacts.h"
 #include "world/events.h"
+#include "world/ignored_pairs.h"
 #include "world/long_paths.h"
+#include "world/member_contacts.h"
 
 bool hm_world_update(hm_world *world, hm_error *error) {
     if (!hm_check_given(world, "world", error)) {
@@ -15,9 +17,12 @@ bool hm_world_update(hm_world *world, hm_error *error) {
                     hm_broadphase_rebuild(world->long_paths.broadphase, error) &&
                     hm_find_contacts(world, &found, error);
     hm_clear_long_paths(world);
-    if (!searched || !hm_publish_results(world, &found, error)) {
+    if (!searched || !hm_find_member_contacts(world, &found, error) ||
+        !hm_publish_results(world, &found, error)) {
         return false;
     }
+    hm_publish_member_contacts(world);
+    hm_prune_ignored_pairs(&world->state);
     hm_restart_all_paths(&world->state);
     hm_recycle_slots(&world->state);
     world->state.updates++;

@@ -55,6 +55,7 @@ void hm_world_free(hm_world *world) {
     hm_free(world->scratch.bytes);
     hm_shape_set_free(&world->changing);
     hm_free(world->restored.items);
+    hm_free(world->found_members.items);
     hm_free(world);
 }
 
@@ -63,6 +64,11 @@ bool hm_check_body(const hm_world *world, hm_id id, hm_error *error) {
            (id_is_live(&world->state, id) ||
             hm_fail(error, HM_ERROR_STALE_ID, "id %llu is no body in this world, or was removed",
                     (unsigned long long)id));
+}
+
+bool hm_check_two_bodies(const hm_world *world, hm_id a, hm_id b, hm_error *error) {
+    return hm_check_body(world, a, error) && hm_check_body(world, b, error) &&
+           (a != b || hm_fail(error, HM_ERROR_ARGUMENT, "a and b are the same body"));
 }
 
 bool hm_world_reserve(hm_world *world, size_t count, hm_error *error) {

@@ -19,6 +19,18 @@ typedef struct {
     size_t count, capacity;
 } hm_restored_regions;
 
+/* Two members that an update found in contact, or meeting on the way, or both. */
+typedef struct {
+    hm_member_pair pair;
+    hm_hit hit;
+    bool in_contact, swept;
+} hm_found_members;
+
+typedef struct {
+    hm_found_members *items;
+    size_t count, capacity;
+} hm_found_members_list;
+
 struct hm_world {
     hm_world_state state;
 
@@ -28,6 +40,7 @@ struct hm_world {
     hm_scratch scratch;
     hm_shape_set changing; /* where a save or checksum lists the shapes that may change */
     hm_restored_regions restored;
+    hm_found_members_list found_members;
 
     hm_thread_pool *pool;
     size_t max_pairs;
@@ -36,6 +49,8 @@ struct hm_world {
 
 /* Reports a NULL world, or an id that is not one of its bodies. */
 bool hm_check_body(const hm_world *world, hm_id id, hm_error *error);
+/* The same for two, which must differ. */
+bool hm_check_two_bodies(const hm_world *world, hm_id a, hm_id b, hm_error *error);
 /* Allocates for at least `count` slots, in the state and the broad phase. */
 bool hm_world_reserve(hm_world *world, size_t count, hm_error *error);
 

@@ -63,7 +63,7 @@ static hm_shape *level_new(void) {
 hm_world *game_new(void) {
     hm_world *world = hm_world_new(NULL, NULL);
     add_to_game(world, level_new(), hm_pose_at(0, 0),
-                (hm_body_options){.flags = HM_BODY_STILL, .user = LEVEL});
+                (hm_body_options){.flags = HM_BODY_STILL | HM_BODY_REPORT_MEMBERS, .user = LEVEL});
     add_to_game(world, hm_rect(0, 0, 60, 4, NULL), hm_pose_at(230, 60),
                 (hm_body_options){.user = LIFT});
     add_to_game(
@@ -141,6 +141,14 @@ static void digest_results(const hm_world *world, hm_archive *digest) {
         for (size_t i = 0; i < count; i++) {
             archive_u64(digest, events[i].a * 3 + events[i].b + events[i].user_a);
             hm_archive_vec(digest, vec_scale(events[i].point, events[i].time));
+            hm_contact contact = {0};
+            hm_world_contact(world, events[i].a, events[i].b, &contact, NULL);
+            hm_archive_vec(digest, vec_scale(contact.normal, contact.member_a + contact.depth));
+        }
+        const hm_member_event *member_events = hm_world_member_events(world, kind, &count);
+        for (size_t i = 0; i < count; i++) {
+            archive_u64(digest, member_events[i].b * 3 + (uint64_t)member_events[i].member_a);
+            hm_archive_vec(digest, member_events[i].normal);
         }
     }
 }
