@@ -39,7 +39,7 @@ target_include_directories(hitmask PRIVATE src)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # GCC pairs an hm_vec's two registers by way of the stack, which stalls every call that takes one.
   set(geometry_sources ${core_sources})
-  set(scalar_names "convex_[a-z_]*|measures|dispatch|rect_sweep|grid_ray|ray_entry|mask_ray")
+  set(scalar_names "convex_[a-z_]*|measures|dispatch|rect_sweep|grid_ray|ray_entry|mask_ray|ccd|contacts|path")
   list(FILTER geometry_sources INCLUDE REGEX "/src/(convex/[^/]*|[a-z]*/(${scalar_names})\\.c)$")
   set_source_files_properties(${geometry_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()

@@ -9,6 +9,7 @@
 
 /* A thread gathers up to this many dirty proxies before it takes the lock. */
 #define DIRTY_BATCH 256U
+#define PROXY_PREFETCH 16U
 
 hm_broadphase *hm_broadphase_new(hm_thread_pool *pool, hm_scratch *scratch, hm_error *error) {
     hm_broadphase *broadphase = hm_alloc_zeroed(1, sizeof *broadphase, error);
@@ -92,6 +93,9 @@ void hm_broadphase_move(hm_broadphase *broadphase, const hm_proxy_move *moves, s
         uint32_t dirty[DIRTY_BATCH];
         uint32_t dirty_count = 0;
         for (size_t end = count - i < DIRTY_BATCH ? count : i + DIRTY_BATCH; i < end; i++) {
+            if (i + PROXY_PREFETCH < count) {
+                HM_PREFETCH(&boxes[moves[i + PROXY_PREFETCH].proxy]);
+            }
             uint32_t proxy = moves[i].proxy;
             uint32_t flags = statuses[proxy].flags;
             dirty[dirty_count] = proxy;

@@ -8,7 +8,8 @@
 #define CCD_ROTATION_TOLERANCE 1e-3
 /* How far a body that ends on a line is followed past it, as a part of its move. */
 #define LINE_OVERRUN 0x1p-10
-#define FAST_PROXY_BATCH 128U
+#define FAST_PROXY_BATCH 256U
+#define FAST_BODY_PREFETCH 16U
 
 /* The box round a path that is not straight, and its move if it has just one leg. */
 static HM_NOINLINE hm_aabb box_of_bent_path(const hm_world_state *state, uint32_t slot,
@@ -19,21 +20,25 @@ static HM_NOINLINE hm_aabb box_of_bent_path(const hm_world_state *state, uint32_
     return hm_path_box(&path, state->cores[slot].shape);
 }
 
-static inline bool enlarge_proxy(hm_world *world, hm_proxy_move *proxy, hm_error *error) {
-    const hm_body_core *core = &world->state.cores[proxy->proxy];
-    const hm_pose *start = straight_path_start(&world->state, proxy->proxy);
-    if (fbox_is_none(proxy->box) || (start && pose_equal(start, &core->pose))) {
+/* Writes a fast body's proxy, and returns false if its path is long and could not be listed. */
+static inline bool enlarge_proxy(hm_world *world, const hm_ccd_state *ccd, hm_proxy_move *proxy,
+                                 hm_error *error) {
+    const hm_body_core *core = &world->state.cores[ccd->slot];
+    bool straight = path_is_straight(ccd, &core->pose);
+    hm_vec move = vec_sub(pose_origin(&core->pose), pose_origin(&ccd->start));
+    if (body_is_empty(core) || (straight && vec_equal(move, vec(0, 0)))) {
+        *proxy = proxy_of_body(&world->state, ccd->slot);
         return true;
     }
-    hm_vec move = start ? vec_sub(pose_origin(&core->pose), pose_origin(start)) : vec(0, 0);
-    hm_aabb rest = start ? pose_box(start, core->shape->box)
-                         : box_of_bent_path(&world->state, proxy->proxy, &move);
-    hm_fbox box = fbox_union(proxy->box, fbox_around(rest));
-    if (hm_path_is_long(world, proxy->proxy, proxy->box, move)) {
-        return hm_add_long_path(world, proxy->proxy, box, error);
+    hm_aabb end = pose_box(&core->pose, core->shape->box);
+    hm_aabb rest = straight ? (hm_aabb){vec_sub(end.min, move), vec_sub(end.max, move)}
+                            : box_of_bent_path(&world->state, ccd->slot, &move);
+    hm_fbox box = fbox_around(aabb_union(end, rest));
+    if (path_is_long(world, ccd->slot, aabb_size(end), move)) {
+        *proxy = proxy_of_body(&world->state, ccd->slot);
+        return hm_add_long_path(world, ccd->slot, box, error);
     }
-    proxy->box = box;
-    proxy->fills_box = false;
+    *proxy = (hm_proxy_move){.box = box, .proxy = ccd->slot};
     return true;
 }
 
@@ -43,8 +48,11 @@ bool hm_enlarge_fast_proxies(hm_world *world, hm_error *error) {
         hm_proxy_move moves[FAST_PROXY_BATCH];
         size_t count = 0;
         for (; i < state->ccd_count && count < FAST_PROXY_BATCH; i++) {
-            moves[count] = proxy_of_body(state, state->ccd_states[i].slot);
-            if (!enlarge_proxy(world, &moves[count++], error)) {
+            if (i + FAST_BODY_PREFETCH < state->ccd_count) {
+                prefetch_body(state->cores, state->tags,
+                              state->ccd_states[i + FAST_BODY_PREFETCH].slot);
+            }
+            if (!enlarge_proxy(world, &state->ccd_states[i], &moves[count++], error)) {
                 return false;
             }
         }

@@ -103,10 +103,8 @@ static bool store_keys(contact_search *search, const key_batch *batch) {
     return wanted;
 }
 
-HM_ALWAYS_INLINE void prefetch_body(const hm_world_state *state, uint32_t slot) {
-    HM_PREFETCH(&state->cores[slot].pose);
-    HM_PREFETCH(&state->cores[slot].ignores);
-    HM_PREFETCH(&state->tags[slot]);
+HM_ALWAYS_INLINE void prefetch_candidate(const hm_world_state *state, uint32_t slot) {
+    prefetch_body(state->cores, state->tags, slot);
     if (state->ccd_count > 0) {
         HM_PREFETCH(&state->links[slot]);
     }
@@ -132,8 +130,8 @@ static bool test_pairs(void *context, const hm_pair_batch *pairs) {
     }
     for (size_t i = 0; i < pairs->candidate_count + CANDIDATE_PREFETCH; i++) {
         if (i < pairs->candidate_count) {
-            prefetch_body(&search->world->state, pairs->candidates[i].a);
-            prefetch_body(&search->world->state, pairs->candidates[i].b);
+            prefetch_candidate(&search->world->state, pairs->candidates[i].a);
+            prefetch_candidate(&search->world->state, pairs->candidates[i].b);
         }
         size_t halfway = i - CANDIDATE_PREFETCH / 2;
         if (search->world->state.ccd_count > 0 && halfway < pairs->candidate_count) {

@@ -2,17 +2,8 @@
 
 #include "base/alloc.h"
 
-/* A path is long if it spans this many body sizes along both axes. */
-#define LONG_PATH_SIZES 4
 /* The paths in one thread's job. */
 #define LONG_PATH_CHUNK 32U
-
-bool hm_path_is_long(const hm_world *world, uint32_t slot, hm_fbox box, hm_vec move) {
-    double span = min_of(fabs(move.x), fabs(move.y)) / LONG_PATH_SIZES;
-    return span > greater_float(box.max_x - box.min_x, box.max_y - box.min_y) &&
-           !(world->state.tags[slot].flags & (HM_BODY_STILL | HM_BODY_DISABLED)) &&
-           span > hm_broadphase_typical_size(world->broadphase, ~world->state.cores[slot].ignores);
-}
 
 bool hm_add_long_path(hm_world *world, uint32_t slot, hm_fbox path_box, hm_error *error) {
     hm_long_paths *paths = &world->long_paths;

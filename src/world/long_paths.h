@@ -9,9 +9,17 @@
 #include "world/path.h"
 #include "world/world.h"
 
-/* Whether a fast body's path is worth a query of its own. It must have one leg, with this move,
- * and `box` is round the body's current pose. */
-bool hm_path_is_long(const hm_world *world, uint32_t slot, hm_fbox box, hm_vec move);
+/* A path is long if it spans this many body sizes along both axes: its own, and its targets'. */
+#define LONG_PATH_SIZES 4
+
+/* Whether a path of one leg is worth a query of its own. `size` is of the body's box. */
+static inline bool path_is_long(const hm_world *world, uint32_t slot, hm_vec size, hm_vec move) {
+    double span = min_of(fabs(move.x), fabs(move.y)) / LONG_PATH_SIZES;
+    return span > max_of(size.x, size.y) &&
+           !(world->state.tags[slot].flags & (HM_BODY_STILL | HM_BODY_DISABLED)) &&
+           span > hm_broadphase_typical_size(world->broadphase, ~world->state.cores[slot].ignores);
+}
+
 /* Lists the body, and gives it TAG_LONG_PATH. */
 bool hm_add_long_path(hm_world *world, uint32_t slot, hm_fbox path_box, hm_error *error);
 /* At the end of every update, even one that failed. */

@@ -9,8 +9,10 @@
 #include <immintrin.h>
 #endif
 
-/* How many bodies ahead a batch prefetches shapes, which lie wherever they were allocated. */
-#define MOVE_PREFETCH 16
+/* How many moves ahead a batch prefetches a body, and then the shape that it points to. Slots are
+ * in no order once bodies have come and gone. */
+#define BODY_PREFETCH 32
+#define SHAPE_PREFETCH 16
 /* The moves in one thread's job. */
 #define MOVE_CHUNK 4096U
 #define MOST_MOVES ((size_t)INT32_MAX)
@@ -133,8 +135,9 @@ HM_ALWAYS_INLINE void pose_bodies(const move_batch *batch, uint32_t from, uint32
         hm_proxy_move moves[MOVE_BATCH];
         size_t count = 0;
         for (; i < to && count < MOVE_BATCH; i++) {
-            if (i + MOVE_PREFETCH < to) {
-                const hm_shape *coming = cores[slot_of_id(ids[i + MOVE_PREFETCH])].shape;
+            if (i + BODY_PREFETCH < to) {
+                prefetch_body(cores, tags, slot_of_id(ids[i + BODY_PREFETCH]));
+                const hm_shape *coming = cores[slot_of_id(ids[i + SHAPE_PREFETCH])].shape;
                 HM_PREFETCH(coming);
                 HM_PREFETCH(&coming->box.max.y);
             }

@@ -20,16 +20,19 @@ static inline bool same_linear_part(const hm_pose *a, const hm_pose *b) {
     return a->a == b->a && a->b == b->b && a->c == b->c && a->d == b->d;
 }
 
-/* The usual case, which needs no hm_path: the pose from which a body came in a straight line with
- * no turn. NULL for any other path. */
+/* The usual case, which needs no hm_path: a body came to its pose in one line, with no turn. */
+static inline bool path_is_straight(const hm_ccd_state *ccd, const hm_pose *pose) {
+    return ccd->waypoints_index == HM_NO_INDEX && same_linear_part(&ccd->start, pose);
+}
+
+/* Where a body's path starts, or NULL unless it is straight. */
 static inline const hm_pose *straight_path_start(const hm_world_state *state, uint32_t slot) {
     const hm_pose *pose = &state->cores[slot].pose;
     if (!(state->tags[slot].flags & HM_BODY_FAST)) {
         return pose;
     }
     const hm_ccd_state *ccd = &state->ccd_states[state->links[slot].ccd_index];
-    return ccd->waypoints_index == HM_NO_INDEX && same_linear_part(&ccd->start, pose) ? &ccd->start
-                                                                                      : NULL;
+    return path_is_straight(ccd, pose) ? &ccd->start : NULL;
 }
 
 /* A quick test, before paths with turns are worked out. False if two bodies certainly stay apart.

@@ -152,6 +152,13 @@ static inline bool body_is_empty(const hm_body_core *core) {
     return aabb_is_none(core->shape->box) || !pose_has_area(&core->pose);
 }
 
+HM_ALWAYS_INLINE void prefetch_body(const hm_body_core *cores, const hm_body_tag *tags,
+                                    uint32_t slot) {
+    HM_PREFETCH(&cores[slot].pose);
+    HM_PREFETCH(&cores[slot].ignores);
+    HM_PREFETCH(&tags[slot]);
+}
+
 /* Makes the next update test the body's pairs again, and not reuse their last results. */
 static inline void mark_changed(hm_world_state *state, uint32_t slot) {
     state->tags[slot].changed_at = (uint16_t)state->updates;
