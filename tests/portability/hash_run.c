@@ -187,6 +187,9 @@ static void run_queries(void) {
             mix(hm_intersects(sides[0][i], &poses[0][i], sides[1][i], &poses[1][i]));
         }
         measure_pair(sides[0][0], &poses[0][0], sides[1][0], &poses[1][0]);
+        hm_vec point = {0, 0};
+        hm_shared_point(sides[0][1], &poses[0][1], sides[1][1], &poses[1][1], &point, &error);
+        mix_vec(point);
     }
 }
 
@@ -242,6 +245,15 @@ static void mix_world_results(const hm_world *world) {
             mix(events[i].user_a * BODIES + events[i].user_b);
             mix_number(events[i].time);
             mix_vec(events[i].point);
+            hm_contact contact = {0};
+            mix(i < 20 && hm_world_contact(world, events[i].a, events[i].b, &contact, &error));
+            mix_vec(contact.point);
+            mix_number(contact.depth);
+        }
+        const hm_member_event *member_events = hm_world_member_events(world, kind, &count);
+        for (size_t i = 0; i < count; i++) {
+            mix((uint64_t)(member_events[i].member_a * BODIES + member_events[i].member_b));
+            mix_vec(member_events[i].normal);
         }
     }
 }
@@ -302,7 +314,8 @@ static void run_rollback(hm_world *world) {
 static void run_world(void) {
     static hm_id ids[BODIES];
     static hm_pose poses[BODIES];
-    const uint32_t flags[16] = {HM_BODY_STILL, HM_BODY_FAST, HM_BODY_REPORT_INSIDE, HM_BODY_STILL};
+    const uint32_t flags[16] = {HM_BODY_STILL, HM_BODY_FAST, HM_BODY_REPORT_INSIDE, HM_BODY_STILL,
+                                HM_BODY_REPORT_MEMBERS};
     hm_world *world = hm_world_new(&(hm_world_options){.threads = 2}, &error);
     require(world);
     for (int i = 0; i < BODIES; i++) {
@@ -312,7 +325,8 @@ static void run_world(void) {
                                    .user = (uint64_t)i};
         poses[i] = draw_pose(500);
         ids[i] = hm_world_add(world, shapes[i % 23], &poses[i], &options, &error);
-        require(ids[i]);
+        require(ids[i] &&
+                (i % 5 != 4 || hm_world_ignore_pair(world, ids[i], ids[i - 3], true, &error)));
     }
     for (int frame = 0; frame < 30; frame++) {
         for (int i = 0; i < BODIES; i++) {

@@ -3,7 +3,7 @@
 #include "base/archive.h"
 #include "world/world.h"
 
-/* A body's role is its user value. */
+/* A body's role is its user value. The first three are also their bodies' slots. */
 enum {
     LEVEL,
     LIFT,
@@ -167,11 +167,12 @@ uint64_t game_frame(hm_world *world, uint64_t seed) {
         }
     }
     while (roll_chance(&d, 0.4)) {
-        archive_u64(
-            &digest,
-            add_to_game(
-                world, hm_circle(0, 0, 1.5, NULL), hm_pose_at(roll(&d, 0, 300), -10),
-                (hm_body_options){.flags = HM_BODY_FAST, .layers = SHOT_LAYER, .user = SHOT}));
+        hm_id shot = add_to_game(
+            world, hm_circle(0, 0, 1.5, NULL), hm_pose_at(roll(&d, 0, 300), -10),
+            (hm_body_options){.flags = HM_BODY_FAST, .layers = SHOT_LAYER, .user = SHOT});
+        assert_true(hm_world_ignore_pair(world, shot, id_in_slot(&world->state, ZONE),
+                                         roll_chance(&d, 0.5), NULL));
+        archive_u64(&digest, shot);
     }
     for (uint32_t slot = 0; slot < world->state.slot_count; slot++) {
         hm_id id = id_in_slot(&world->state, slot);
