@@ -16,6 +16,7 @@ typedef struct {
     bool crossed; /* it came in through `side`; else it was inside at the start */
     int32_t member;
     hm_vec side[2]; /* the ends of a side of one pixel, cell or polygon */
+    hm_vec normal;  /* of that side: outward, and of length 1 */
 } hm_ray_entry;
 
 bool hm_mask_ray_entry(const hm_mask *mask, const hm_ray_span *span, hm_ray_entry *entry);
@@ -52,6 +53,7 @@ static inline void set_entry_side(hm_ray_entry *entry, hm_aabb box, const ray_ax
                                   const ray_axis *y, bool through_x) {
     /* Indexing, because branches here could not be predicted. */
     const hm_vec corners[2] = {box.max, box.min};
+    entry->normal = vec(through_x * (1 - 2 * x->forward), !through_x * (1 - 2 * y->forward));
     entry->side[0] = vec(corners[x->forward].x, corners[y->forward].y);
     entry->side[1] = vec(corners[x->forward ^ !through_x].x, corners[y->forward ^ through_x].y);
 }

@@ -112,8 +112,7 @@ fast_answer hm_convex_grid_meet(const hm_leaf_questions *ask, const hm_placed *a
     if (!map_into_grid(&meeting.convex, a->pose, b->pose)) {
         return FAST_DECLINED;
     }
-    hm_aabb box = pose_box(&meeting.convex.map, a->shape->box);
-    if (grid_is_clear_in(b->shape, rect_grown(&meeting.convex, box, 2))) {
+    if (grid_is_clear_in(b->shape, rough_box_in_grid(&meeting.convex, a->shape))) {
         return FAST_NO;
     }
     meeting.ask = ask;

@@ -244,7 +244,7 @@ fast_answer hm_convex_grid_sweep(const hm_leaf_questions *ask, const hm_placed *
         return FAST_DECLINED;
     }
     sweep.moving.move = vector_into_grid(b->pose, move);
-    hm_aabb box = rect_grown(convex, pose_box(&convex->map, a->shape->box), 2);
+    hm_aabb box = rough_box_in_grid(convex, a->shape);
     if (aabb_is_none(b->shape->box) ||
         grid_is_clear_in(b->shape, box_swept(box, vec(0, 0), sweep.moving.move))) {
         return FAST_NO;

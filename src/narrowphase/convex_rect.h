@@ -33,8 +33,12 @@ typedef struct {
 /* Sets only `map` and `touch`. False if the poses are beyond the fast paths. */
 HM_ALWAYS_INLINE bool map_into_grid(convex_in_grid *convex, const hm_pose *pose,
                                     const hm_pose *grid_pose) {
-    convex->map = pose_only_moves(grid_pose) ? pose_moved(pose, vec_negate(pose_origin(grid_pose)))
-                                             : pose_relative(pose, grid_pose);
+    if (pose_only_moves(grid_pose)) {
+        convex->map = pose_moved(pose, vec_negate(pose_origin(grid_pose)));
+        convex->touch = vec(HM_TOUCH, HM_TOUCH);
+        return pose_has_area(pose);
+    }
+    convex->map = pose_relative(pose, grid_pose);
     return touch_in_grid(grid_pose, &convex->touch) && pose_has_area(pose);
 }
 
@@ -51,6 +55,15 @@ static inline hm_vec point_clamped(hm_vec point, hm_aabb box) {
 HM_ALWAYS_INLINE hm_aabb rect_grown(const convex_in_grid *convex, hm_aabb rect, double touches) {
     hm_vec margin = vec_scale(convex->touch, touches);
     return (hm_aabb){vec_sub(rect.min, margin), vec_add(rect.max, margin)};
+}
+
+/* Holds the shape and what touches it. Only `map` and `touch` need be set. */
+HM_ALWAYS_INLINE hm_aabb rough_box_in_grid(const convex_in_grid *convex, const hm_shape *shape) {
+    const hm_pose *map = &convex->map;
+    hm_aabb box = pose_only_moves(map) ? (hm_aabb){vec_add(shape->box.min, pose_origin(map)),
+                                                   vec_add(shape->box.max, pose_origin(map))}
+                                       : pose_box(map, shape->box);
+    return rect_grown(convex, box, 2);
 }
 
 HM_ALWAYS_INLINE hm_aabb rect_from(hm_aabb rect, hm_vec origin) {

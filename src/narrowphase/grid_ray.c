@@ -41,13 +41,12 @@ HM_ALWAYS_INLINE bool entry_is_clear_cut(const paired_ray *ray, const hm_ray_ent
     if (!entry->crossed) {
         return false;
     }
-    hm_vec along = vec_sub(entry->side[1], entry->side[0]);
     double first = vec_cross(ray->move, vec_sub(entry->side[0], ray->from));
     double second = vec_cross(ray->move, vec_sub(entry->side[1], ray->from));
     double margin = RAY_WELL_AWAY * fabs(vec_cross(ray->move, ray->aside));
-    return min_of(first, second) < -margin && max_of(first, second) > margin &&
-           (1 - ray->hair - entry->time) * fabs(vec_cross(along, ray->move)) >
-               2 * fabs(vec_cross(along, ray->aside));
+    return first * second < 0 && min_of(fabs(first), fabs(second)) > margin &&
+           (entry->time + ray->hair - 1) * vec_dot(entry->normal, ray->move) >
+               2 * fabs(vec_dot(entry->normal, ray->aside));
 }
 
 /* For a ray with both sides inside at about its start. Unless they stay inside, it may be leaving a
@@ -95,16 +94,23 @@ HM_NOINLINE static fast_answer find_joint_entry(const paired_ray *ray, hm_ray_en
 
 fast_answer hm_grid_ray(hm_vec from, hm_vec move, const hm_placed *ground, hm_hit *hit) {
     const hm_pose *pose = ground->pose;
-    hm_vec touch;
     double length = fabs(move.x) + fabs(move.y);
-    if (!touch_in_grid(pose, &touch) || length < 2 * RAY_WELL_AWAY * RAY_HAIR ||
-        aabb_is_none(ground->shape->box)) {
+    if (length < 2 * RAY_WELL_AWAY * RAY_HAIR || aabb_is_none(ground->shape->box)) {
         return FAST_DECLINED;
     }
     double hair = RAY_HAIR / length;
-    paired_ray ray = {ground, vector_into_grid(pose, vec_sub(from, pose_origin(pose))),
-                      vector_into_grid(pose, move),
-                      vector_into_grid(pose, vec_scale(vec_turn_left(move), hair)), hair};
+    paired_ray ray = {ground, vec_sub(from, pose_origin(pose)), move,
+                      vec_scale(vec_turn_left(move), hair), hair};
+    hm_vec touch = {HM_TOUCH, HM_TOUCH};
+    bool only_moved = pose_only_moves(pose);
+    if (!only_moved) {
+        if (!touch_in_grid(pose, &touch)) {
+            return FAST_DECLINED;
+        }
+        ray.from = vector_into_grid(pose, ray.from);
+        ray.move = vector_into_grid(pose, ray.move);
+        ray.aside = vector_into_grid(pose, ray.aside);
+    }
     if (!touch_is_resolved(ground->shape, touch, aabb_with(ground->shape->box, ray.from))) {
         return FAST_DECLINED;
     }
@@ -116,11 +122,9 @@ fast_answer hm_grid_ray(hm_vec from, hm_vec move, const hm_placed *ground, hm_hi
     if (answer != FAST_YES) {
         return answer;
     }
-    hm_vec across = vec_turn_left(vec_sub(entry.side[1], entry.side[0]));
-    across = across.x == 0 ? vec(0, 1) : across.y == 0 ? vec(1, 0) : across;
-    double closing = vec_dot(across, ray.move);
-    double time = vec_dot(across, vec_sub(entry.side[0], ray.from)) / closing;
-    hm_vec normal = normal_into_world(pose, vec_scale(across, -copysign(1, closing)));
+    double time =
+        vec_dot(entry.normal, vec_sub(entry.side[0], ray.from)) / vec_dot(entry.normal, ray.move);
+    hm_vec normal = only_moved ? entry.normal : normal_into_world(pose, entry.normal);
     double start_depth = time * vec_dot(normal, move);
     double end_depth = start_depth - vec_dot(normal, move);
     if (start_depth > (ground->shape->has_thin ? -HM_TOUCH : SURELY_TOUCHING * HM_TOUCH) ||

@@ -17,10 +17,6 @@
 /* How far a line at constant x or y moves, to move HM_TOUCH in the world. False for a pose that is
  * beyond the fast paths. */
 HM_ALWAYS_INLINE bool touch_in_grid(const hm_pose *pose, hm_vec *touch) {
-    *touch = vec(HM_TOUCH, HM_TOUCH);
-    if (pose_only_moves(pose)) {
-        return true;
-    }
     double per_length = HM_TOUCH / fabs(pose_determinant(pose));
     *touch = vec(per_length * vec_length(vec(pose->c, pose->d)),
                  per_length * vec_length(vec(pose->a, pose->b)));
@@ -48,9 +44,6 @@ HM_ALWAYS_INLINE hm_vec vector_into_grid(const hm_pose *pose, hm_vec v) {
 HM_ALWAYS_INLINE hm_vec normal_into_world(const hm_pose *pose, hm_vec normal) {
     hm_vec mapped = {pose->d * normal.x - pose->b * normal.y,
                      pose->a * normal.y - pose->c * normal.x};
-    if (vec_dot(mapped, mapped) == 1 && pose_determinant(pose) > 0) {
-        return vec_add(mapped, vec(0, 0));
-    }
     double length = copysign(vec_length(mapped), pose_determinant(pose));
     return vec(mapped.x / length + 0.0, mapped.y / length + 0.0);
 }

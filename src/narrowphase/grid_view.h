@@ -44,13 +44,19 @@ static inline hm_aabb box_in_cells(const hm_tile_grid *grid, hm_aabb box) {
         {(box.max.x - grid->origin.x) * scale.x, (box.max.y - grid->origin.y) * scale.y}};
 }
 
-/* The cells whose tiles may meet a box. */
-static inline hm_grid_range cells_near_box(const hm_tile_grid *grid, hm_aabb box) {
+/* Grown to meet the cell of every tile that meets it. */
+static inline hm_aabb box_with_spill(const hm_tile_grid *grid, hm_aabb box) {
     if (grid->spills) {
         box.min = vec_sub(box.min, vec_sub(grid->tile_bounds.max, grid->cell_size));
         box.max = vec_sub(box.max, grid->tile_bounds.min);
     }
-    return range_of_box(box_in_cells(grid, box), range_of_bitmap(&grid->occupied));
+    return box;
+}
+
+/* The cells whose tiles may meet a box. */
+static inline hm_grid_range cells_near_box(const hm_tile_grid *grid, hm_aabb box) {
+    return range_of_box(box_in_cells(grid, box_with_spill(grid, box)),
+                        range_of_bitmap(&grid->occupied));
 }
 
 /* The bits of a strip's word that are columns of the range. The strip must meet the range. */

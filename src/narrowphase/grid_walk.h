@@ -57,13 +57,13 @@ HM_ALWAYS_INLINE bool walk_strip(strip_part part, hm_vec origin, hm_vec size, in
     return true;
 }
 
-/* The cells of a level 1 block that hold a solid square and meet the part, which is within it. */
-static inline uint64_t solid_cells_of_part(const hm_bitmap *bitmap, strip_part part) {
-    uint64_t any = bitmap->blocks[0][(part.top >> 6) * bitmap->strip_count + (part.left >> 6)].any;
-    uint64_t columns =
-        0xFFU << (lowest_bit(part.columns) >> 3) & 0xFFU >> (7 - (highest_bit(part.columns) >> 3));
-    return any & columns * 0x0101010101010101U & UINT64_MAX << (part.top & 56) &
-           UINT64_MAX >> (56 - ((part.bottom - 1) & 56));
+/* The cells of a level 1 block that hold a solid square and meet a range, which is within it. */
+HM_ALWAYS_INLINE uint64_t solid_cells_in_block(const hm_bitmap *bitmap, hm_grid_range range) {
+    uint64_t any =
+        bitmap->blocks[0][(range.top >> 6) * bitmap->strip_count + (range.left >> 6)].any;
+    uint64_t columns = (2U << ((range.right - 1) >> 3 & 7)) - (1U << (range.left >> 3 & 7));
+    return any & columns * 0x0101010101010101U & UINT64_MAX << (range.top & 56) &
+           UINT64_MAX >> (56 - ((range.bottom - 1) & 56));
 }
 
 static inline int64_t blocks_in_range(hm_grid_range range) {
@@ -81,7 +81,9 @@ HM_ALWAYS_INLINE bool walk_bitmap(const hm_bitmap *bitmap, hm_grid_range range, 
         for (int32_t top = range.top & ~63; top < range.bottom; top += 64) {
             part.top = max_int(top, range.top);
             part.bottom = min_int(top + 64, range.bottom);
-            uint64_t cells = solid_cells_of_part(bitmap, part);
+            uint64_t cells = solid_cells_in_block(
+                bitmap, (hm_grid_range){max_int(left, range.left), part.top,
+                                        min_int(left + 64, range.right), part.bottom});
             if (!cells) {
                 continue;
             }
@@ -176,39 +178,44 @@ HM_ALWAYS_INLINE walk_outcome walk_grid(const hm_placed *ground, hm_aabb box, gr
                : WALK_STOPPED;
 }
 
-/* 1 if the aligned 8 × 8 pixels round (x, y) have a solid one, else 0. */
-static inline uint64_t bitmap_any_near(const hm_bitmap *bitmap, int32_t x, int32_t y) {
-    return bitmap->blocks[0][(y >> 6) * bitmap->strip_count + (x >> 6)].any >>
-               ((y & 56) | (x >> 3 & 7)) &
-           1;
+/* Whether any aligned 8 × 8 squares that meet the range have a solid one. */
+HM_ALWAYS_INLINE bool any_solid_cell(const hm_bitmap *bitmap, hm_grid_range range) {
+    if (HM_LIKELY(((range.left ^ (range.right - 1)) | (range.top ^ (range.bottom - 1))) < 64)) {
+        return solid_cells_in_block(bitmap, range) != 0;
+    }
+    uint64_t cells = 0;
+    for (int32_t top = range.top; top < range.bottom; top = (top | 63) + 1) {
+        for (int32_t left = range.left; left < range.right; left = (left | 63) + 1) {
+            cells |= solid_cells_in_block(
+                bitmap, (hm_grid_range){left, top, min_int((left | 63) + 1, range.right),
+                                        min_int((top | 63) + 1, range.bottom)});
+        }
+    }
+    return cells != 0;
 }
 
 /* A quick test for a small box in open space. False if it cannot tell at a glance. */
 HM_ALWAYS_INLINE bool grid_is_clear_in(const hm_shape *shape, hm_aabb box) {
-    hm_grid_range range = squares_near_box(shape, box);
-    if (range_is_empty(range)) {
-        return true;
+    bool is_mask = shape->form == FORM_MASK;
+    const hm_bitmap *bitmap = is_mask ? &shape->as.mask.bitmap : &shape->as.tiles.occupied;
+    hm_aabb squares =
+        is_mask ? box : box_in_cells(&shape->as.tiles, box_with_spill(&shape->as.tiles, box));
+    if (!(min_of(squares.min.x, squares.min.y) >= 0 && squares.max.x < bitmap->width &&
+          squares.max.y < bitmap->height)) {
+        return !aabb_meets(box, shape->box);
     }
-    const hm_bitmap *bitmap = &shape->as.tiles.occupied;
-    int32_t right = range.right - 1;
-    int32_t bottom = range.bottom - 1;
-    if (shape->form == FORM_TILES) {
-        if (((right - range.left) | (bottom - range.top)) > 1) {
-            return false;
-        }
-        const uint64_t *first = bitmap_strip(bitmap, range.left >> 6);
-        const uint64_t *last = bitmap_strip(bitmap, right >> 6);
-        return !(((first[range.top] | first[bottom]) >> (range.left & 63) |
-                  (last[range.top] | last[bottom]) >> (right & 63)) &
-                 1);
+    int32_t left = (int32_t)squares.min.x;
+    int32_t top = (int32_t)squares.min.y;
+    int32_t right = (int32_t)squares.max.x;
+    int32_t bottom = (int32_t)squares.max.y;
+    if (is_mask) {
+        return ((right - left) | (bottom - top)) < 64 &&
+               !any_solid_cell(bitmap, (hm_grid_range){left, top, right + 1, bottom + 1});
     }
-    if ((((right >> 3) - (range.left >> 3)) | ((bottom >> 3) - (range.top >> 3))) > 1) {
-        return false;
-    }
-    bitmap = &shape->as.mask.bitmap;
-    return !(bitmap_any_near(bitmap, range.left, range.top) |
-             bitmap_any_near(bitmap, right, range.top) |
-             bitmap_any_near(bitmap, range.left, bottom) | bitmap_any_near(bitmap, right, bottom));
+    const uint64_t *words = bitmap_strip(bitmap, left >> 6);
+    uint64_t columns = ((uint64_t)2 << (right & 63)) - ((uint64_t)1 << (left & 63));
+    return (left ^ right) < 64 && bottom - top <= 2 &&
+           !((words[top] | words[(top + bottom) >> 1] | words[bottom]) & columns);
 }
 
 /* The member that a visited rectangle has at a point in it or on its edge. */

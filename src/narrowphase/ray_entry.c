@@ -6,6 +6,8 @@
 
 /* A tile with more parts or members is left to the general routine, which uses their BVH. */
 #define RAY_MOST_PARTS 16
+/* This leaves room for four times the widest grid. */
+#define RAY_FRACTION_BITS 46
 
 /* Clips the ray by each side. */
 static bool ray_enters_polygon(const hm_convex *polygon, const hm_ray_span *span,
@@ -34,7 +36,11 @@ static bool ray_enters_polygon(const hm_convex *polygon, const hm_ray_span *span
                                     vec_cross(span->move, vec_sub(second, span->from)) <
                                 0;
     if (enters) {
-        *entry = (hm_ray_entry){time, enter > span->start, HM_NO_MEMBER, {first, second}};
+        *entry = (hm_ray_entry){time,
+                                enter > span->start,
+                                HM_NO_MEMBER,
+                                {first, second},
+                                vec_add(polygon->normals[side], vec(0, 0))};
     }
     return enters;
 }
@@ -59,8 +65,11 @@ static fast_answer ray_enters_member(const hm_shape *member, const hm_pose *pose
     fast_answer answer = pose_is_tame(pose)
                              ? hm_ray_entry_into(member, skip_one_way, &within, entry)
                              : FAST_DECLINED;
-    for (int i = 0; answer == FAST_YES && i < 2; i++) {
-        entry->side[i] = pose_point(pose, entry->side[i]);
+    if (answer == FAST_YES) {
+        entry->side[0] = pose_point(pose, entry->side[0]);
+        entry->side[1] = pose_point(pose, entry->side[1]);
+        entry->normal =
+            pose_only_moves(pose) ? entry->normal : normal_into_world(pose, entry->normal);
     }
     return answer;
 }
@@ -117,7 +126,7 @@ HM_ALWAYS_INLINE fast_answer ray_enters_whole_cell(const cell_ray *ray, int32_t 
                     tile_cell_corner(ray->grid, column + 1, row + 1)};
     ray->entry->time = time;
     ray->entry->crossed = enter > ray->span.start;
-    set_entry_side(ray->entry, cell, &ray->x, &ray->y, time_x > time_y);
+    set_entry_side(ray->entry, cell, &ray->x, &ray->y, time_x - time_y > 0);
     return FAST_YES;
 }
 
@@ -134,7 +143,8 @@ static fast_answer ray_enters_tile(const hm_tile_grid *grid, hm_pixel cell, bool
 HM_NOINLINE static bool ray_through_word(cell_ray *ray, int32_t strip, int32_t row, uint64_t bits) {
     const hm_tile_grid *grid = ray->grid;
     while (bits) {
-        int32_t bit = ray->x.forward ? lowest_bit(bits) : highest_bit(bits);
+        const int32_t ends[2] = {highest_bit(bits), lowest_bit(bits)};
+        int32_t bit = ends[ray->x.forward];
         int32_t column = 64 * strip + bit;
         bool is_whole =
             bitmap_strip(tile_whole_cells(grid, ray->skip_one_way), strip)[row] >> bit & 1;
@@ -170,69 +180,97 @@ HM_NOINLINE static bool ray_through_strips(cell_ray *ray, int32_t row, int32_t f
     return true;
 }
 
-/* The cell at a place that is near the grid, or the nearest one up to `last`. */
-HM_ALWAYS_INLINE int32_t nearest_cell(double place, int32_t last) {
-    return min_int(max_int((int32_t)place, 0), last);
+/* Tries the columns from `first` to `last`, and returns as ray_through_word does. */
+HM_ALWAYS_INLINE bool ray_through_row(cell_ray *ray, const hm_bitmap *occupied, int32_t row,
+                                      int32_t first, int32_t last) {
+    if (HM_UNLIKELY((first ^ last) >= 64)) {
+        return ray_through_strips(ray, row, first, last);
+    }
+    uint64_t bits = bitmap_strip(occupied, first >> 6)[row] &
+                    (((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63)));
+    return HM_LIKELY(!bits) || ray_through_word(ray, first >> 6, row, bits);
 }
 
-/* A cell's tile may be hit from the cells that it sticks out into, which `before` and `after`
- * count. */
-HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, bool spills, hm_pixel before,
-                                       hm_pixel after) {
-    const hm_bitmap occupied = ray->grid->occupied;
-    const ray_axis x = ray->x;
-    const ray_axis y = ray->y;
-    double start = ray->span.start;
-    double end = ray->span.end;
-    ray_clip(&x, -before.x, occupied.width + after.x, &start, &end);
-    ray_clip(&y, -before.y, occupied.height + after.y, &start, &end);
-    if (start >= end || !occupied.width || !occupied.height) {
-        return;
-    }
-    int32_t step = 2 * y.forward - 1;
-    int32_t behind = y.forward ? -after.y : before.y;
-    int32_t ahead = y.forward ? before.y : -after.y;
-    int32_t row = nearest_cell(ray_place_at(&y, start) + behind, occupied.height - 1);
-    int32_t stop = nearest_cell(ray_place_at(&y, end) + ahead, occupied.height - 1) + step;
-    double from = ray_place_at(&x, start);
+/* The cell at a place that is near the grid, or the nearest of the `count` that there are. */
+HM_ALWAYS_INLINE int32_t nearest_cell(double place, int32_t count) {
+    return min_int(max_int((int32_t)place, 0), count - 1);
+}
+
+/* For tiles that stick out of their cells, and so may be hit from other rows and columns. */
+HM_NOINLINE static void ray_near_rows(cell_ray *ray, double start, double end) {
+    const hm_tile_grid *grid = ray->grid;
+    const ray_axis *x = &ray->x;
+    const ray_axis *y = &ray->y;
+    int32_t step = 2 * y->forward - 1;
+    int32_t behind = y->forward ? -grid->spill_after.y : grid->spill_before.y;
+    int32_t ahead = y->forward ? grid->spill_before.y : -grid->spill_after.y;
+    int32_t row = nearest_cell(ray_place_at(y, start) + behind, grid->occupied.height);
+    int32_t stop = nearest_cell(ray_place_at(y, end) + ahead, grid->occupied.height) + step;
     for (; row != stop; row += step) {
-        double leave = min_of(ray_time_at(&y, row + y.forward - behind), end);
-        double to = ray_place_at(&x, spills ? max_of(leave, start) : leave);
-        if (spills) {
-            double enter = max_of(ray_time_at(&y, row + 1 - y.forward - ahead), start);
-            if (enter > ray->span.end) {
-                return;
-            }
-            from = ray_place_at(&x, min_of(enter, end));
-        }
-        int32_t first = nearest_cell(min_of(from, to) - after.x, occupied.width - 1);
-        int32_t last = nearest_cell(max_of(from, to) + before.x, occupied.width - 1);
-        from = to;
-        uint64_t bits = bitmap_strip(&occupied, first >> 6)[row] &
-                        (((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63)));
-        bool goes_on = HM_LIKELY((first ^ last) < 64)
-                           ? !bits || ray_through_word(ray, first >> 6, row, bits)
-                           : ray_through_strips(ray, row, first, last);
-        if (!goes_on) {
+        double enter = clamp_to(ray_time_at(y, row + 1 - y->forward - ahead), start, end);
+        double leave = clamp_to(ray_time_at(y, row + y->forward - behind), start, end);
+        double from = ray_place_at(x, enter);
+        double to = ray_place_at(x, leave);
+        if (enter > ray->span.end ||
+            !ray_through_row(
+                ray, &grid->occupied, row,
+                nearest_cell(min_of(from, to) - grid->spill_after.x, grid->occupied.width),
+                nearest_cell(max_of(from, to) + grid->spill_before.x, grid->occupied.width))) {
             return;
         }
     }
 }
 
+/* The ray's x where it leaves each row is kept in fixed point, so that a row costs one addition. */
+HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, double start, double end) {
+    const hm_bitmap occupied = ray->grid->occupied;
+    const double one = (double)((int64_t)1 << RAY_FRACTION_BITS);
+    int32_t step = 2 * ray->y.forward - 1;
+    int32_t row = nearest_cell(ray_place_at(&ray->y, start), occupied.height);
+    int32_t last_row = nearest_cell(ray_place_at(&ray->y, end), occupied.height);
+    int32_t from = nearest_cell(ray_place_at(&ray->x, start), occupied.width);
+    double leaves = clamp_to(ray_time_at(&ray->y, row + ray->y.forward), start, end);
+    double slope = min_of(fabs(ray->x.move * ray->y.per_unit), HM_MAX_SIDE);
+    int64_t x_step = (int64_t)(copysign(slope, ray->x.move) * one);
+    for (int64_t x = (int64_t)(ray_place_at(&ray->x, leaves) * one); row != last_row;
+         row += step, x += x_step) {
+        int32_t to = (int32_t)((uint64_t)x >> RAY_FRACTION_BITS);
+        if (HM_UNLIKELY(to >= occupied.width)) {
+            to = x < 0 ? 0 : occupied.width - 1;
+        }
+        if (!ray_through_row(ray, &occupied, row, min_int(from, to), max_int(from, to))) {
+            return;
+        }
+        from = to;
+    }
+    int32_t to = nearest_cell(ray_place_at(&ray->x, end), occupied.width);
+    ray_through_row(ray, &occupied, row, min_int(from, to), max_int(from, to));
+}
+
 HM_NOINLINE static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,
                                                 const hm_ray_span *span, hm_ray_entry *entry) {
     hm_vec from = box_in_cells(grid, (hm_aabb){span->from, span->from}).min;
+    double start = span->start;
+    double end = span->end;
     cell_ray ray = {grid,
                     skip_one_way,
                     ray_axis_of(from.x, span->move.x * grid->cells_per_unit.x),
                     ray_axis_of(from.y, span->move.y * grid->cells_per_unit.y),
-                    *span,
+                    {span->from, span->move, start, end},
                     entry,
                     FAST_NO};
-    if (grid->spills) {
-        ray_through_rows(&ray, true, grid->spill_before, grid->spill_after);
-    } else {
-        ray_through_rows(&ray, false, (hm_pixel){0, 0}, (hm_pixel){0, 0});
+    hm_vec first = {ray_place_at(&ray.x, start), ray_place_at(&ray.y, start)};
+    hm_vec last = {ray_place_at(&ray.x, end), ray_place_at(&ray.y, end)};
+    hm_vec size = {grid->occupied.width, grid->occupied.height};
+    if (!(min_of(min_of(first.x, last.x), min_of(first.y, last.y)) >= 0 &&
+          max_of(max_of(first.x, last.x) - size.x, max_of(first.y, last.y) - size.y) < 0)) {
+        ray_clip(&ray.x, -grid->spill_before.x, size.x + grid->spill_after.x, &start, &end);
+        ray_clip(&ray.y, -grid->spill_before.y, size.y + grid->spill_after.y, &start, &end);
+    }
+    if (start < end && grid->spills) {
+        ray_near_rows(&ray, start, end);
+    } else if (start < end) {
+        ray_through_rows(&ray, start, end);
     }
     return ray.found;
 }

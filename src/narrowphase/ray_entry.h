@@ -6,7 +6,8 @@
 #include "mask/mask_ray.h"
 #include "narrowphase/placed.h"
 
-/* Declines a ray that comes to a tile which is round, or has many parts. */
+/* The shape's box must not be aabb_none. Declines a ray that comes to a tile which is round, or has
+ * many parts. */
 fast_answer hm_ray_entry_into(const hm_shape *shape, bool skip_one_way, const hm_ray_span *span,
                               hm_ray_entry *entry);
 
