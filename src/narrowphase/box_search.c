@@ -6,6 +6,12 @@
 
 /* The search starts at the lowest level of the pyramid where the window is no wider in cells. */
 #define BOX_WINDOW_CELLS 40
+/* A sloped tile is bounded by this many strips, whose ends are rounded out to steps of its width.
+ */
+#define BOX_TILE_STRIPS 6
+#define BOX_STRIP_STEPS 64
+/* An edge that is nearer to an axis cuts too little off a strip. */
+#define BOX_LEAST_SLOPE 0.01
 
 /* A mask, a mask that is a tile, or a tile grid. Its squares are pixels, or a grid's cells. */
 typedef struct {
@@ -153,6 +159,32 @@ static void box_visit_mask_tile(const box_source *grid, const hm_mask *mask, con
     box_search_window(&source, aabb_with((hm_aabb){corner, corner}, opposite));
 }
 
+/* Replaces the box round a convex polygon by a stack of narrower ones, which hug a slope. */
+static void box_cut_into_strips(box_list *list, const hm_convex *polygon, const hm_pose *pose) {
+    list->step = vec(list->step.x / BOX_STRIP_STEPS, list->step.y / BOX_TILE_STRIPS);
+    list->count = BOX_TILE_STRIPS;
+    box_list_pad(list, list->count);
+    for (int32_t i = 0; i < BOX_TILE_STRIPS; i++) {
+        box_list_put(list, i, (hm_grid_range){0, i, BOX_STRIP_STEPS, i + 1});
+    }
+    for (int32_t edge = 0; edge < polygon->count; edge++) {
+        hm_vec normal = pose_vector(pose, polygon->normals[edge]);
+        if (min_of(fabs(normal.x), fabs(normal.y)) < BOX_LEAST_SLOPE) {
+            continue;
+        }
+        hm_vec corner = vec_sub(pose_point(pose, polygon->corners[edge]), list->origin);
+        double per_step = 1 / (normal.x * list->step.x);
+        for (int32_t i = 0; i < BOX_TILE_STRIPS; i++) {
+            /* Where the edge's line crosses the wider side of the strip. */
+            double y = (i + (normal.y < 0)) * list->step.y;
+            double x = (vec_dot(normal, corner) - normal.y * y) * per_step;
+            int32_t before = (int32_t)clamp_to(x, 0, BOX_STRIP_STEPS - 1);
+            list->left[i] = normal.x < 0 ? max_int(list->left[i], before) : list->left[i];
+            list->right[i] = normal.x > 0 ? min_int(list->right[i], before + 1) : list->right[i];
+        }
+    }
+}
+
 static void box_visit_tile(const box_source *source, hm_pixel cell) {
     box_search *search = source->search;
     const hm_tile_variant *variant = tile_variant_at(source->grid, cell.x, cell.y);
@@ -174,10 +206,17 @@ static void box_visit_tile(const box_source *source, hm_pixel cell) {
         search->visit_patch(search, &patch, member);
         return;
     }
-    double bound;
-    search->bound(search, &patch, &bound);
-    if (bound <= search->limit) {
-        search->visit_tile(search, tile, &pose, member);
+    if (tile->form == FORM_CONVEX && tile->as.convex.count >= 3 &&
+        patch.step.x >= search->least_side) {
+        box_cut_into_strips(&patch, &tile->as.convex, &pose);
+    }
+    double bounds[BOX_TILE_STRIPS];
+    search->bound(search, &patch, bounds);
+    for (int32_t i = 0; i < patch.count; i++) {
+        if (bounds[i] <= search->limit) {
+            search->visit_tile(search, tile, &pose, member);
+            return;
+        }
     }
 }
 

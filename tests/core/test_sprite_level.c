@@ -105,6 +105,32 @@ static void bring_into_contact(dice *d, scene *it) {
     }
 }
 
+/* Ramps and diamonds of any slope, under every flip. */
+static hm_shape *roll_sloped_level(dice *d) {
+    double left = roll_int(d, 0, 15);
+    double right = roll_int(d, 0, 15);
+    const hm_vec ramp[4] = {{0, left}, {16, right}, {16, 16}, {0, 16}};
+    const hm_vec diamond[4] = {{0, left + 0.5}, {right + 0.5, 0}, {16, 8}, {8, 16}};
+    hm_shape *shapes[2] = {hm_polygon(ramp, 4, NULL), hm_polygon(diamond, 4, NULL)};
+    const hm_tile tiles[2] = {{.id = 1, .shape = shapes[0]}, {.id = 2, .shape = shapes[1]}};
+    uint32_t cells[8 * 8];
+    for (size_t i = 0; i < COUNT(cells); i++) {
+        cells[i] = roll_chance(d, 0.3) ? (uint32_t)roll_int(d, 1, 3) : 0;
+        cells[i] |= cells[i] ? (uint32_t)roll_int(d, 0, 7) * HM_TILE_FLIP_DIAGONAL : 0;
+    }
+    hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = 8,
+                                                   .rows = 8,
+                                                   .cell_width = 16,
+                                                   .cell_height = 16,
+                                                   .cells = cells,
+                                                   .tiles = tiles,
+                                                   .tile_count = 2},
+                               NULL);
+    hm_shape_release(shapes[0]);
+    hm_shape_release(shapes[1]);
+    return level;
+}
+
 typedef void (*scene_check)(dice *d, scene *it);
 
 static void check_scenes(scene_check check, long usual_rounds, double most_declined) {
@@ -113,7 +139,8 @@ static void check_scenes(scene_check check, long usual_rounds, double most_decli
         dice d = {it.seed = (uint64_t)round};
         hm_shape *sprite = roll_patterned(&d, 1, round % 8 ? 16 : 120);
         sprite = round % 3 ? sprite : made_editable(sprite);
-        hm_shape *level = roll_ground(&d, (ground_kind)(round % GROUND_KINDS));
+        hm_shape *level = round % 7 == 6 ? roll_sloped_level(&d)
+                                         : roll_ground(&d, (ground_kind)(round % GROUND_KINDS));
         it.sprite = placed(sprite, &it.at_sprite);
         it.level = placed(level, &it.at_level);
         it.level.skip_one_way = roll_chance(&d, 0.3);
