@@ -160,6 +160,25 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
             (a.shape->has_thin && (b_ahead || b_behind)) || on_segment);
 }
 
+/* Whether the shape, near the point, stays behind the line with this normal. */
+static bool stays_behind(hm_placed shape, hm_vec point, hm_vec normal) {
+    hm_vec side = vec_scale(vec_turn_left(normal), 1e-3);
+    point = vec_along(point, normal, BAND_HIGH);
+    return !holds_point(shape, vec_add(point, side)) && !holds_point(shape, vec_sub(point, side));
+}
+
+/* A face of one shape that a corner of the other meets, perhaps at its very end. */
+static bool is_normal_of_one_face(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
+    hm_vec on_a = vec_along(hit->point, move, -hit->time);
+    hm_vec out_of_a = vec_negate(hit->normal);
+    hm_vec side = vec_turn_left(hit->normal);
+    return vec_dot(hit->normal, move) < 0 && stays_behind(a, on_a, out_of_a) &&
+           stays_behind(b, hit->point, hit->normal) &&
+           (has_face(a, on_a, out_of_a, side) || has_face(a, on_a, out_of_a, vec_negate(side)) ||
+            has_face(b, hit->point, hit->normal, side) ||
+            has_face(b, hit->point, hit->normal, vec_negate(side)));
+}
+
 static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
     hm_shape *of_a = members_at(a, vec_along(hit->point, move, -hit->time));
     hm_shape *of_b = members_at(b, hit->point);
@@ -200,7 +219,8 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
         double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
         REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
         REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
-        REQUIRE(is_normal_at_hit(a, move, b, &got) || is_normal_of_both_faces(a, move, b, &got));
+        REQUIRE(is_normal_at_hit(a, move, b, &got) || is_normal_of_both_faces(a, move, b, &got) ||
+                is_normal_of_one_face(a, move, b, &got));
     }
     return NULL;
 }
