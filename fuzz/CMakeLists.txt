@@ -1,6 +1,6 @@
 # Each fuzz_NAME.c is one program: a libFuzzer target with HITMASK_FUZZ, and otherwise a test that
 # replays corpus/NAME/.
-add_library(fuzz_support STATIC support/files.c support/streams.c)
+add_library(fuzz_support STATIC ../tests/assets/host.c support/files.c support/streams.c)
 hitmask_flags(fuzz_support)
 target_include_directories(fuzz_support PUBLIC . ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(fuzz_support PUBLIC hitmask-commands m)

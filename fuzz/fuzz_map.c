@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int32_t i = 0; i < hm_map_layer_count(map); i++) {
         const hm_layer *layer = hm_map_layer(map, i);
         REQUIRE(hm_map_find_layer(map, layer->name, NULL));
-        for (int32_t solid = HM_SOLID_TILES; solid <= HM_SOLID_SHAPES; solid++) {
+        for (int32_t solid = HM_SOLID_TILES; solid <= HM_SOLID_SHAPES_OR_TILES; solid++) {
             use_layer(layer, solid);
         }
     }

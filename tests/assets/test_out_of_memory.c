@@ -32,10 +32,26 @@ static void starve(task *run, const char *path) {
 
 TEST(loading_a_file_and_making_its_shapes) {
     const char *paths[] = {
-        FIXTURES "atlases/hash.json", FIXTURES "atlases/multi.json",   FIXTURES "atlases/page.json",
-        FIXTURES "atlases/mesh.json", FIXTURES "atlases/starling.xml", FIXTURES "atlases/old.atlas",
-        FIXTURES "maps/level.tmx",    FIXTURES "maps/level.tmj",       FIXTURES "maps/infinite.tmx",
-        FIXTURES "maps/infinite.tmj", FIXTURES "maps/embedded.tmx",    FIXTURES "images/step.png",
+        FIXTURES "atlases/hash.json",
+        FIXTURES "atlases/multi.json",
+        FIXTURES "atlases/page.json",
+        FIXTURES "atlases/mesh.json",
+        FIXTURES "atlases/starling.xml",
+        FIXTURES "atlases/old.atlas",
+        FIXTURES "maps/level.tmx",
+        FIXTURES "maps/level.tmj",
+        FIXTURES "maps/infinite.tmx",
+        FIXTURES "maps/infinite.tmj",
+        FIXTURES "maps/embedded.tmx",
+        FIXTURES "images/step.png",
+        FIXTURES "levels/platformer.tmx",
+        FIXTURES "levels/properties.tmj",
+        FIXTURES "levels/tiled-1.1.json",
+        FIXTURES "levels/isometric.tmx",
+        FIXTURES "levels/hexagonal-turns.tmx",
+        FIXTURES "faults/untidy.json",
+        FIXTURES "faults/renamed.xml",
+        FIXTURES "faults/bad-checksum.png",
     };
     for (size_t i = 0; i < COUNT(paths); i++) {
         starve(use_file, paths[i]);
@@ -57,9 +73,9 @@ static bool add_and_decode(const char *path, double *sum, hm_error *error) {
 }
 
 TEST(images_from_disk_and_from_memory) {
-    const char *paths[] = {FIXTURES "images/step.png", FIXTURES "images/step.bmp",
+    const char *paths[] = {FIXTURES "images/step.png",       FIXTURES "images/step.bmp",
                            FIXTURES "images/keyed-rle4.bmp", FIXTURES "images/step.gif",
-                           FIXTURES "images/step.tga"};
+                           FIXTURES "images/step.tga",       FIXTURES "faults/alpha16.tga"};
     for (size_t i = 0; i < COUNT(paths); i++) {
         starve(add_and_decode, paths[i]);
     }
@@ -94,7 +110,15 @@ static bool cells_of_hits(const char *path, double *sum, hm_error *error) {
     return found;
 }
 
+static bool stale_objects(const char *path, double *sum, hm_error *error) {
+    const hm_map *map = hm_assets_map(assets, path, error);
+    hm_layer_options shapes = {.solid = HM_SOLID_SHAPES_OR_TILES};
+    return map && tally(hm_map_shape(map, "o", &shapes, error), sum) &&
+           tally(hm_map_shape(map, "redrawn", &shapes, error), sum);
+}
+
 TEST(frames_objects_and_cells) {
+    starve(stale_objects, FIXTURES "faults/stale.tmx");
     starve(mask_by_name, FIXTURES "atlases/new.atlas");
     starve(objects_and_ledges, FIXTURES "maps/level.tmx");
     starve(cells_of_hits, FIXTURES "maps/infinite.tmx");

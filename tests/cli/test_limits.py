@@ -2,16 +2,18 @@
 
 import json
 import resource
+import struct
 import subprocess
 import unittest
+import zlib
 
 from tool import TOOL, ToolTest, png_bytes, png_of
 
 POINT = '{"point":[0,0]}'
 
 
-def cap_memory():
-    resource.setrlimit(resource.RLIMIT_AS, (512 * 10**6,) * 2)
+def cap_memory(megabytes=512):
+    resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
 
 
 def set_caps():
@@ -86,6 +88,27 @@ class Limits(ToolTest):
         line = query_of('{"map":"big.tmj","layer":"a"}')
         answer = self.json_from("query", stdin=line, preexec_fn=None if SANITIZED else cap_memory)
         self.assertEqual(answer, {"intersects": True})
+
+    def test_a_large_png_is_read_by_rows(self):
+        side = 8192
+        rows = (b"\0" + b"\xf0" * (side // 8)) * side
+        png = bytearray(png_bytes(side, side, rows))
+        png[24:26] = 1, 0  # one bit of grey
+        png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+        image = {"image": self.write("big.png", bytes(png)), "key": "#000000"}
+        lines = "".join(
+            json.dumps({"a": a, "b": {"rect": [0, 0, 8, 2]}, "ask": ["bounds"]}) + "\n"
+            for a in (image, image | {"cell": [6, 6], "frame": 1})
+        )
+        caps = None if SANITIZED else lambda: cap_memory(128)
+        answers = self.json_lines("query", stdin=lines, preexec_fn=caps)
+        self.assertEqual(answers, [{"bounds": [0, 0, 4, 2]}, {"bounds": [2, 0, 4, 2]}])
+
+    def test_a_polygon_with_endless_crossings(self):
+        points = " ".join(f"{i * 7919 % 1009},{i * 104729 % 1013}" for i in range(5000))
+        layer = f'<objectgroup name="a"><object><polygon points="{points}"/></object></objectgroup>'
+        path = self.write("a.tmx", f'<map tilewidth="1" tileheight="1">{layer}</map>')
+        self.assert_past_limit({"map": path, "layer": "a"}, "a.tmx:1: .*too many corners")
 
     def test_frames(self):
         image = self.write("a.png", png_of(*["#" * 257] * 256))
