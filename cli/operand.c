@@ -145,11 +145,6 @@ void frame_list_free(frame_list *list) {
     hm_document_clear(&list->fields);
 }
 
-const hm_frame *frame_list_namesake(const frame_list *list, int32_t index) {
-    const hm_frame *frame = list->is_whole ? hm_atlas_frame(list->atlas, index) : NULL;
-    return frame && hm_atlas_find_frame(list->atlas, frame->name, NULL) != frame ? frame : NULL;
-}
-
 json_t *frame_list_get(frame_list *list, int32_t index, hm_figure *mask, hm_failure *why) {
     hm_node by_index = {.type = HM_NODE_INTEGER, .name = "frame", .text = "", .number = index};
     hm_node shape = list->is_whole ? with_field(list->source, &by_index) : *list->source;

@@ -30,8 +30,6 @@ bool frame_list_open(hm_assets *files, const arguments *given, frame_list *list,
 void frame_list_free(frame_list *list);
 /* Makes one mask, and an object with its "frame" if it is one, "width", "height" and "pixels". */
 json_t *frame_list_get(frame_list *list, int32_t index, hm_figure *mask, hm_failure *why);
-/* An atlas's frame, if an earlier one has its name; else NULL. */
-const hm_frame *frame_list_namesake(const frame_list *list, int32_t index);
 /* What to call the frame that an object from frame_list_get describes; "" for a whole image. */
 const char *frame_label(const json_t *entry, char digits[16]);
 

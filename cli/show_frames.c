@@ -75,18 +75,6 @@ static bool check_mask(const frame_list *list, const json_t *entry, const hm_sha
     return append(warnings, text_json(note.text), why);
 }
 
-static bool check_name(const frame_list *list, int32_t index, json_t *warnings, hm_failure *why) {
-    const hm_frame *frame = frame_list_namesake(list, index);
-    if (!frame) {
-        return true;
-    }
-    hm_failure note = {0};
-    hm_reject(&note,
-              "%s, frame %s: the name is repeated, and finds only the first frame that has it",
-              list->path, frame->name);
-    return append(warnings, text_json(note.text), why);
-}
-
 static bool list_frames(frame_list *list, json_t *report, hm_failure *why) {
     bool ok = put(report, "frames", json_array(), why);
     for (int32_t i = 0; ok && i < list->count; i++) {
@@ -94,7 +82,6 @@ static bool list_frames(frame_list *list, json_t *report, hm_failure *why) {
         json_t *entry = frame_list_get(list, i, &mask, why);
         ok = entry && append(json_object_get(report, "frames"), entry, why) &&
              put(entry, "bounds", bounds_json(mask.shape, NULL), why) &&
-             check_name(list, i, json_object_get(report, "warnings"), why) &&
              check_mask(list, entry, mask.shape, json_object_get(report, "warnings"), why);
         hm_shape_release(mask.shape);
     }

@@ -35,7 +35,12 @@ const hm_atlas *hm_read_atlas(hm_loader *loader, const hm_node *root) {
 }
 
 int32_t hm_atlas_pixels(hm_loader *loader, const hm_node *node, const char *name) {
-    return (int32_t)round(hm_node_need_number(loader, node, name));
+    double pixels = hm_node_need_number(loader, node, name);
+    if (pixels != round(pixels)) {
+        warn(loader, whole_file(node->place.path),
+             "positions and sizes are rounded to whole pixels");
+    }
+    return (int32_t)round(pixels);
 }
 
 /* False, with the error, for a page that is not there. One that the host has yet to give is. */
@@ -162,8 +167,13 @@ bool hm_atlas_index_frames(hm_atlas_reader *reader) {
     hm_atlas *atlas = reader->atlas;
     hm_frame *frames = atlas->frames.items;
     for (int32_t i = 0; load_ok(loader) && i < atlas->frames.count; i++) {
+        if (hm_names_get(&atlas->frames_by_name, frames[i].name)) {
+            warn(loader, whole_file(atlas->path),
+                 "frame %s: the name is repeated, and finds only the first frame that has it",
+                 frames[i].name);
+        }
         hm_names_put(&atlas->frames_by_name, &loader->kept, frames[i].name, &frames[i],
-                     &loader->error);
+                     load_error(loader));
     }
     return load_ok(loader);
 }

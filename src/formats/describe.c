@@ -12,7 +12,7 @@ static void open_object(hm_document *out, const char *name) {
     hm_document_open(out, HM_NODE_OBJECT, name, 0);
 }
 
-static void add_region(hm_document *out, const char *name, hm_region region) {
+static void describe_region(hm_document *out, const char *name, hm_region region) {
     open_array(out, name);
     hm_document_add_integer(out, NULL, region.x);
     hm_document_add_integer(out, NULL, region.y);
@@ -31,7 +31,7 @@ static void describe_frame(hm_document *out, const hm_frame *frame) {
     hm_document_add_bool(out, "has_pivot", frame->has_pivot);
     hm_document_add_number(out, "duration_ms", frame->duration_ms);
     hm_document_add_string(out, "page", frame->page_path);
-    add_region(out, "region", frame->region);
+    describe_region(out, "region", frame->region);
     hm_document_add_integer(out, "stored", frame->stored);
     hm_document_add_vec(out, "offset", (hm_vec){frame->offset_x, frame->offset_y});
     hm_document_close(out);
@@ -192,7 +192,7 @@ static void describe_layer(hm_document *out, const hm_layer *layer) {
     hm_document_add_string(out, "kind", kinds[layer->kind - HM_LAYER_TILES]);
     hm_document_add_bool(out, "visible", layer->visible);
     hm_document_add_vec(out, "offset", layer->offset);
-    add_region(out, "cells", layer->cells);
+    describe_region(out, "cells", layer->cells);
     hm_document_add_integer(out, "tile_count", layer->tile_count);
     open_array(out, "objects");
     for (int32_t i = 0; i < layer->object_count; i++) {

@@ -65,7 +65,7 @@ bool hm_is_one_of(const char *word, const char *choices) {
     return false;
 }
 
-static size_t smaller(size_t a, size_t b) {
+static size_t fewer_edits(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
@@ -83,10 +83,10 @@ static size_t edits_between(const char *word, const char *choice, size_t choice_
                 continue;
             }
             size_t change = tolower((unsigned char)word[i - 1]) != choice[j - 1];
-            edits[i][j] = smaller(edits[i - 1][j - 1] + change,
-                                  smaller(edits[i - 1][j], edits[i][j - 1]) + 1);
+            edits[i][j] = fewer_edits(edits[i - 1][j - 1] + change,
+                                      fewer_edits(edits[i - 1][j], edits[i][j - 1]) + 1);
             if (i > 1 && j > 1 && word[i - 1] == choice[j - 2] && word[i - 2] == choice[j - 1]) {
-                edits[i][j] = smaller(edits[i][j], edits[i - 2][j - 2] + 1);
+                edits[i][j] = fewer_edits(edits[i][j], edits[i - 2][j - 2] + 1);
             }
         }
     }

@@ -76,7 +76,8 @@ typedef struct {
     hm_list blocks;
     hm_map_object *objects;
     hm_image_link image;
-    int32_t end; /* the index after its last descendant */
+    bool repeats; /* its image does */
+    int32_t end;  /* the index after its last descendant */
 } hm_layer_data;
 
 /* Where a map's cells lie. The top left of a cell's box is origin + (u, v) × step, where u and v

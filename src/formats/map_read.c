@@ -90,6 +90,8 @@ static void read_layers(hm_map_reader *reader, const hm_node *holder, const hm_l
             read_object_layer(reader, node, layer);
         } else if (kind == HM_LAYER_IMAGE) {
             layer->image = hm_read_image_link(reader->loader, node);
+            layer->repeats = hm_node_flag(reader->loader, node, "repeatx", false) ||
+                             hm_node_flag(reader->loader, node, "repeaty", false);
         } else {
             read_layers(reader, node, &layer->about);
         }

@@ -99,6 +99,10 @@ static hm_shape *layer_shape(hm_builder *builder, const hm_layer_data *layer) {
     }
     if (layer->image.source && builder->options.solid <= HM_SOLID_PIXELS &&
         hm_is_chosen(&builder->options, layer->about.class_name, layer->about.properties)) {
+        if (layer->repeats) {
+            warn_building(builder, layer->place,
+                          "the image repeats, but only its first copy is solid");
+        }
         hm_members_add(builder, &members, hm_build_image(builder, &layer->image),
                        hm_pose_at(layer->about.offset.x, layer->about.offset.y));
     }

@@ -8,11 +8,12 @@ static bool is_slash(char byte) {
     return byte == '/' || byte == '\\';
 }
 
-/* The length of what no ".." can leave: "/", "//", a drive such as "C:/", or "https://". */
+/* The length of what no ".." can leave: "/", "//", a drive such as "C:/", or "https://host/". */
 static size_t root_length(const char *path) {
     size_t scheme = strspn(path, "abcdefghijklmnopqrstuvwxyz");
     if (scheme > 1 && strncmp(path + scheme, "://", 3) == 0) {
-        return scheme + 3 + (path[scheme + 3] == '/');
+        size_t host_end = scheme + 3 + strcspn(path + scheme + 3, "/");
+        return host_end + (path[host_end] == '/');
     }
     if (is_slash(path[0])) {
         return is_slash(path[1]) ? 2 : 1;

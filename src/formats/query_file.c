@@ -56,8 +56,8 @@ bool hm_sheet_read(const hm_node *object, hm_sheet *sheet, hm_failure *why) {
            hm_field_integer(object, "spacing", 0, INT32_MAX, &sheet->spacing, why);
 }
 
-static bool load_image(hm_reader *reader, const char *path, const hm_node *object,
-                       hm_mask_options options, hm_file_shape *into, hm_failure *why) {
+static bool load_image_mask(hm_reader *reader, const char *path, const hm_node *object,
+                            hm_mask_options options, hm_file_shape *into, hm_failure *why) {
     hm_sheet sheet;
     int32_t frame = 0;
     if (!hm_sheet_read(object, &sheet, why) ||
@@ -233,7 +233,7 @@ static bool load(hm_reader *reader, const char *kind, const hm_node *object, hm_
                        "the path is longer than the limit of %zu bytes", sizeof path.text - 1);
     }
     if (strcmp(kind, "image") == 0) {
-        return load_image(reader, path.text, object, options, into, why);
+        return load_image_mask(reader, path.text, object, options, into, why);
     }
     return strcmp(kind, "atlas") == 0
                ? load_atlas_frame(reader, path.text, object, options, into, why)

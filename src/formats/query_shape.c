@@ -21,8 +21,8 @@ struct kind {
     const char *form; /* and what they mean */
 };
 
-static hm_shape *read_numbers(hm_reader *reader, const kind *of, const hm_node *object,
-                              hm_failure *why) {
+static hm_shape *read_plain_shape(hm_reader *reader, const kind *of, const hm_node *object,
+                                  hm_failure *why) {
     (void)reader;
     double n[5] = {0};
     if (!hm_field_numbers(object, of->name, of->form, n, of->count, why)) {
@@ -181,12 +181,12 @@ static hm_shape *read_group(hm_reader *reader, const kind *of, const hm_node *ob
 }
 
 static const kind kinds[] = {
-    {"point", "", read_numbers, HM_KIND_POINT, 2, "[x, y]"},
-    {"segment", "", read_numbers, HM_KIND_SEGMENT, 4, "[x1, y1, x2, y2]"},
-    {"circle", "", read_numbers, HM_KIND_CIRCLE, 3, "[x, y, radius]"},
-    {"ellipse", "", read_numbers, HM_KIND_ELLIPSE, 4, "[x, y, x radius, y radius]"},
-    {"capsule", "", read_numbers, HM_KIND_CAPSULE, 5, "[x1, y1, x2, y2, radius]"},
-    {"rect", "", read_numbers, HM_KIND_RECT, 4, "[x, y, width, height]"},
+    {"point", "", read_plain_shape, HM_KIND_POINT, 2, "[x, y]"},
+    {"segment", "", read_plain_shape, HM_KIND_SEGMENT, 4, "[x1, y1, x2, y2]"},
+    {"circle", "", read_plain_shape, HM_KIND_CIRCLE, 3, "[x, y, radius]"},
+    {"ellipse", "", read_plain_shape, HM_KIND_ELLIPSE, 4, "[x, y, x radius, y radius]"},
+    {"capsule", "", read_plain_shape, HM_KIND_CAPSULE, 5, "[x1, y1, x2, y2, radius]"},
+    {"rect", "", read_plain_shape, HM_KIND_RECT, 4, "[x, y, width, height]"},
     {.name = "polygon", "holes", read_polygon},
     {.name = "pixels", "", read_pixels},
     {.name = "image", "threshold key grid cell margin spacing frame", read_file},

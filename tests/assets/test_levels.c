@@ -183,6 +183,19 @@ TEST(what_is_skipped_is_warned_of_once) {
     assert_null(hm_assets_warning(assets, 3));
 }
 
+TEST(what_is_assumed_is_warned_of) {
+    add_text(LEVELS "sky", "<map tilewidth='8' tileheight='8'><imagelayer name='a' "
+                           "repeatx='1'><image source='tiles.png'/></imagelayer></map>");
+    assert_extent(hm_map_shape(load(LEVELS "sky"), "a", NULL, NULL), (hm_box){0, 0, 32, 8}, 256);
+    assert_warned("sky:1: the image repeats");
+    add_text(LEVELS "half",
+             "<TextureAtlas imagePath='tiles.png'><SubTexture name='a' x='0.5' y='0' w='1' h='1' "
+             "frameX='1' frameWidth='1' frameHeight='1'/></TextureAtlas>");
+    assert_non_null(hm_assets_atlas(assets, LEVELS "half", NULL));
+    assert_warned("half: positions and sizes are rounded");
+    assert_warned("half:1: frame \"a\" loses what lies left");
+}
+
 #define FRAME(name) "\"" name "\":{\"frame\":{\"x\":0,\"y\":0,\"w\":1,\"h\":1}}"
 #define TAG(name, from, to) "{\"name\":\"" name "\",\"from\":" #from ",\"to\":" #to "}"
 #define TAGGED(frames, tags)                                                                       \
@@ -239,6 +252,7 @@ int main(void) {
         cache_test(hits_are_traced_to_cells_in_every_orientation),
         cache_test(a_polygon_is_filled_as_a_count_of_crossings_says),
         cache_test(what_is_skipped_is_warned_of_once),
+        cache_test(what_is_assumed_is_warned_of),
         cache_test(a_tag_never_takes_another_animations_frames_in_silence),
         cache_test(plain_durations_play_as_frames_do),
     };

@@ -124,11 +124,11 @@ TEST(a_refusal_holds_until_the_file_is_added) {
                                  "odd", NULL));
     assert_null(hm_reader_atlas(reader, "https://a.example/c.atlas", &error));
     assert_error(error, HM_ERROR_FORMAT, "https://a.example/c.atlas:3: odd");
-    const char text[] = "art/p.png\nx\nbounds:1,0,1,1";
+    const char text[] = "../art/p.png\nx\nbounds:1,0,1,1";
     hm_document_add_text(hm_reader_add_document(reader, "https://a.example/c.atlas", NULL), NULL,
                          text, strlen(text));
     assert_null(hm_reader_atlas(reader, "https://a.example/c.atlas", &error));
-    assert_string_equal(hm_reader_need(reader, 0)->path, "https://a.example/art/p.png");
+    assert_string_equal(hm_reader_need(reader, 0)->path, "https://a.example/../art/p.png");
     hm_pixels page = {"\0\xFF", 2, 1, 0, HM_PIXELS_ALPHA};
     assert_true(hm_reader_add_image(reader, hm_reader_need(reader, 0)->path, &page, NULL));
     assert_mask(

@@ -98,7 +98,7 @@ class Show(ToolTest):
             "show", self.write("a.json", {"frames": frames, "meta": meta}), "--json"
         )
         self.assertEqual([frame["bounds"][0] for frame in report["frames"]], [0, 1])
-        past_the_end, repeated = report["warnings"]
+        repeated, past_the_end = report["warnings"]
         self.assertIn("frame x: the name is repeated", repeated)
         self.assertIn('tag "run" runs from frame 1 to 2', past_the_end)
 
