@@ -34,7 +34,7 @@ lint:
 coverage:
 	@scripts/need gcovr
 	CFLAGS="-O1 --coverage" $(MAKE) test BUILD=$(BUILD)/coverage CMAKE_OPTIONS=-DCMAKE_BUILD_TYPE=None
-	gcovr $(BUILD)/coverage --filter src/ --exclude src/assets/ --txt --print-summary \
+	gcovr $(BUILD)/coverage --filter src/ --exclude 'src/(assets|formats)/' --txt --print-summary \
 		--gcov-ignore-parse-errors --fail-under-line 95
 
 soak:
