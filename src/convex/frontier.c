@@ -1,4 +1,4 @@
-/* Stretches are cut lazily: only the nearest is tested against the other differences, so the far
+/* Parts are cut lazily: only the nearest is tested against the other differences, so the far
  * parts of the outline cost no more than their places in the heap. */
 #include "convex/frontier.h"
 
@@ -83,7 +83,7 @@ bool hm_frontier_offer(hm_frontier *frontier, const hm_piece_pair *pair) {
     difference->corners = frontier->vectors + frontier->vector_count;
     bool padded = frontier->pads_thin && (convex_is_thin(pair->a) || convex_is_thin(pair->b));
     difference->padding = padded ? HM_THIN_PADDING : 0;
-    if (!hm_difference_round(difference, pair, frontier->move, HM_FRONTIER_DEPTH)) {
+    if (!hm_difference_build(difference, pair, frontier->move, HM_FRONTIER_DEPTH)) {
         return false;
     }
     frontier->count++;
@@ -91,50 +91,50 @@ bool hm_frontier_offer(hm_frontier *frontier, const hm_piece_pair *pair) {
     return true;
 }
 
-/* The point of a stretch that is nearest to no move; for an arc, also its normal there. */
-HM_ALWAYS_INLINE hm_vec nearest_of_stretch(const hm_rounded_difference *owner,
-                                           const hm_stretch *stretch, hm_vec *normal) {
-    hm_vec face = owner->normals[stretch->vertex];
-    hm_vec centre = owner->corners[stretch->vertex];
-    if (!stretch->is_arc) {
+/* The point of a part that is nearest to no move; for an arc, also its normal there. */
+HM_ALWAYS_INLINE hm_vec nearest_of_part(const hm_rounded_difference *owner,
+                                        const hm_frontier_part *part, hm_vec *normal) {
+    hm_vec face = owner->normals[part->vertex];
+    hm_vec centre = owner->corners[part->vertex];
+    if (!part->is_arc) {
         hm_vec along = vec_turn_left(face);
         *normal = face;
-        return vec_dot(stretch->from, along) >= 0 ? stretch->from
-               : vec_dot(stretch->to, along) <= 0 ? stretch->to
-                                                  : vec_scale(face, vec_dot(stretch->from, face));
+        return vec_dot(part->from, along) >= 0 ? part->from
+               : vec_dot(part->to, along) <= 0 ? part->to
+                                               : vec_scale(face, vec_dot(part->from, face));
     }
     hm_vec inward = vec_negate(centre);
-    if (vec_cross(stretch->from, inward) > 0 && vec_cross(inward, stretch->to) > 0 &&
-        vec_dot(vec_add(stretch->from, stretch->to), inward) > -HM_TOUCH) {
+    if (vec_cross(part->from, inward) > 0 && vec_cross(inward, part->to) > 0 &&
+        vec_dot(vec_add(part->from, part->to), inward) > -HM_TOUCH) {
         *normal = vec_unit(inward);
     } else {
-        bool first = vec_dot(stretch->from, inward) >= vec_dot(stretch->to, inward);
-        *normal = first ? stretch->from : stretch->to;
+        bool first = vec_dot(part->from, inward) >= vec_dot(part->to, inward);
+        *normal = first ? part->from : part->to;
     }
     return vec_along(centre, *normal, owner->radius);
 }
 
-HM_ALWAYS_INLINE void add_stretch(hm_frontier *frontier, hm_stretch stretch) {
+HM_ALWAYS_INLINE void add_part(hm_frontier *frontier, hm_frontier_part part) {
     if (HM_UNLIKELY(frontier->heap_count == frontier->heap_capacity)) {
         frontier->heap = outgrow(frontier, frontier->heap, frontier->usual_heap,
-                                 &frontier->heap_capacity, sizeof stretch);
+                                 &frontier->heap_capacity, sizeof part);
         if (frontier->out_of_memory) {
             return;
         }
     }
     hm_vec normal;
-    hm_vec nearest = nearest_of_stretch(&frontier->differences[stretch.owner], &stretch, &normal);
-    stretch.square = vec_dot(nearest, nearest);
-    hm_stretch *heap = frontier->heap;
+    hm_vec nearest = nearest_of_part(&frontier->differences[part.owner], &part, &normal);
+    part.square = vec_dot(nearest, nearest);
+    hm_frontier_part *heap = frontier->heap;
     size_t slot = frontier->heap_count++;
-    for (; slot > 0 && heap[(slot - 1) / 2].square > stretch.square; slot = (slot - 1) / 2) {
+    for (; slot > 0 && heap[(slot - 1) / 2].square > part.square; slot = (slot - 1) / 2) {
         heap[slot] = heap[(slot - 1) / 2];
     }
-    heap[slot] = stretch;
+    heap[slot] = part;
 }
 
-static void drop_nearest_stretch(hm_frontier *frontier) {
-    hm_stretch *heap = frontier->heap;
+static void drop_nearest_part(hm_frontier *frontier) {
+    hm_frontier_part *heap = frontier->heap;
     size_t count = --frontier->heap_count;
     size_t slot = 0;
     for (size_t child; (child = 2 * slot + 1) < count; slot = child) {
@@ -149,7 +149,8 @@ static void drop_nearest_stretch(hm_frontier *frontier) {
 
 /* Leaves out what lies within the circle whose radius has this square. An edge that faces the
  * origin is left out too: the nearest way out is always on one that faces away. */
-static void add_edge_outside(hm_frontier *frontier, hm_stretch edge, hm_vec normal, double square) {
+static void add_edge_outside(hm_frontier *frontier, hm_frontier_part edge, hm_vec normal,
+                             double square) {
     double height = vec_dot(edge.from, normal);
     if (height <= 0) {
         return;
@@ -161,16 +162,16 @@ static void add_edge_outside(hm_frontier *frontier, hm_stretch edge, hm_vec norm
         double from = vec_dot(edge.from, along);
         double to = vec_dot(edge.to, along);
         if (from < -half) {
-            hm_stretch before = edge;
+            hm_frontier_part before = edge;
             before.to = to > -half ? vec_along(foot, along, -half) : edge.to;
-            add_stretch(frontier, before);
+            add_part(frontier, before);
         }
         if (!(to > half)) {
             return;
         }
         edge.from = from < half ? vec_along(foot, along, half) : edge.from;
     }
-    add_stretch(frontier, edge);
+    add_part(frontier, edge);
 }
 
 static void add_outline(hm_frontier *frontier, int32_t owner) {
@@ -183,32 +184,32 @@ static void add_outline(hm_frontier *frontier, int32_t owner) {
         hm_vec before = difference->normals[ring_previous(i, difference->count)];
         if (difference->count == 1) {
             before = vec_negate(normal);
-            add_stretch(frontier, (hm_stretch){normal, before, 0, owner, 0, true});
+            add_part(frontier, (hm_frontier_part){normal, before, 0, owner, 0, true});
         } else {
             hm_vec next = difference->corners[ring_next(i, difference->count)];
             add_edge_outside(frontier,
-                             (hm_stretch){vec_along(difference->corners[i], normal, radius),
-                                          vec_along(next, normal, radius), 0, owner, (int16_t)i,
-                                          false},
+                             (hm_frontier_part){vec_along(difference->corners[i], normal, radius),
+                                                vec_along(next, normal, radius), 0, owner,
+                                                (int16_t)i, false},
                              normal, covered);
         }
         if (radius > 0) {
-            add_stretch(frontier, (hm_stretch){before, normal, 0, owner, (int16_t)i, true});
+            add_part(frontier, (hm_frontier_part){before, normal, 0, owner, (int16_t)i, true});
         }
     }
 }
 
 /* Keeps what sticks out of `cover` on either side of the move being tried. */
-static void cut_stretch(hm_frontier *frontier, const hm_stretch *stretch, hm_vec normal,
-                        const hm_rounded_difference *cover) {
-    const hm_rounded_difference *owner = &frontier->differences[stretch->owner];
+static void cut_part(hm_frontier *frontier, const hm_frontier_part *part, hm_vec normal,
+                     const hm_rounded_difference *cover) {
+    const hm_rounded_difference *owner = &frontier->differences[part->owner];
     for (int side = -1; side <= 1; side += 2) {
-        hm_vec end = side < 0 ? stretch->from : stretch->to;
+        hm_vec end = side < 0 ? part->from : part->to;
         hm_vec out = normal;
         bool leaves;
-        if (stretch->is_arc) {
+        if (part->is_arc) {
             leaves = !vec_equal(end, normal) &&
-                     hm_difference_arc_exit(cover, owner->corners[stretch->vertex], owner->radius,
+                     hm_difference_arc_exit(cover, owner->corners[part->vertex], owner->radius,
                                             side, &out, end);
         } else {
             hm_vec along = vec_scale(vec_turn_left(normal), side);
@@ -218,8 +219,8 @@ static void cut_stretch(hm_frontier *frontier, const hm_stretch *stretch, hm_vec
             leaves = distance > 0 && distance <= length + HM_FRONTIER_DEPTH;
         }
         if (leaves) {
-            add_stretch(frontier, (hm_stretch){side < 0 ? end : out, side < 0 ? out : end, 0,
-                                               stretch->owner, stretch->vertex, stretch->is_arc});
+            add_part(frontier, (hm_frontier_part){side < 0 ? end : out, side < 0 ? out : end, 0,
+                                                  part->owner, part->vertex, part->is_arc});
         }
     }
 }
@@ -247,17 +248,16 @@ bool hm_frontier_advance(hm_frontier *frontier) {
         add_outline(frontier, (int32_t)frontier->outlined);
     }
     for (int cuts = 0; cuts < FRONTIER_MOST_CUTS && frontier->heap_count; cuts++) {
-        hm_stretch nearest = frontier->heap[0];
+        hm_frontier_part nearest = frontier->heap[0];
         hm_vec normal;
         frontier->owner = nearest.owner;
-        frontier->move =
-            nearest_of_stretch(&frontier->differences[nearest.owner], &nearest, &normal);
+        frontier->move = nearest_of_part(&frontier->differences[nearest.owner], &nearest, &normal);
         const hm_rounded_difference *cover = difference_over_move(frontier);
         if (!cover) {
             return !frontier->out_of_memory;
         }
-        drop_nearest_stretch(frontier);
-        cut_stretch(frontier, &nearest, normal, cover);
+        drop_nearest_part(frontier);
+        cut_part(frontier, &nearest, normal, cover);
     }
     return false;
 }

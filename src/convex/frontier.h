@@ -12,14 +12,14 @@
 /* How many differences fit without an allocation. */
 #define HM_FRONTIER_USUAL 48
 
-/* A stretch of one difference's outline that is not yet known to be covered. */
+/* A part of one difference's outline that is not yet known to be covered. */
 typedef struct {
     hm_vec from, to; /* its ends; for an arc, the outward normals there */
     double square;   /* of its distance from no move at all */
     int32_t owner;
     int16_t vertex; /* where its edge starts, or its arc's centre */
     bool is_arc;
-} hm_stretch;
+} hm_frontier_part;
 
 /* It points into itself, so it must not be copied. */
 typedef struct {
@@ -28,13 +28,13 @@ typedef struct {
     bool pads_thin; /* false if they can meet no seam, and no other point or segment */
     bool out_of_memory;
     hm_rounded_difference *differences;
-    hm_vec *vectors;  /* of the differences */
-    hm_stretch *heap; /* nearest first */
+    hm_vec *vectors;        /* of the differences */
+    hm_frontier_part *heap; /* nearest first */
     size_t count, capacity, vector_count, vector_capacity, heap_count, heap_capacity;
     size_t outlined; /* how many differences have had their outlines put in the heap */
     hm_rounded_difference usual_differences[HM_FRONTIER_USUAL];
     hm_vec usual_vectors[24 * HM_FRONTIER_USUAL];
-    hm_stretch usual_heap[6 * HM_FRONTIER_USUAL];
+    hm_frontier_part usual_heap[6 * HM_FRONTIER_USUAL];
 } hm_frontier;
 
 void hm_frontier_init(hm_frontier *frontier, bool pads_thin);

@@ -81,7 +81,7 @@ static double exact_pair_gap(const hm_piece_pair *pair, hm_vec step, hm_convex *
     return hm_convex_gap(a, pair->b, normal);
 }
 
-static bool round_stretched_pair(hm_rounded_difference *difference, const hm_piece_pair *pair,
+static bool build_from_stretched(hm_rounded_difference *difference, const hm_piece_pair *pair,
                                  hm_vec move, double depth) {
     hm_vec step = vec_sub(move, pair->moved);
     double least = difference->padding - depth;
@@ -120,12 +120,12 @@ static bool round_stretched_pair(hm_rounded_difference *difference, const hm_pie
     return gap < least;
 }
 
-bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
+bool hm_difference_build(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
                          double depth) {
     difference->members[0] = pair->members[0];
     difference->members[1] = pair->members[1];
     if (pair->a->stretched || pair->b->stretched) {
-        return round_stretched_pair(difference, pair, move, depth);
+        return build_from_stretched(difference, pair, move, depth);
     }
     store_difference(difference, pair->a, pair->b, pair->moved);
     return hm_difference_holds(difference, move, depth);

@@ -41,7 +41,7 @@ static inline hm_feature difference_feature(const hm_rounded_difference *differe
 /* `corners` and `padding` must be set. Fills in the rest, and says whether the result holds `move`
  * by over `depth`. An ellipse gives way to a capsule inside it, which reaches as far where the
  * pieces meet. */
-bool hm_difference_round(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
+bool hm_difference_build(hm_rounded_difference *difference, const hm_piece_pair *pair, hm_vec move,
                          double depth);
 bool hm_difference_holds(const hm_rounded_difference *difference, hm_vec move, double depth);
 /* How far it is from a point inside to the outline, along a unit direction. */

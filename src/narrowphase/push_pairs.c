@@ -124,7 +124,7 @@ static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *near
                             const hm_shape *grid) {
     hm_vec moved = pose_vector(&near->inverse, move_being_tried(pairs));
     double wanted =
-        piece_is_point_in_mask(&near->gauge.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
+        piece_is_point_in_mask(&near->projected.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
     return hm_push_margin(grid, wanted);
 }
 
@@ -162,9 +162,9 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
     hm_push_site *site = next_site(pairs, piece, grid);
     hm_rect_site *near = &site->as.rects;
     near->inverse = pose_relative(&identity_pose, grid->pose);
-    hm_convex_place(piece->piece, &near->inverse, &near->gauge.piece);
-    hm_rect_gauge_finish(&near->gauge);
-    if (!aabb_meets(near->gauge.box, aabb_grown(grid->shape->box, HM_PUSH_BOX_MARGIN))) {
+    hm_convex_place(piece->piece, &near->inverse, &near->projected.piece);
+    hm_project_piece(&near->projected);
+    if (!aabb_meets(near->projected.box, aabb_grown(grid->shape->box, HM_PUSH_BOX_MARGIN))) {
         return true;
     }
     hm_gathered_tile tiles[PUSH_MOST_TILES];
@@ -172,7 +172,7 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                        .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
-    near->window = aabb_grown(near->gauge.box, gather_margin(pairs, near, grid->shape));
+    near->window = aabb_grown(near->projected.box, gather_margin(pairs, near, grid->shape));
     if (!hm_push_gather(grid->shape, grid->skip_one_way, near->window, &got)) {
         return false;
     }

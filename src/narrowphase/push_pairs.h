@@ -10,7 +10,7 @@ typedef struct {
     hm_placed a, b;
     hm_frontier *frontier; /* is offered each pair that is found */
     double pixel_size;     /* the smallest met so far, or 1 if that is less */
-    bool marching;         /* wants one pair, of pieces as large as can be had */
+    bool marching;         /* each move is far from the last, and one pair is enough */
     bool traversed;        /* the last descent left some members to the general traversal */
     bool one_site;         /* it found nothing to look at but its one site */
     int32_t wanted;        /* pairs, before the descent stops */

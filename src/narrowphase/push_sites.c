@@ -81,7 +81,7 @@ static hm_aabb rect_to_offer(const hm_rect_site *near, int32_t index, hm_vec shi
         return hm_heightened_rect(near->rects, near->rect_count, index);
     }
     hm_aabb rect = near->rects[index];
-    hm_vec point = vec_add(near->gauge.piece.corners[0], shift);
+    hm_vec point = vec_add(near->projected.piece.corners[0], shift);
     hm_pixel pixel = {(int32_t)clamp_to(point.x, rect.min.x, rect.max.x - 1),
                       (int32_t)clamp_to(point.y, rect.min.y, rect.max.y - 1)};
     return rect_grown_from(&near->grid->as.mask, &near->pose, pixel, move);
@@ -93,14 +93,15 @@ static fast_answer offer_deepest_rect(const hm_push_site *site, hm_frontier *fro
     hm_vec step = vec_sub(frontier->move, site->moved);
     hm_vec shift = pose_vector(&near->inverse, near->piece_is_a ? step : vec_negate(step));
     double gaps[HM_PUSH_RECTS];
-    hm_rect_gaps(&near->gauge, shift, near->rects, near->rect_count, gaps);
+    hm_rect_gaps(&near->projected, shift, near->rects, near->rect_count, gaps);
     double limit =
         (convex_is_thin(&near->piece) ? TAME_ASPECT * HM_THIN_PADDING : -HM_FRONTIER_DEPTH) /
         sqrt(pose_stretch_squared(&near->pose));
     for (;;) {
         int32_t deepest = lowest_gap_under(gaps, near->rect_count, limit);
         if (deepest < 0) {
-            return window_holds_gauge(near->window, &near->gauge, shift) ? FAST_NO : FAST_DECLINED;
+            return window_holds_piece(near->window, &near->projected, shift) ? FAST_NO
+                                                                             : FAST_DECLINED;
         }
         hm_convex rect;
         hm_place_grid_rect(rect_to_offer(near, deepest, shift, frontier->move), &near->pose, &rect);

@@ -22,9 +22,9 @@ typedef struct {
     hm_convex piece;
     bool piece_is_a;
     const hm_shape *grid;
-    hm_pose pose, inverse; /* of the grid */
-    hm_rect_gauge gauge;   /* the piece in the grid's own space */
-    hm_aabb window;        /* that the rectangles were gathered from */
+    hm_pose pose, inverse;        /* of the grid */
+    hm_projected_piece projected; /* the piece in the grid's own space */
+    hm_aabb window;               /* that the rectangles were gathered from */
     const hm_aabb *rects;
     int32_t rect_count;
 } hm_rect_site;

@@ -6,14 +6,14 @@
 /* A grid of whole cells has no pixels, and counts this many to a cell. */
 #define MARGIN_PIXELS_A_CELL 8
 
-void hm_rect_gauge_finish(hm_rect_gauge *gauge) {
-    const hm_convex *piece = &gauge->piece;
-    gauge->box = hm_convex_bounds(piece);
+void hm_project_piece(hm_projected_piece *projected) {
+    const hm_convex *piece = &projected->piece;
+    projected->box = hm_convex_bounds(piece);
     for (int32_t i = 0; piece->count > 1 && i < piece->count; i++) {
         hm_vec normal = piece->normals[i];
         double rounding = piece->stretched ? vec_dot(ellipse_support(piece->axes, normal), normal)
                                            : piece->radius;
-        gauge->heights[i] = vec_dot(piece->corners[i], normal) + rounding;
+        projected->heights[i] = vec_dot(piece->corners[i], normal) + rounding;
     }
 }
 
@@ -58,18 +58,18 @@ static void narrow_gaps_of_round_end(hm_vec end, hm_vec other_end, double radius
     }
 }
 
-void hm_rect_gaps(const hm_rect_gauge *gauge, hm_vec shift, const hm_aabb *rects, int32_t count,
-                  double *gaps) {
-    const hm_convex *piece = &gauge->piece;
-    hm_vec low = vec_add(gauge->box.min, shift);
-    hm_vec high = vec_add(gauge->box.max, shift);
+void hm_rect_gaps(const hm_projected_piece *projected, hm_vec shift, const hm_aabb *rects,
+                  int32_t count, double *gaps) {
+    const hm_convex *piece = &projected->piece;
+    hm_vec low = vec_add(projected->box.min, shift);
+    hm_vec high = vec_add(projected->box.max, shift);
     for (int32_t i = 0; i < count; i++) {
         gaps[i] = max_of(max_of(rects[i].min.x - high.x, low.x - rects[i].max.x),
                          max_of(rects[i].min.y - high.y, low.y - rects[i].max.y));
     }
     for (int32_t face = 0; piece->count > 1 && face < piece->count; face++) {
         hm_vec normal = piece->normals[face];
-        double height = gauge->heights[face] + vec_dot(shift, normal);
+        double height = projected->heights[face] + vec_dot(shift, normal);
         for (int32_t i = 0; i < count; i++) {
             double lowest = min_of(rects[i].min.x * normal.x, rects[i].max.x * normal.x) +
                             min_of(rects[i].min.y * normal.y, rects[i].max.y * normal.y);

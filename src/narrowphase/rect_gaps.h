@@ -12,14 +12,14 @@ typedef struct {
     hm_convex piece;
     hm_aabb box;
     double heights[HM_CONVEX_CORNERS]; /* of the whole piece, along each normal */
-} hm_rect_gauge;
+} hm_projected_piece;
 
 /* The piece must be set. */
-void hm_rect_gauge_finish(hm_rect_gauge *gauge);
+void hm_project_piece(hm_projected_piece *projected);
 /* For each rectangle, about the signed distance to the piece once that has moved by `shift`. It is
  * negative wherever they overlap, and only there unless the piece is a stretched capsule. */
-void hm_rect_gaps(const hm_rect_gauge *gauge, hm_vec shift, const hm_aabb *rects, int32_t count,
-                  double *gaps);
+void hm_rect_gaps(const hm_projected_piece *projected, hm_vec shift, const hm_aabb *rects,
+                  int32_t count, double *gaps);
 /* One of the rectangles, made taller by those that span it above and below. */
 hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index);
 /* How far round a piece to gather: `wanted`, kept to a few pixels. In the grid's own space. */
@@ -43,9 +43,10 @@ static inline int32_t lowest_gap_under(const double *gaps, int32_t count, double
 }
 
 /* Whether rectangles gathered from `window` are all that the shifted piece can meet. */
-static inline bool window_holds_gauge(hm_aabb window, const hm_rect_gauge *gauge, hm_vec shift) {
-    hm_vec before = vec_sub(vec_add(gauge->box.min, shift), window.min);
-    hm_vec after = vec_sub(window.max, vec_add(gauge->box.max, shift));
+static inline bool window_holds_piece(hm_aabb window, const hm_projected_piece *projected,
+                                      hm_vec shift) {
+    hm_vec before = vec_sub(vec_add(projected->box.min, shift), window.min);
+    hm_vec after = vec_sub(window.max, vec_add(projected->box.max, shift));
     return min_of(min_of(before.x, before.y), min_of(after.x, after.y)) >= HM_PUSH_BOX_MARGIN;
 }
 

@@ -45,13 +45,13 @@ fast_answer hm_deepest_rect_push(const hm_placed *a, const hm_placed *b, hm_push
     if (!pose_is_tame(&relative)) {
         return FAST_DECLINED;
     }
-    hm_rect_gauge gauge;
-    hm_convex_place(&a->shape->as.convex, &relative, &gauge.piece);
-    hm_rect_gauge_finish(&gauge);
+    hm_projected_piece projected;
+    hm_convex_place(&a->shape->as.convex, &relative, &projected.piece);
+    hm_project_piece(&projected);
     hm_aabb rects[RECT_PUSH_RECTS];
     hm_gathered_tile no_tiles[1];
     hm_gathered got = {.rects = rects, .rect_capacity = RECT_PUSH_RECTS, .tiles = no_tiles};
-    hm_aabb window = aabb_grown(gauge.box, hm_push_margin(b->shape, 0));
+    hm_aabb window = aabb_grown(projected.box, hm_push_margin(b->shape, 0));
     if (!hm_push_gather(b->shape, b->skip_one_way, window, &got)) {
         return FAST_DECLINED;
     }
@@ -60,21 +60,21 @@ fast_answer hm_deepest_rect_push(const hm_placed *a, const hm_placed *b, hm_push
     double padding = a->shape->has_thin ? HM_THIN_PADDING / scale : 0;
     double limit = padding - HM_FRONTIER_DEPTH / scale;
     double gaps[RECT_PUSH_RECTS];
-    hm_rect_gaps(&gauge, vec(0, 0), rects, got.rect_count, gaps);
+    hm_rect_gaps(&projected, vec(0, 0), rects, got.rect_count, gaps);
     int32_t deepest = lowest_gap_under(gaps, got.rect_count, limit);
     if (deepest < 0) {
         return FAST_NO;
     }
     hm_manifold contact;
-    if (!contact_with_rect(&gauge.piece, hm_heightened_rect(rects, got.rect_count, deepest),
+    if (!contact_with_rect(&projected.piece, hm_heightened_rect(rects, got.rect_count, deepest),
                            &contact) ||
         contact.depth * scale <= HM_TOUCH) {
         return FAST_DECLINED;
     }
     hm_vec shift = vec_scale(contact.normal, contact.depth + padding);
-    hm_rect_gaps(&gauge, shift, rects, got.rect_count, gaps);
+    hm_rect_gaps(&projected, shift, rects, got.rect_count, gaps);
     if (lowest_gap_under(gaps, got.rect_count, limit) >= 0 ||
-        !window_holds_gauge(window, &gauge, shift)) {
+        !window_holds_piece(window, &projected, shift)) {
         return FAST_DECLINED;
     }
     /* A hair along the face and into it, where the cell is not in doubt. */
