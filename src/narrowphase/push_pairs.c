@@ -83,7 +83,7 @@ static hm_push_site *next_site(hm_push_pairs *pairs, const push_node *one, const
     return site;
 }
 
-static void meet_push_masks(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
+static bool meet_push_masks(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
     hm_push_site *site = next_site(pairs, one, other);
     hm_mask_site *pair = &site->as.masks;
     pair->masks[!one->of_a] = &one->shape->as.mask;
@@ -92,14 +92,13 @@ static void meet_push_masks(hm_push_pairs *pairs, const push_node *one, const pu
     pair->poses[one->of_a] = *other->pose;
     pair->has_octagon = false;
     fast_answer answer = hm_push_site_offer(site, pairs->frontier);
-    if (answer == FAST_DECLINED) {
-        traverse_push_nodes(pairs, one, other);
-    } else if (answer == FAST_YES) {
+    if (answer == FAST_YES) {
         note_pixel_size(pairs, one->pose);
         note_pixel_size(pairs, other->pose);
         pairs->site_count++;
         pairs->wanted--;
     }
+    return answer != FAST_DECLINED;
 }
 
 static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, const hm_shape *shape,
@@ -214,6 +213,13 @@ static hm_aabb box_seen_from(const push_node *outer, const push_node *node) {
     return aabb_grown(hm_convex_bounds(&piece), HM_PUSH_BOX_MARGIN);
 }
 
+static void descend_to_group_member(hm_push_pairs *pairs, const push_node *group, int32_t index,
+                                    const push_node *other) {
+    const hm_member *member = &group->shape->as.group.members[index];
+    hm_pose pose = pose_compose(group->pose, &member->pose);
+    descend_to_member(pairs, group, member->shape, &pose, index, other);
+}
+
 static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_bvh_node *tree,
                          int32_t index, const hm_aabb *box, const push_node *other) {
     for (; pairs->wanted && aabb_meets(tree[index].box, *box); index = tree[index].second_child) {
@@ -223,9 +229,7 @@ static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_b
         }
         int32_t item = tree[index].item;
         if (node->shape->form == FORM_GROUP) {
-            const hm_member *member = &node->shape->as.group.members[item];
-            hm_pose pose = pose_compose(node->pose, &member->pose);
-            descend_to_member(pairs, node, member->shape, &pose, item, other);
+            descend_to_group_member(pairs, node, item, other);
         } else {
             hm_convex piece;
             hm_convex_place(&node->shape->as.parts.parts[item], node->pose, &piece);
@@ -237,12 +241,11 @@ static void descend_tree(hm_push_pairs *pairs, const push_node *node, const hm_b
 }
 
 /* Whole cells side by side go as one piece. Its member is looked up from the contact. */
-static void descend_cells(hm_push_pairs *pairs, const push_node *node, const push_node *other) {
+static bool descend_cells(hm_push_pairs *pairs, const push_node *node, const push_node *other) {
     const hm_tile_grid *grid = &node->shape->as.tiles;
     hm_grid_range cells = cells_near_box(grid, box_seen_from(node, other));
     if ((cells.right - cells.left) * (cells.bottom - cells.top) > PUSH_MOST_CELLS) {
-        traverse_push_nodes(pairs, node, other);
-        return;
+        return false;
     }
     const hm_bitmap *whole = tile_whole_cells(grid, node->skip_one_way);
     hm_convex piece;
@@ -271,6 +274,7 @@ static void descend_cells(hm_push_pairs *pairs, const push_node *node, const pus
             }
         }
     }
+    return true;
 }
 
 /* The lower is split first. Pieces and masks are not split at all. */
@@ -278,6 +282,31 @@ static int split_order(const push_node *node) {
     static const int orders[FORM_COUNT] = {
         [FORM_GROUP] = 0, [FORM_PARTS] = 1, [FORM_TILES] = 2, [FORM_MASK] = 3};
     return node->shape ? orders[node->shape->form] : 4;
+}
+
+/* False if it is left to the general traversal. */
+static bool descend_grid(hm_push_pairs *pairs, const push_node *grid, const push_node *other) {
+    if (!other->shape && meet_piece_with_grid(pairs, other, grid)) {
+        return true;
+    }
+    if (grid->shape->form == FORM_TILES) {
+        pairs->one_site = false;
+        return descend_cells(pairs, grid, other);
+    }
+    return other->shape && meet_push_masks(pairs, grid, other);
+}
+
+static void descend_composite(hm_push_pairs *pairs, const push_node *node, const push_node *other) {
+    const hm_shape *shape = node->shape;
+    bool is_group = shape->form == FORM_GROUP;
+    if (is_group && shape->as.group.count == 1) {
+        descend_to_group_member(pairs, node, 0, other);
+        return;
+    }
+    hm_aabb box = box_seen_from(node, other);
+    pairs->one_site = false;
+    descend_tree(pairs, node, is_group ? shape->as.group.tree : shape->as.parts.tree, 0, &box,
+                 other);
 }
 
 static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push_node *other) {
@@ -289,23 +318,11 @@ static void descend_nodes(hm_push_pairs *pairs, const push_node *one, const push
     const hm_shape *shape = one->shape;
     if (!shape) {
         meet_push_pieces(pairs, one, other);
-    } else if (!pose_is_tame(one->pose)) {
+    } else if (pose_is_tame(one->pose) &&
+               (shape->form == FORM_GROUP || shape->form == FORM_PARTS)) {
+        descend_composite(pairs, one, other);
+    } else if (!pose_is_tame(one->pose) || !descend_grid(pairs, one, other)) {
         traverse_push_nodes(pairs, one, other);
-    } else if (shape->form == FORM_GROUP || shape->form == FORM_PARTS) {
-        hm_aabb box = box_seen_from(one, other);
-        pairs->one_site = false;
-        descend_tree(pairs, one,
-                     shape->form == FORM_GROUP ? shape->as.group.tree : shape->as.parts.tree, 0,
-                     &box, other);
-    } else if (!other->shape && meet_piece_with_grid(pairs, other, one)) {
-        return;
-    } else if (shape->form == FORM_TILES) {
-        pairs->one_site = false;
-        descend_cells(pairs, one, other);
-    } else if (!other->shape) {
-        traverse_push_nodes(pairs, one, other);
-    } else {
-        meet_push_masks(pairs, one, other);
     }
 }
 
