@@ -119,11 +119,11 @@ static void descend_to_member(hm_push_pairs *pairs, const push_node *outer, cons
 }
 
 /* In the grid's own space. The further the search has come, the longer its next step may be. */
-static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *near,
+static double gather_margin(const hm_push_pairs *pairs, const hm_rect_site *nearby,
                             const hm_shape *grid) {
-    hm_vec moved = pose_vector(&near->inverse, move_being_tried(pairs));
+    hm_vec moved = pose_vector(&nearby->inverse, move_being_tried(pairs));
     double wanted =
-        piece_is_point_in_mask(&near->projected.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
+        piece_is_point_in_mask(&nearby->projected.piece, grid) ? 0 : fabs(moved.x) + fabs(moved.y);
     return hm_push_margin(grid, wanted);
 }
 
@@ -159,11 +159,11 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
         return true;
     }
     hm_push_site *site = next_site(pairs, piece, grid);
-    hm_rect_site *near = &site->as.rects;
-    near->inverse = pose_relative(&identity_pose, grid->pose);
-    hm_convex_place(piece->piece, &near->inverse, &near->projected.piece);
-    hm_project_piece(&near->projected);
-    if (!aabb_meets(near->projected.box, aabb_grown(grid->shape->box, HM_PUSH_BOX_MARGIN))) {
+    hm_rect_site *nearby = &site->as.rects;
+    nearby->inverse = pose_relative(&identity_pose, grid->pose);
+    hm_convex_place(piece->piece, &nearby->inverse, &nearby->projected.piece);
+    hm_project_piece(&nearby->projected);
+    if (!aabb_meets(nearby->projected.box, aabb_grown(grid->shape->box, HM_PUSH_BOX_MARGIN))) {
         return true;
     }
     hm_gathered_tile tiles[PUSH_MOST_TILES];
@@ -171,18 +171,18 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
                        .rect_capacity = HM_PUSH_RECTS - pairs->rect_count,
                        .tiles = tiles,
                        .tile_capacity = PUSH_MOST_TILES};
-    near->window = aabb_grown(near->projected.box, gather_margin(pairs, near, grid->shape));
-    if (!hm_push_gather(grid->shape, grid->skip_one_way, near->window, &got)) {
+    nearby->window = aabb_grown(nearby->projected.box, gather_margin(pairs, nearby, grid->shape));
+    if (!hm_push_gather(grid->shape, grid->skip_one_way, nearby->window, &got)) {
         return false;
     }
     pairs->one_site &= !got.tile_count;
     if (got.rect_count) {
-        near->piece = *piece->piece;
-        near->piece_is_a = piece->of_a;
-        near->grid = grid->shape;
-        near->pose = *grid->pose;
-        near->rects = got.rects;
-        near->rect_count = got.rect_count;
+        nearby->piece = *piece->piece;
+        nearby->piece_is_a = piece->of_a;
+        nearby->grid = grid->shape;
+        nearby->pose = *grid->pose;
+        nearby->rects = got.rects;
+        nearby->rect_count = got.rect_count;
         if (hm_push_site_offer(site, pairs->frontier) == FAST_YES) {
             if (grid_has_pixels(grid->shape)) {
                 note_pixel_size(pairs, grid->pose);

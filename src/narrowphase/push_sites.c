@@ -76,37 +76,38 @@ static fast_answer offer_mask_witness(hm_push_site *site, hm_frontier *frontier)
 }
 
 /* A point adds no size of its own to a difference, so it needs the larger rectangle. */
-static hm_aabb rect_to_offer(const hm_rect_site *near, int32_t index, hm_vec shift, hm_vec move) {
-    if (!piece_is_point_in_mask(&near->piece, near->grid)) {
-        return hm_heightened_rect(near->rects, near->rect_count, index);
+static hm_aabb rect_to_offer(const hm_rect_site *nearby, int32_t index, hm_vec shift, hm_vec move) {
+    if (!piece_is_point_in_mask(&nearby->piece, nearby->grid)) {
+        return hm_heightened_rect(nearby->rects, nearby->rect_count, index);
     }
-    hm_aabb rect = near->rects[index];
-    hm_vec point = vec_add(near->projected.piece.corners[0], shift);
+    hm_aabb rect = nearby->rects[index];
+    hm_vec point = vec_add(nearby->projected.piece.corners[0], shift);
     hm_pixel pixel = {(int32_t)clamp_to(point.x, rect.min.x, rect.max.x - 1),
                       (int32_t)clamp_to(point.y, rect.min.y, rect.max.y - 1)};
-    return rect_grown_from(&near->grid->as.mask, &near->pose, pixel, move);
+    return rect_grown_from(&nearby->grid->as.mask, &nearby->pose, pixel, move);
 }
 
 /* Offers the deepest rectangle, and the next if that is refused. */
 static fast_answer offer_deepest_rect(const hm_push_site *site, hm_frontier *frontier) {
-    const hm_rect_site *near = &site->as.rects;
+    const hm_rect_site *nearby = &site->as.rects;
     hm_vec step = vec_sub(frontier->move, site->moved);
-    hm_vec shift = pose_vector(&near->inverse, near->piece_is_a ? step : vec_negate(step));
+    hm_vec shift = pose_vector(&nearby->inverse, nearby->piece_is_a ? step : vec_negate(step));
     double gaps[HM_PUSH_RECTS];
-    hm_rect_gaps(&near->projected, shift, near->rects, near->rect_count, gaps);
+    hm_rect_gaps(&nearby->projected, shift, nearby->rects, nearby->rect_count, gaps);
     double limit =
-        (convex_is_thin(&near->piece) ? TAME_ASPECT * HM_THIN_PADDING : -HM_FRONTIER_DEPTH) /
-        sqrt(pose_stretch_squared(&near->pose));
+        (convex_is_thin(&nearby->piece) ? TAME_ASPECT * HM_THIN_PADDING : -HM_FRONTIER_DEPTH) /
+        sqrt(pose_stretch_squared(&nearby->pose));
     for (;;) {
-        int32_t deepest = lowest_gap_under(gaps, near->rect_count, limit);
+        int32_t deepest = lowest_gap_under(gaps, nearby->rect_count, limit);
         if (deepest < 0) {
-            return window_holds_piece(near->window, &near->projected, shift) ? FAST_NO
-                                                                             : FAST_DECLINED;
+            return window_holds_piece(nearby->window, &nearby->projected, shift) ? FAST_NO
+                                                                                 : FAST_DECLINED;
         }
         hm_convex rect;
-        hm_place_grid_rect(rect_to_offer(near, deepest, shift, frontier->move), &near->pose, &rect);
-        if (offer_site_pieces(site, near->piece_is_a ? &near->piece : &rect,
-                              near->piece_is_a ? &rect : &near->piece, frontier)) {
+        hm_place_grid_rect(rect_to_offer(nearby, deepest, shift, frontier->move), &nearby->pose,
+                           &rect);
+        if (offer_site_pieces(site, nearby->piece_is_a ? &nearby->piece : &rect,
+                              nearby->piece_is_a ? &rect : &nearby->piece, frontier)) {
             return FAST_YES;
         }
         gaps[deepest] = HM_FAR;

@@ -36,9 +36,9 @@ static void narrow_gaps_of_ellipse(const hm_convex *piece, hm_vec centre, const 
     for (int32_t i = 0; i < count; i++) {
         hm_vec low = vec_sub(rects[i].min, centre);
         hm_vec high = vec_sub(rects[i].max, centre);
-        hm_vec near = {clamp_to(0, low.x, high.x), clamp_to(0, low.y, high.y)};
-        const hm_vec points[2] = {{near.x, clamp_to(near.x * slopes.x, low.y, high.y)},
-                                  {clamp_to(near.y * slopes.y, low.x, high.x), near.y}};
+        hm_vec nearest = {clamp_to(0, low.x, high.x), clamp_to(0, low.y, high.y)};
+        const hm_vec points[2] = {{nearest.x, clamp_to(nearest.x * slopes.x, low.y, high.y)},
+                                  {clamp_to(nearest.y * slopes.y, low.x, high.x), nearest.y}};
         double least = HM_FAR;
         for (int side = 0; side < 2; side++) {
             hm_vec round = {vec_cross(points[side], axes[1]), vec_cross(axes[0], points[side])};

@@ -50,6 +50,40 @@ static hm_shape *roll_mover(dice *d, bool lattice) {
     }
 }
 
+/* Masks scaled down to their cells, some of them flipped. */
+static hm_shape *roll_scaled_tiles(dice *d) {
+    enum {
+        SIDE = 8
+    };
+    uint32_t cells[SIDE * SIDE];
+    hm_shape *mask = roll_ground(d, GROUND_SPRITE);
+    double scale = 12.0 / fmax(hm_mask_width(mask), hm_mask_height(mask));
+    scale = fmax(scale, 0.125);
+    hm_tile tile = {.id = 2, .one_way = roll_chance(d, 0.2)};
+    tile.shape =
+        hm_group((const hm_shape *[]){mask}, &(hm_pose){scale, 0, 0, scale, 0, 0}, 1, NULL);
+    for (size_t i = 0; i < COUNT(cells); i++) {
+        cells[i] = roll_chance(d, 0.5) ? (uint32_t)roll_int(d, 1, 2) : 0;
+        cells[i] |= (uint32_t)roll_int(d, 0, 7) * HM_TILE_FLIP_DIAGONAL;
+    }
+    hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = SIDE,
+                                                   .rows = SIDE,
+                                                   .cell_width = 12,
+                                                   .cell_height = 12,
+                                                   .cells = cells,
+                                                   .tiles = &tile,
+                                                   .tile_count = 1},
+                               NULL);
+    hm_shape_release((hm_shape *)tile.shape);
+    hm_shape_release(mask);
+    return level;
+}
+
+static hm_shape *roll_level(dice *d) {
+    int32_t kind = roll_int(d, 0, GROUND_KINDS);
+    return kind < GROUND_KINDS ? roll_ground(d, (ground_kind)kind) : roll_scaled_tiles(d);
+}
+
 static hm_placed placed_b(const push_trial *t) {
     return (hm_placed){t->b, &t->at_b, t->skip_one_way};
 }
@@ -60,8 +94,7 @@ static void roll_trial(push_trial *t) {
     bool lattice = roll_chance(d, 0.4);
     bool on_ground = roll_chance(d, 0.7);
     t->a = roll_mover(d, lattice);
-    t->b = on_ground ? roll_ground(d, (ground_kind)roll_int(d, 0, GROUND_KINDS - 1))
-                     : roll_mover(d, lattice);
+    t->b = on_ground ? roll_level(d) : roll_mover(d, lattice);
     t->skip_one_way = roll_chance(d, 0.2);
     t->at_a = roll_trial_pose(d, lattice, on_ground ? 80 : 8);
     t->at_b = roll_trial_pose(d, lattice, 4);
