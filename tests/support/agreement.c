@@ -160,11 +160,11 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
             (a.shape->has_thin && (b_ahead || b_behind)) || on_segment);
 }
 
-/* Whether the shape, near the point, stays behind the line with this normal. */
-static bool stays_behind(hm_placed shape, hm_vec point, hm_vec normal) {
-    hm_vec side = vec_scale(vec_turn_left(normal), 1e-3);
-    point = vec_along(point, normal, BAND_HIGH);
-    return !holds_point(shape, vec_add(point, side)) && !holds_point(shape, vec_sub(point, side));
+/* Whether the shape slopes away from a face that runs from the point along `side`. */
+static bool slopes_away(hm_placed shape, hm_vec point, hm_vec normal, hm_vec side) {
+    point = vec_along(point, side, 1e-3);
+    return holds_point(shape, vec_along(point, normal, -2e-2)) &&
+           !holds_point(shape, vec_along(point, normal, BAND_HIGH));
 }
 
 /* A face of one shape that a corner of the other meets, perhaps at its very end. */
@@ -172,11 +172,12 @@ static bool is_normal_of_one_face(hm_placed a, hm_vec move, hm_placed b, const h
     hm_vec on_a = vec_along(hit->point, move, -hit->time);
     hm_vec out_of_a = vec_negate(hit->normal);
     hm_vec side = vec_turn_left(hit->normal);
-    return vec_dot(hit->normal, move) < 0 && stays_behind(a, on_a, out_of_a) &&
-           stays_behind(b, hit->point, hit->normal) &&
-           (has_face(a, on_a, out_of_a, side) || has_face(a, on_a, out_of_a, vec_negate(side)) ||
-            has_face(b, hit->point, hit->normal, side) ||
-            has_face(b, hit->point, hit->normal, vec_negate(side)));
+    bool found = false;
+    for (int i = 0; i < 2; i++, side = vec_negate(side)) {
+        found |= has_face(a, on_a, out_of_a, side) && slopes_away(b, hit->point, hit->normal, side);
+        found |= has_face(b, hit->point, hit->normal, side) && slopes_away(a, on_a, out_of_a, side);
+    }
+    return found && vec_dot(hit->normal, move) < 0;
 }
 
 static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
