@@ -440,8 +440,8 @@ typedef struct {
 HM_API bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                       const hm_pose *at_b, hm_shared_result *result, hm_error *error);
 
-/* One point that a and b share: inside their overlap if they have one, else where they touch. It
- * costs little more than hm_overlaps. None when they are apart. */
+/* One point that a and b share, for a few times the cost of hm_intersects. None when they are
+ * apart. */
 HM_API bool hm_shared_point(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                             const hm_pose *at_b, hm_vec *point, hm_error *error);
 

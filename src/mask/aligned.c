@@ -175,3 +175,18 @@ int64_t hm_aligned_pixels_shared(const hm_mask *a, const hm_mask *b, int32_t x, 
 #endif
     return count_shared_pixels(walk, bounds);
 }
+
+bool hm_aligned_first_pixel(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
+                            hm_pixel *pixel) {
+    strip_walk walk = strip_walk_start(a, b, x, y);
+    for (strip_pair pair; strip_walk_next(&walk, &pair);) {
+        for (int32_t row = 0; row < walk.rows; row++) {
+            uint64_t word = strip_pair_word(pair, row);
+            if (word) {
+                *pixel = (hm_pixel){pair.first_column + lowest_bit(word), walk.top + row};
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -15,5 +15,8 @@ bool hm_aligned_pixels_meet(const hm_mask *a, const hm_mask *b, hm_offsets offse
 /* The pixels that they share at one offset: their number, and their bounds in a if it is not 0. */
 int64_t hm_aligned_pixels_shared(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
                                  hm_region *bounds);
+/* One pixel of a that they share at one offset, if there is any. */
+bool hm_aligned_first_pixel(const hm_mask *a, const hm_mask *b, int32_t x, int32_t y,
+                            hm_pixel *pixel);
 
 #endif

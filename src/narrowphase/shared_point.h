@@ -4,7 +4,7 @@
 
 #include "narrowphase/placed.h"
 
-/* It lies in their overlap if they have one. The point is written only if they intersect. */
+/* The point is written only if they intersect. */
 bool hm_pair_shared_point(hm_placed a, hm_placed b, hm_vec *point);
 
 #endif
