@@ -286,7 +286,7 @@ static int split_order(const push_node *node) {
 
 /* False if it is left to the general traversal. */
 static bool descend_grid(hm_push_pairs *pairs, const push_node *grid, const push_node *other) {
-    if (!other->shape && meet_piece_with_grid(pairs, other, grid)) {
+    if (other->piece && meet_piece_with_grid(pairs, other, grid)) {
         return true;
     }
     if (grid->shape->form == FORM_TILES) {
