@@ -5,11 +5,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const crowd_names[CROWD_KIND_COUNT] = {
-    "boxes",           "tight clusters",     "power-law sizes",         "long thin boxes",
-    "one column",      "one at 1e8",         "one covering all",        "1% moving",
-    "erratic boxes",   "bullets on targets", "bullets, 0.9 pairs each", "bullets, targets spread",
-    "upright sprites", "turning sprites"};
+const char *const crowd_names[CROWD_KIND_COUNT] = {"boxes",
+                                                   "tight clusters",
+                                                   "power-law sizes",
+                                                   "long thin boxes",
+                                                   "one column",
+                                                   "one at 1e8",
+                                                   "one covering all",
+                                                   "1% moving",
+                                                   "erratic boxes",
+                                                   "bullets on targets",
+                                                   "bullets, 0.9 pairs each",
+                                                   "bullets, targets spread",
+                                                   "axis-aligned sprites",
+                                                   "turning sprites"};
 
 static hm_vec draw_vec(bench_random *random, double low, double high) {
     double x = bench_uniform(random, low, high);

@@ -17,7 +17,7 @@ typedef enum {
     BULLETS,      /* one cluster, 200 times as dense, that ignores itself; 50 targets inside it */
     BULLETS_WIDE, /* the same, widened to the even crowd's 0.9 pairs a body */
     BULLETS_AFAR, /* as dense as the first, with the targets spread over the whole square */
-    SPRITES,      /* medium ones, upright */
+    SPRITES,      /* medium ones, axis-aligned */
     TURNING,      /* medium sprites, each turning about its middle */
     CROWD_KIND_COUNT
 } crowd_kind;
@@ -68,7 +68,7 @@ static inline hm_pose crowd_pose(const crowd *self, size_t i) {
                      body->at.y - h.y * half.x - h.x * half.y};
 }
 
-/* The upright box round a body's rectangle or image. */
+/* The axis-aligned box round a body's rectangle or image. */
 hm_box crowd_box(const crowd *self, size_t i);
 
 #endif
