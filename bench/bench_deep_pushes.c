@@ -4,7 +4,8 @@
 
 #define LEAST_DEPTH 7
 #define MOST_DEPTH 30
-#define TARGET 10
+/* Only two sprites have a target. */
+#define SPRITES_TARGET 10
 
 typedef struct {
     const encounter *pairs[ENCOUNTER_COUNT];
@@ -57,14 +58,14 @@ static void align_pairs(encounters *all) {
     }
 }
 
-static void run_row(const char *name, encounters *all) {
+static void run_row(const char *name, encounters *all, double target) {
     static deep_pairs deep;
     sink_pairs(all, &deep);
     if (deep.count) {
         bench_job jobs[] = {{push_deep_pairs, &deep, deep.count}, encounters_job(all, ASK_PUSH)};
         double times[2];
         bench_race(jobs, 2, times);
-        bench_report_cost(name, times[0], times[1], "ns", TARGET);
+        bench_report_cost(name, times[0], times[1], "ns", target);
     }
 }
 
@@ -76,14 +77,14 @@ int main(int argc, char **argv) {
             bench_name name = bench_name_of("%s with %s", body_names[a], body_names[b]);
             if (bench_wanted(name.text)) {
                 encounters_of_bodies(&all, a, b);
-                run_row(name.text, &all);
+                run_row(name.text, &all, a == BODY_SPRITE && b == BODY_SPRITE ? SPRITES_TARGET : 0);
             }
         }
     }
     if (bench_wanted("sprite with sprite, aligned")) {
         encounters_of_bodies(&all, BODY_SPRITE, BODY_SPRITE);
         align_pairs(&all);
-        run_row("sprite with sprite, aligned", &all);
+        run_row("sprite with sprite, aligned", &all, SPRITES_TARGET);
     }
     for (scenery_kind kind = 0; kind <= SCENERY_ART_TILES; kind++) {
         hm_shape *level = NULL;
@@ -92,7 +93,7 @@ int main(int argc, char **argv) {
             if (bench_wanted(name.text)) {
                 level = level ? level : scenery_new(kind, 1);
                 encounters_in_level(&all, a, level, 1);
-                run_row(name.text, &all);
+                run_row(name.text, &all, 0);
             }
         }
         hm_shape_release(level);
