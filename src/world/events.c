@@ -135,7 +135,7 @@ static bool event_comes_before(const void *first, const void *second, const void
 
 static bool impact_comes_before(const void *a, const void *b, const void *context) {
     (void)context;
-    return pair_comes_before(((const hm_impact *)a)->pair, ((const hm_impact *)b)->pair);
+    return pair_comes_before(((const hm_swept_begin *)a)->pair, ((const hm_swept_begin *)b)->pair);
 }
 
 static void time_fast_begins(hm_world_state *state, hm_event *events, size_t count) {
@@ -148,7 +148,7 @@ static void time_fast_begins(hm_world_state *state, hm_event *events, size_t cou
             event->time = hit.time;
             event->point = hit.point;
             event->swept = true;
-            state->impacts[state->impact_count++] = (hm_impact){{event->a, event->b}, hit};
+            state->impacts[state->impact_count++] = (hm_swept_begin){{event->a, event->b}, hit};
         }
     }
     if (state->impact_count > 0) {

@@ -57,7 +57,7 @@ static void archive_event(hm_archive *archive, void *item) {
 }
 
 static void archive_impact(hm_archive *archive, void *item) {
-    hm_impact *impact = item;
+    hm_swept_begin *impact = item;
     hm_hit *hit = &impact->hit;
     impact->pair = archive_pair(archive, impact->pair);
     hit->member_a = archive_member(archive, hit->member_a);
@@ -94,7 +94,7 @@ HM_ALWAYS_INLINE void archive_items(hm_archive *archive, void *items, size_t cou
                                     size_t item_size, void (*archive_item)(hm_archive *, void *)) {
     for (size_t i = 0; i < count && !archive->failed; i++) {
         union {
-            hm_impact impact;
+            hm_swept_begin impact;
             hm_member_event member_event;
         } copy;
         char *item = (char *)items + i * item_size;
@@ -197,7 +197,8 @@ void hm_archive_results(hm_archive *archive, hm_world_state *state) {
                   archive_listed_pair);
     archive_items(archive, state->events, state->event_starts[HM_EVENT_KINDS], sizeof(hm_event),
                   archive_event);
-    archive_items(archive, state->impacts, state->impact_count, sizeof(hm_impact), archive_impact);
+    archive_items(archive, state->impacts, state->impact_count, sizeof(hm_swept_begin),
+                  archive_impact);
     archive_items(archive, state->member_contacts, state->member_contact_count,
                   sizeof(hm_member_pair), archive_member_pair);
     archive_items(archive, state->member_events, state->member_event_count, sizeof(hm_member_event),

@@ -80,7 +80,7 @@ typedef struct {
 typedef struct {
     hm_pair pair;
     hm_hit hit;
-} hm_impact;
+} hm_swept_begin;
 
 #define HM_EVENT_KINDS 4
 
@@ -113,7 +113,7 @@ typedef struct {
     hm_event *events;
     size_t event_capacity;
     size_t event_starts[HM_EVENT_KINDS + 1];
-    hm_impact *impacts; /* sorted */
+    hm_swept_begin *impacts; /* sorted */
     size_t impact_count, impact_capacity;
     hm_member_pair *member_contacts; /* sorted */
     size_t member_contact_count, member_contact_capacity;
