@@ -25,7 +25,11 @@ HM_ALWAYS_INLINE bool touch_in_grid(const hm_pose *pose, hm_vec *touch) {
 
 /* Whether the touching band is small beside the grid's squares, and resolved all over the box. */
 HM_ALWAYS_INLINE bool touch_is_resolved(const hm_shape *grid, hm_vec touch, hm_aabb box) {
-    hm_vec square = grid->form == FORM_TILES ? grid->as.tiles.cell_size : vec(1, 1);
+    hm_vec square = {1, 1};
+    if (grid->form == FORM_TILES) {
+        const hm_tile_grid *tiles = &grid->as.tiles;
+        square = tiles->has_art ? vec(tiles->pixel_size, tiles->pixel_size) : tiles->cell_size;
+    }
     return max_of(-box.min.x, box.max.x) < FURTHEST_IN_TOUCHES * touch.x &&
            max_of(-box.min.y, box.max.y) < FURTHEST_IN_TOUCHES * touch.y &&
            square.x > LEAST_SIZE_IN_TOUCHES * touch.x && square.y > LEAST_SIZE_IN_TOUCHES * touch.y;

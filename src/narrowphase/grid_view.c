@@ -36,13 +36,11 @@ void hm_grid_view_init(hm_grid_view *view, const hm_shape *shape, bool skip_one_
     }
     /* No art tile sticks out of the grid by as much. */
     const int32_t margin = 1 << 13;
-    hm_grid_range limits = {-margin, -margin,
-                            view->bitmap->width * (int32_t)grid->cell_size.x + margin,
-                            view->bitmap->height * (int32_t)grid->cell_size.y + margin};
+    hm_grid_range limits = {-margin, -margin, view->bitmap->width * grid->cell_pixels.x + margin,
+                            view->bitmap->height * grid->cell_pixels.y + margin};
     view->art = grid;
-    view->size = vec(1, 1);
-    view->range = range_of_box(
-        (hm_aabb){vec_sub(box.min, grid->origin), vec_sub(box.max, grid->origin)}, limits);
+    view->size = vec(grid->pixel_size, grid->pixel_size);
+    view->range = range_of_box(box_in_pixels(grid, box, grid->origin), limits);
 }
 
 /* Adds to `rows` the part within `range` of a strip of words whose top left is (x, y). */
@@ -67,8 +65,8 @@ static void add_tile_to_rows(const hm_grid_view *view, int32_t column, int32_t r
         return;
     }
     hm_region pixels = tile->pixels;
-    int32_t x = column * (int32_t)view->art->cell_size.x + pixels.x;
-    int32_t y = row * (int32_t)view->art->cell_size.y + pixels.y;
+    int32_t x = column * view->art->cell_pixels.x + pixels.x;
+    int32_t y = row * view->art->cell_pixels.y + pixels.y;
     const uint64_t *words = tile->words;
     for (int32_t across = 0; across < pixels.width; across += 64, words += pixels.height) {
         add_strip_to_rows(words, x + across, y, pixels.height, range, rows);
@@ -77,10 +75,11 @@ static void add_tile_to_rows(const hm_grid_view *view, int32_t column, int32_t r
 
 static void read_level_pixels(const hm_grid_view *view, hm_grid_range range, uint64_t *rows) {
     const hm_tile_grid *grid = view->art;
-    int32_t width = (int32_t)grid->cell_size.x;
-    int32_t height = (int32_t)grid->cell_size.y;
-    hm_aabb centres = {vec_add(grid->origin, vec(range.left + 0.5, range.top + 0.5)),
-                       vec_add(grid->origin, vec(range.right - 0.5, range.bottom - 0.5))};
+    int32_t width = grid->cell_pixels.x;
+    int32_t height = grid->cell_pixels.y;
+    hm_aabb centres = {
+        vec_along(grid->origin, vec(range.left + 0.5, range.top + 0.5), grid->pixel_size),
+        vec_along(grid->origin, vec(range.right - 0.5, range.bottom - 0.5), grid->pixel_size)};
     hm_grid_range cells = cells_near_box(grid, centres);
     for (int32_t row = cells.top; row < cells.bottom; row++) {
         uint64_t filled = 0;
@@ -113,7 +112,7 @@ void hm_grid_view_read(const hm_grid_view *view, hm_grid_range range, uint64_t *
     }
 }
 
-static bool tile_has_point(const hm_tile_variant *tile, hm_vec point) {
+static bool tile_has_point(const hm_tile_grid *grid, const hm_tile_variant *tile, hm_vec point) {
     hm_aabb box = tile->box;
     if (tile->kind == TILE_OTHER || !aabb_meets(box, (hm_aabb){point, point})) {
         return false;
@@ -121,8 +120,10 @@ static bool tile_has_point(const hm_tile_variant *tile, hm_vec point) {
     if (tile->kind == TILE_WHOLE) {
         return true;
     }
-    int32_t x = min_int((int32_t)(point.x - box.min.x), tile->pixels.width - 1);
-    int32_t y = min_int((int32_t)(point.y - box.min.y), tile->pixels.height - 1);
+    int32_t x =
+        min_int((int32_t)((point.x - box.min.x) / grid->pixel_size), tile->pixels.width - 1);
+    int32_t y =
+        min_int((int32_t)((point.y - box.min.y) / grid->pixel_size), tile->pixels.height - 1);
     return tile->words[(x >> 6) * tile->pixels.height + y] >> (x & 63) & 1;
 }
 
@@ -132,7 +133,7 @@ static int32_t member_with_point(const hm_tile_grid *grid, bool skip_one_way, hm
         for (int32_t column = cells.left; column < cells.right; column++) {
             const hm_tile_variant *tile = tile_variant_at(grid, column, row);
             if (!(tile->one_way && skip_one_way) &&
-                tile_has_point(tile, vec_sub(point, tile_cell_corner(grid, column, row)))) {
+                tile_has_point(grid, tile, vec_sub(point, tile_cell_corner(grid, column, row)))) {
                 return row * grid->occupied.width + column;
             }
         }

@@ -44,6 +44,13 @@ static inline hm_aabb box_in_cells(const hm_tile_grid *grid, hm_aabb box) {
         {(box.max.x - grid->origin.x) * scale.x, (box.max.y - grid->origin.y) * scale.y}};
 }
 
+/* In the pixels of the grid's art, counted from `corner`. */
+static inline hm_aabb box_in_pixels(const hm_tile_grid *grid, hm_aabb box, hm_vec corner) {
+    double scale = 1 / grid->pixel_size;
+    return (hm_aabb){vec_scale(vec_sub(box.min, corner), scale),
+                     vec_scale(vec_sub(box.max, corner), scale)};
+}
+
 /* Grown to meet the cell of every tile that meets it. */
 static inline hm_aabb box_with_spill(const hm_tile_grid *grid, hm_aabb box) {
     if (grid->spills) {

@@ -116,12 +116,13 @@ HM_ALWAYS_INLINE bool walk_tile(const hm_placed *ground, int32_t column, int32_t
         return visitor.tile(context, &other);
     }
     hm_grid_range range =
-        range_of_box((hm_aabb){vec_sub(box.min, bounds.min), vec_sub(box.max, bounds.min)},
+        range_of_box(box_in_pixels(grid, box, bounds.min),
                      (hm_grid_range){0, 0, tile->pixels.width, tile->pixels.height});
     for (int32_t strip = range.left >> 6; 64 * strip < range.right; strip++) {
         strip_part part = {tile->words + (size_t)strip * (size_t)tile->pixels.height,
                            range_strip_bits(range, strip), 64 * strip, range.top, range.bottom};
-        if (!walk_strip(part, bounds.min, vec(1, 1), member, visitor, context)) {
+        if (!walk_strip(part, bounds.min, vec(grid->pixel_size, grid->pixel_size), member, visitor,
+                        context)) {
             return false;
         }
     }

@@ -26,10 +26,10 @@ static hm_vec move_being_tried(const hm_push_pairs *pairs) {
     return pairs->frontier->move;
 }
 
-static void note_pixel_size(hm_push_pairs *pairs, const hm_pose *pose) {
+static void note_pixel_size(hm_push_pairs *pairs, const hm_pose *pose, double size) {
     double square =
         max_of(pose->a * pose->a + pose->b * pose->b, pose->c * pose->c + pose->d * pose->d);
-    pairs->pixel_size = min_of(pairs->pixel_size, sqrt(square));
+    pairs->pixel_size = min_of(pairs->pixel_size, size * sqrt(square));
 }
 
 /* ---- Pairs of leaves ---- */
@@ -93,8 +93,8 @@ static bool meet_push_masks(hm_push_pairs *pairs, const push_node *one, const pu
     pair->has_octagon = false;
     fast_answer answer = hm_push_site_offer(site, pairs->frontier);
     if (answer == FAST_YES) {
-        note_pixel_size(pairs, one->pose);
-        note_pixel_size(pairs, other->pose);
+        note_pixel_size(pairs, one->pose, 1);
+        note_pixel_size(pairs, other->pose, 1);
         pairs->site_count++;
         pairs->wanted--;
     }
@@ -185,7 +185,7 @@ static bool meet_piece_with_grid(hm_push_pairs *pairs, const push_node *piece,
         nearby->rect_count = got.rect_count;
         if (hm_push_site_offer(site, pairs->frontier) == FAST_YES) {
             if (grid_has_pixels(grid->shape)) {
-                note_pixel_size(pairs, grid->pose);
+                note_pixel_size(pairs, grid->pose, grid_pixel_size(grid->shape));
             }
             pairs->rect_count += got.rect_count;
             pairs->site_count++;

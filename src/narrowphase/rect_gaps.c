@@ -100,14 +100,16 @@ hm_aabb hm_heightened_rect(const hm_aabb *rects, int32_t count, int32_t index) {
 }
 
 double hm_push_margin(const hm_shape *grid, double wanted) {
-    double pixel = grid_has_pixels(grid) ? 1 : grid->as.tiles.cell_size.y / MARGIN_PIXELS_A_CELL;
+    double pixel = grid_has_pixels(grid) ? grid_pixel_size(grid)
+                                         : grid->as.tiles.cell_size.y / MARGIN_PIXELS_A_CELL;
     return clamp_to(wanted, MARGIN_LEAST_PIXELS * pixel, MARGIN_MOST_PIXELS * pixel) +
            HM_PUSH_BOX_MARGIN;
 }
 
 bool hm_push_gather(const hm_shape *grid, bool skip_one_way, hm_aabb window, hm_gathered *got) {
     hm_vec size = aabb_size(window);
-    hm_vec square = grid_has_pixels(grid) ? vec(1, 1) : grid->as.tiles.cell_size;
+    hm_vec square = grid_has_pixels(grid) ? vec(grid_pixel_size(grid), grid_pixel_size(grid))
+                                          : grid->as.tiles.cell_size;
     return size.x * size.y <= WINDOW_MOST_SQUARES * square.x * square.y &&
            hm_gather(grid, window, skip_one_way ? ONE_WAY_SKIPPED : ONE_WAY_SOLID, got);
 }

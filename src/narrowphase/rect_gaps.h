@@ -32,6 +32,10 @@ static inline bool grid_has_pixels(const hm_shape *grid) {
     return grid->form == FORM_MASK || grid->as.tiles.has_art;
 }
 
+static inline double grid_pixel_size(const hm_shape *grid) {
+    return grid->form == FORM_MASK ? 1 : grid->as.tiles.pixel_size;
+}
+
 /* Its index, or -1 if none is under the limit. */
 static inline int32_t lowest_gap_under(const double *gaps, int32_t count, double limit) {
     int32_t lowest = -1;

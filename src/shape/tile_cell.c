@@ -6,6 +6,8 @@
 #define ART_MOST_SIDE 256
 /* This keeps the pixel coordinates of a whole grid within 32 bits. */
 #define ART_MOST_CELL_SIDE 4096
+/* A count of pixels that is this near a whole number is one but for rounding. */
+#define ART_ROUNDING 1e-12
 
 static hm_pose flipped_tile_pose(const hm_tile_grid *grid, const hm_tile *tile, uint32_t flags) {
     hm_vec size = {tile->width, tile->height};
@@ -24,36 +26,75 @@ static hm_pose flipped_tile_pose(const hm_tile_grid *grid, const hm_tile *tile, 
     return pose_moved(&flips, vec_add(corner, tile->offset));
 }
 
-static bool shape_fills_its_box(const hm_shape *shape) {
-    if (shape->form == FORM_MASK) {
-        hm_region solid = shape->as.mask.solid;
-        return !shape->editable &&
-               hm_bitmap_count(&shape->as.mask.bitmap) == (int64_t)solid.width * solid.height;
+/* The fixed mask that a tile is, or that it holds alone and only scales and moves; or NULL. */
+static const hm_mask *mask_of_tile(const hm_shape *shape, hm_pose *within) {
+    *within = identity_pose;
+    if (shape->form == FORM_GROUP && shape->as.group.count == 1) {
+        *within = shape->as.group.members->pose;
+        shape = shape->as.group.members->shape;
     }
-    const hm_convex *convex = &shape->as.convex;
-    bool fills = shape->form == FORM_CONVEX && convex->count == 4;
-    for (int32_t i = 0; fills && i < 4; i++) {
-        fills = convex->normals[i].x == 0 || convex->normals[i].y == 0;
-    }
-    return fills;
+    bool scales =
+        within->a >= HM_TOUCH && within->a == within->d && within->b == 0 && within->c == 0;
+    return scales && shape->form == FORM_MASK && !shape->editable ? &shape->as.mask : NULL;
 }
 
-static bool is_small_whole_vec(hm_vec v) {
-    return v.x == floor(v.x) && v.y == floor(v.y) &&
-           max_of(fabs(v.x), fabs(v.y)) <= ART_MOST_CELL_SIDE;
+/* False if it is no small whole number of the grid's pixels. */
+static bool count_pixels(const hm_tile_grid *grid, hm_vec length, hm_pixel *count) {
+    hm_vec exact = {length.x / grid->pixel_size, length.y / grid->pixel_size};
+    hm_vec whole = {floor(exact.x + 0.5), floor(exact.y + 0.5)};
+    if (max_of(fabs(exact.x - whole.x), fabs(exact.y - whole.y)) > ART_ROUNDING ||
+        max_of(fabs(whole.x), fabs(whole.y)) > ART_MOST_CELL_SIDE) {
+        return false;
+    }
+    *count = (hm_pixel){(int32_t)whole.x, (int32_t)whole.y};
+    return true;
 }
 
-static tile_kind kind_of_variant(const hm_tile_grid *grid, const hm_tile_variant *variant) {
-    const hm_shape *shape = variant->shape;
-    hm_vec size = aabb_size(variant->box);
-    if (vec_equal(variant->box.min, vec(0, 0)) && vec_equal(size, grid->cell_size) &&
-        shape_fills_its_box(shape)) {
+/* The first tile that is a mask sets it. */
+static void choose_pixel_size(hm_tile_grid *grid) {
+    hm_pose within;
+    size_t first = 0;
+    while (first < grid->tile_count && !mask_of_tile(grid->tiles[first].shape, &within)) {
+        first++;
+    }
+    grid->pixel_size = first < grid->tile_count ? within.a : 1;
+    count_pixels(grid, grid->cell_size, &grid->cell_pixels);
+}
+
+static bool is_rect_of_whole_cell(const hm_tile_grid *grid, const hm_tile_variant *variant) {
+    const hm_convex *convex = &variant->shape->as.convex;
+    bool is_whole = variant->shape->form == FORM_CONVEX && convex->count == 4 &&
+                    vec_equal(variant->box.min, vec(0, 0)) &&
+                    vec_equal(variant->box.max, grid->cell_size);
+    for (int32_t i = 0; is_whole && i < 4; i++) {
+        is_whole = convex->normals[i].x == 0 || convex->normals[i].y == 0;
+    }
+    return is_whole;
+}
+
+/* Sets the pixels of an art tile. */
+static tile_kind classify_variant(const hm_tile_grid *grid, hm_tile_variant *variant) {
+    hm_pose within;
+    const hm_mask *mask = mask_of_tile(variant->shape, &within);
+    hm_pixel cell = grid->cell_pixels;
+    hm_pixel corner;
+    if (!mask || within.a != grid->pixel_size || !cell.x || !cell.y ||
+        !count_pixels(grid, variant->box.min, &corner)) {
+        return is_rect_of_whole_cell(grid, variant) ? TILE_WHOLE : TILE_OTHER;
+    }
+    hm_region solid = mask->solid;
+    bool transposed = variant->pose.a == 0;
+    hm_pixel size = {transposed ? solid.height : solid.width,
+                     transposed ? solid.width : solid.height};
+    if (corner.x == 0 && corner.y == 0 && size.x == cell.x && size.y == cell.y &&
+        hm_bitmap_count(&mask->bitmap) == (int64_t)cell.x * cell.y) {
         return TILE_WHOLE;
     }
-    bool is_art = shape->form == FORM_MASK && !shape->editable &&
-                  max_of(size.x, size.y) <= ART_MOST_SIDE && is_small_whole_vec(grid->cell_size) &&
-                  is_small_whole_vec(pose_origin(&variant->pose));
-    return is_art ? TILE_ART : TILE_OTHER;
+    if (max_int(size.x, size.y) > ART_MOST_SIDE) {
+        return TILE_OTHER;
+    }
+    variant->pixels = (hm_region){corner.x, corner.y, size.x, size.y};
+    return TILE_ART;
 }
 
 static hm_tile_variant variant_of_shape(const hm_tile_grid *grid, const hm_shape *shape,
@@ -66,12 +107,7 @@ static hm_tile_variant variant_of_shape(const hm_tile_grid *grid, const hm_shape
     /* Flips take corners to corners, which rounds less than pose_box does. */
     hm_vec corner = pose_point(&pose, shape->box.min);
     variant.box = aabb_with((hm_aabb){corner, corner}, pose_point(&pose, shape->box.max));
-    variant.kind = (uint8_t)kind_of_variant(grid, &variant);
-    if (variant.kind == TILE_ART) {
-        hm_vec size = aabb_size(variant.box);
-        variant.pixels = (hm_region){(int32_t)variant.box.min.x, (int32_t)variant.box.min.y,
-                                     (int32_t)size.x, (int32_t)size.y};
-    }
+    variant.kind = (uint8_t)classify_variant(grid, &variant);
     return variant;
 }
 
@@ -80,12 +116,15 @@ static size_t art_word_count(const hm_tile_variant *variant) {
 }
 
 static void copy_flipped_art(const hm_tile_variant *variant, uint64_t *words) {
-    const hm_mask *mask = &variant->shape->as.mask;
+    hm_pose within;
+    const hm_mask *mask = mask_of_tile(variant->shape, &within);
     hm_region solid = mask->solid;
-    hm_pose to_words = pose_moved(&variant->pose, vec_negate(variant->box.min));
+    hm_vec from = aabb_centre(mask_solid_box(mask));
+    hm_vec to = {variant->pixels.width / 2.0, variant->pixels.height / 2.0};
     for (int32_t y = solid.y; y < solid.y + solid.height; y++) {
         for (int32_t x = solid.x; x < solid.x + solid.width; x++) {
-            hm_vec at = pose_point(&to_words, vec(x + 0.5, y + 0.5));
+            hm_vec at =
+                vec_add(to, pose_vector(&variant->pose, vec_sub(vec(x + 0.5, y + 0.5), from)));
             int32_t column = (int32_t)at.x;
             words[(column >> 6) * variant->pixels.height + (int32_t)at.y] |=
                 (uint64_t)bitmap_get(&mask->bitmap, x, y) << (column & 63);
@@ -111,6 +150,7 @@ static bool copy_art_tiles(hm_tile_grid *grid, hm_error *error) {
 }
 
 bool hm_tile_variants_build(hm_tile_grid *grid, bool with_flips, hm_error *error) {
+    choose_pixel_size(grid);
     grid->flip_count = with_flips ? 8 : 1;
     grid->id_table_bits = highest_bit(grid->tile_count | 1) + 2;
     grid->id_table =

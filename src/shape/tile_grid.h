@@ -11,7 +11,7 @@
 typedef enum {
     TILE_EMPTY,
     TILE_WHOLE, /* exactly its cell: a rectangle, or a mask with no clear pixel there */
-    TILE_ART,   /* a fixed mask whose pixels lie on whole units from the grid's origin */
+    TILE_ART,   /* a fixed mask, bare or in a group of one, whose pixels are the grid's */
     TILE_OTHER
 } tile_kind;
 
@@ -49,6 +49,8 @@ typedef struct {
     hm_pixel spill_before, spill_after; /* the cells that this covers left and up, right and down */
     bool spills;                        /* any of those is not 0 */
     bool has_art, has_other;            /* a cell may have a tile of that kind */
+    double pixel_size;                  /* of every art tile */
+    hm_pixel cell_pixels;               /* a cell's size in those; 0 if that is not whole */
     hm_tile *tiles;                     /* sorted by id; each holds a reference to a shape */
     size_t tile_count;
     hm_shape *whole_cell; /* for ids that are not listed; NULL if those are empty */

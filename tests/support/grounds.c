@@ -61,6 +61,20 @@ static size_t roll_ground_tiles(dice *d, ground_kind kind, hm_vec cell, hm_tile 
     return roll_chance(d, 0.7) ? 7 : GROUND_TILE_COUNT;
 }
 
+/* The same level in other units. */
+static void scale_ground_tiles(hm_tiles_options *options, hm_tile *tiles, double unit) {
+    options->cell_width *= unit;
+    options->cell_height *= unit;
+    for (size_t i = 1; i < options->tile_count; i++) {
+        const hm_shape *mask = tiles[i].shape;
+        tiles[i].shape = hm_group(&mask, &(hm_pose){unit, 0, 0, unit, 0, 0}, 1, NULL);
+        tiles[i].width *= unit;
+        tiles[i].height *= unit;
+        tiles[i].offset.x *= unit;
+        hm_shape_release((hm_shape *)mask);
+    }
+}
+
 static hm_shape *roll_ground_grid(dice *d, ground_kind kind) {
     static uint32_t cells[GROUND_MOST_SIDE * GROUND_MOST_SIDE];
     hm_tile tiles[GROUND_TILE_COUNT] = {{0}};
@@ -88,6 +102,9 @@ static hm_shape *roll_ground_grid(dice *d, ground_kind kind) {
         uint32_t id = (uint32_t)roll_int(d, 1, (int32_t)options.tile_count + 1);
         id |= flips ? (uint32_t)roll_int(d, 0, 7) * HM_TILE_FLIP_DIAGONAL : 0;
         cells[i] = roll_chance(d, density) ? id : 0;
+    }
+    if (kind == GROUND_ART_TILES && roll_chance(d, 0.3)) {
+        scale_ground_tiles(&options, tiles, roll_chance(d, 0.5) ? 0.5 : 1.1);
     }
     hm_shape *grid = hm_tiles(&options, NULL);
     for (int i = 0; options.editable && i < 20; i++) {
