@@ -495,6 +495,16 @@ HM_API bool hm_sweep(const hm_shape *a, const hm_pose *at_a, hm_vec move_a, cons
 HM_API bool hm_ray(hm_vec from, hm_vec move, const hm_shape *shape, const hm_pose *pose,
                    hm_hit *hit, hm_error *error);
 
+/* hm_ray and hm_sweep for `count` entries, against a shape that stays put. They return how many
+ * hit. A miss has an infinite `time` and is otherwise 0. One bad entry writes nothing, and the
+ * error names it. `poses` may be NULL. */
+HM_API size_t hm_ray_batch(const hm_vec *starts, const hm_vec *moves, size_t count,
+                           const hm_shape *shape, const hm_pose *pose, hm_hit *hits,
+                           hm_error *error);
+HM_API size_t hm_sweep_batch(const hm_shape *const *shapes, const hm_pose *poses,
+                             const hm_vec *moves, size_t count, const hm_shape *shape,
+                             const hm_pose *pose, hm_hit *hits, hm_error *error);
+
 /* A steady turn about a pivot that travels in a straight line. */
 typedef struct {
     hm_vec move;
@@ -523,7 +533,7 @@ typedef struct {
 
 typedef struct {
     uint32_t size;
-    int32_t threads;     /* for the update; 0 or 1: only the caller's */
+    int32_t threads;     /* for updates and batches; 0 or 1: only the caller's */
     size_t max_pairs;    /* an update that finds more fails; 0: 16,777,216 */
     bool count_touching; /* bodies pair when they intersect, not only when they overlap */
 } hm_world_options;
@@ -578,6 +588,8 @@ typedef struct {
 
 HM_API bool hm_world_body(const hm_world *world, hm_id id, hm_body *body, hm_error *error);
 HM_API size_t hm_world_body_count(const hm_world *world);
+/* Lists every body, disabled ones too, lowest id first. */
+HM_API size_t hm_world_bodies(const hm_world *world, hm_id *ids, size_t capacity, hm_error *error);
 
 /* Once a frame: finds the pairs and events. They stay readable until the next update, whatever
  * else is called. A failed update can be tried again. */
@@ -640,13 +652,31 @@ HM_API bool hm_world_contact(const hm_world *world, hm_id a, hm_id b, hm_contact
 
 /* ==== Asking the world ======================================================================== */
 
-/* Queries see a move at once. Between an update and the next change they may run on many threads.
- */
+/* Queries see a move at once. Between an update or sync and the next change they may run on many
+ * threads. */
+
+/* Brings the indexes up to date, as the first query after a change would. */
+HM_API bool hm_world_sync(const hm_world *world, hm_error *error);
+
+/* What one-way bodies and tiles are to a query. */
+enum {
+    HM_ONE_WAY_SOLID = 0,
+    HM_ONE_WAY_ABSENT = 1,
+    HM_ONE_WAY_FROM_ABOVE = 2 /* solid to a ray or sweep that meets its top, and else absent */
+};
 
 typedef struct {
     uint32_t size;
-    uint32_t layers; /* only bodies on one of these; 0: any */
-    hm_id skip;      /* a body to leave out */
+    uint32_t layers;       /* only bodies on one of these; 0: any */
+    hm_id skip;            /* a body to leave out */
+    const hm_id *skip_ids; /* more of them */
+    size_t skip_count;
+    /* Is asked about a body with HM_NO_MEMBER, and then about its members. What it rejects is
+     * absent. It may be asked in any order and more than once, and must not change the world. */
+    bool (*accept)(void *user, hm_id id, int32_t member);
+    void *user;
+    hm_vec up;       /* for HM_ONE_WAY_FROM_ABOVE; (0, 0): (0, -1), as on a screen */
+    int32_t one_way; /* an HM_ONE_WAY value */
 } hm_filter;
 
 /* Lists the bodies at a point. On the line between flush bodies, it is in just one of them. */
@@ -667,6 +697,16 @@ HM_API hm_id hm_world_nearest(const hm_world *world, const hm_shape *shape, cons
 
 typedef struct {
     hm_id id;
+    hm_distance_result result; /* with the body as b */
+} hm_body_distance;
+
+/* The `k` nearest bodies, nearest first. Returns how many it wrote. */
+HM_API size_t hm_world_nearest_k(const hm_world *world, const hm_shape *shape, const hm_pose *pose,
+                                 double limit, const hm_filter *filter, hm_body_distance *results,
+                                 size_t k, hm_error *error);
+
+typedef struct {
+    hm_id id;
     hm_hit hit; /* with the body as b */
 } hm_body_hit;
 
@@ -675,6 +715,9 @@ HM_API hm_id hm_world_ray(const hm_world *world, hm_vec from, hm_vec move, const
                           hm_hit *hit, hm_error *error);
 HM_API hm_id hm_world_sweep(const hm_world *world, const hm_shape *shape, const hm_pose *pose,
                             hm_vec move, const hm_filter *filter, hm_hit *hit, hm_error *error);
+/* Whether a ray hits anything, for line of sight. It stops at the first body that it finds. */
+HM_API bool hm_world_ray_any(const hm_world *world, hm_vec from, hm_vec move,
+                             const hm_filter *filter, hm_error *error);
 /* These list every body hit, earliest first. */
 HM_API size_t hm_world_ray_all(const hm_world *world, hm_vec from, hm_vec move,
                                const hm_filter *filter, hm_body_hit *hits, size_t capacity,
@@ -682,6 +725,16 @@ HM_API size_t hm_world_ray_all(const hm_world *world, hm_vec from, hm_vec move,
 HM_API size_t hm_world_sweep_all(const hm_world *world, const hm_shape *shape, const hm_pose *pose,
                                  hm_vec move, const hm_filter *filter, hm_body_hit *hits,
                                  size_t capacity, hm_error *error);
+/* The first body hit by each entry, as in hm_ray_batch; a miss has the id 0. `skips` (optional) has
+ * a body to leave out for each, such as its owner. They run on the world's threads, as does the
+ * filter's `accept`, so a world takes one batch at a time. */
+HM_API size_t hm_world_ray_batch(hm_world *world, const hm_vec *starts, const hm_vec *moves,
+                                 const hm_id *skips, size_t count, const hm_filter *filter,
+                                 hm_body_hit *hits, hm_error *error);
+HM_API size_t hm_world_sweep_batch(hm_world *world, const hm_shape *const *shapes,
+                                   const hm_pose *poses, const hm_vec *moves, const hm_id *skips,
+                                   size_t count, const hm_filter *filter, hm_body_hit *hits,
+                                   hm_error *error);
 
 /* ==== Moving a character ====================================================================== */
 

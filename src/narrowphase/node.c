@@ -111,6 +111,7 @@ static bool enter_instance(hm_node *node, hm_instance *instance) {
 
 bool hm_node_root(hm_node *node, hm_instance *instance, hm_placed shape) {
     *instance = (hm_instance){.shape = shape.shape,
+                              .subset_root = shape.shape->is_subset ? instance : NULL,
                               .pose = *shape.pose,
                               .origin = {HM_NO_MEMBER, HM_FAR},
                               .skip_one_way = shape.skip_one_way};
@@ -118,12 +119,15 @@ bool hm_node_root(hm_node *node, hm_instance *instance, hm_placed shape) {
 }
 
 static int enter_member(hm_node *node, hm_instance *instance, const hm_instance *outer,
-                        int32_t index, const hm_shape *member, const hm_pose *pose) {
+                        int32_t index, const hm_shape *member, const hm_pose *pose, bool one_way) {
     *instance = *outer;
     instance->shape = member;
     instance->pose = pose_compose(&outer->pose, pose);
     instance->origin.member = outer->origin.member == HM_NO_MEMBER ? index : outer->origin.member;
-    return enter_instance(node, instance);
+    instance->one_way |= one_way;
+    const hm_instance *root = outer->subset_root;
+    return enter_instance(node, instance) &&
+           (!root || ((const hm_subset *)root->shape)->keeps(outer, instance));
 }
 
 static int enter_tile(const hm_node *node, hm_node *child, hm_instance *instance) {
@@ -136,10 +140,8 @@ static int enter_tile(const hm_node *node, hm_node *child, hm_instance *instance
     if (!tile || (one_way && node->instance->skip_one_way)) {
         return 0;
     }
-    int count = enter_member(child, instance, node->instance, row * grid->occupied.width + column,
-                             tile, &pose);
-    instance->one_way |= one_way;
-    return count;
+    return enter_member(child, instance, node->instance, row * grid->occupied.width + column, tile,
+                        &pose, one_way);
 }
 
 static int split_cells(const hm_node *node, hm_node children[2]) {
@@ -172,7 +174,7 @@ int hm_node_split(const hm_node *node, hm_node children[2], hm_instance *instanc
     if (!branch->second_child) {
         const hm_member *member = &shape->as.group.members[branch->item];
         return enter_member(children, instance, node->instance, branch->item, member->shape,
-                            &member->pose);
+                            &member->pose, false);
     }
     set_tree_node(&children[0], node->instance, node->index + 1);
     set_tree_node(&children[1], node->instance, branch->second_child);

@@ -24,14 +24,22 @@ typedef struct {
 } hm_origin;
 
 /* One placed shape on the way down from the root. */
-typedef struct {
+typedef struct hm_instance {
     const hm_shape *shape;
+    const struct hm_instance *subset_root; /* the root, if its shape is a subset; else NULL */
     hm_pose pose;
     hm_vec normals[2];
     hm_origin origin;
     bool skip_one_way;
     bool one_way; /* it is, or is inside, a one-way tile */
 } hm_instance;
+
+/* A group or tile grid with some members left out, at any depth, for the length of one query. Only
+ * nodes leave them out, so it goes to the general routines and never to the dispatcher. */
+typedef struct {
+    hm_shape shape; /* a shallow copy, with `is_subset` */
+    bool (*keeps)(const hm_instance *outer, const hm_instance *member);
+} hm_subset;
 
 typedef struct {
     const hm_instance *instance;

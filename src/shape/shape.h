@@ -49,6 +49,7 @@ struct hm_shape {
     bool has_thin;      /* it may have a piece that is a point or segment */
     bool has_one_way;   /* it may have a one-way tile */
     bool self_overlaps; /* two of its pieces may share area */
+    bool is_subset;     /* it is the start of an hm_subset: see narrowphase/node.h */
     hm_aabb box;        /* holds the shape for all its life; aabb_none if it is always empty */
     union {
         hm_convex convex;

@@ -1,5 +1,7 @@
 #include "world/proxies.h"
 
+#include "base/error.h"
+
 void hm_refresh_proxy(hm_world *world, uint32_t slot) {
     const hm_world_state *state = &world->state;
     uint32_t flags = slot < state->slot_count ? state->tags[slot].flags : 0;
@@ -15,5 +17,5 @@ void hm_refresh_proxy(hm_world *world, uint32_t slot) {
 }
 
 bool hm_world_sync(const hm_world *world, hm_error *error) {
-    return hm_broadphase_sync(world->broadphase, error);
+    return hm_check_given(world, "world", error) && hm_broadphase_sync(world->broadphase, error);
 }

@@ -21,13 +21,9 @@ static inline hm_proxy_move proxy_of_body(const hm_world_state *state, uint32_t 
  * may be past `slot_count`, but not past the capacity. */
 void hm_refresh_proxy(hm_world *world, uint32_t slot);
 
-/* Brings the broad phase up to date for searching. It writes nothing if no body has changed since
- * the last update or sync, and can fail only when an index has to grow. */
-bool hm_world_sync(const hm_world *world, hm_error *error);
-
 /* Visits, once each, the slots of the enabled bodies on any of `layers` whose boxes the query
  * finds. It may visit others near them, and in any order, so no answer may depend on either. The
- * world must be in sync, and the visitor must not change it. */
+ * world must be in sync (hm_world_sync), and the visitor must not change it. */
 static inline void hm_world_search(const hm_world *world, const hm_box_query *query,
                                    uint32_t layers, hm_proxy_visitor visit, void *context) {
     hm_broadphase_query(world->broadphase, query, layers, visit, context);

@@ -176,7 +176,7 @@ static void change_body(play *p, model_body *body) {
 }
 
 static void ask_anything(play *p) {
-    hm_filter filter = {sizeof filter, 0, any_body(p)->id};
+    hm_filter filter = {.size = sizeof filter, .skip = any_body(p)->id};
     filter.layers = roll_chance(&p->dice, 0.5) ? (uint32_t)roll_int(&p->dice, 0, 31) : 0;
     /* Off every edge, where a point has a rule of its own. */
     hm_pose pose = any_pose(p);
