@@ -110,6 +110,8 @@ static const char *cause_of(const json_error_t *problem, bool is_query_line) {
         {"overflow", "a number is out of range"},
         {"decode byte", NOT_UTF8},
         {"duplicate", "a key is a duplicate of an earlier one"},
+        {"u0000", "a string has the character \\u0000"},
+        {"NUL byte", "a key has the character \\u0000"},
         {"near 'NaN'", "numbers must be finite"},
         {"near 'Infinity'", "numbers must be finite"},
         {"near '-'", "numbers must be finite"},

@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include "assets/cache.h"
+#include "assets/image.h"
 #include "assets/text.h"
 
 #include <string.h>
@@ -27,7 +28,10 @@ static bool meet_document(host *self, const hm_need *need, hm_error *error) {
     } else if (!hm_read_file(need->path, HM_MAX_TEXT_BYTES, &bytes, error)) {
         return false;
     }
-    hm_document *document = hm_reader_add_document(self->reader, need->path, error);
+    bool is_text =
+        !hm_image_format(bytes) || fail_at(error, HM_ERROR_FORMAT, whole_file(NULL), "is an image");
+    hm_document *document =
+        is_text ? hm_reader_add_document(self->reader, need->path, error) : NULL;
     if (document) {
         hm_parse_file(document, bytes);
     }

@@ -134,6 +134,9 @@ TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_text_refused("maps", cases[i][0], HM_ERROR_FORMAT, cases[i][1]);
     }
+    add_text(MAPS "empty.tsx", "\n");
+    assert_text_refused("maps", MAP("<tileset firstgid='1' source='empty.tsx'/>"), HM_ERROR_FORMAT,
+                        "empty.tsx: the file is empty");
 }
 
 TEST(cycles_of_references_are_refused) {
