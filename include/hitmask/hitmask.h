@@ -740,14 +740,19 @@ HM_API size_t hm_world_sweep_batch(hm_world *world, const hm_shape *const *shape
 
 typedef struct {
     uint32_t size;
-    uint32_t layers;      /* only bodies on one of these block; 0: all that it would pair with */
-    hm_vec up;            /* (0, 0): (0, -1), as on a screen */
-    double step_height;   /* walks up ledges this high */
-    double max_slope;     /* the steepest floor; 0: 45 degrees */
-    double snap_distance; /* stays on ground that falls away by this much; 0: the step height */
-    bool drop_through;    /* ignores one-way bodies and tiles */
-    bool top_down;        /* there is no up: everything is a wall */
+    uint32_t layers;       /* only bodies on one of these block; 0: all that it would pair with */
+    hm_vec up;             /* (0, 0): (0, -1), as on a screen */
+    double step_height;    /* walks up ledges this high */
+    double max_slope;      /* the steepest floor; 0: 45 degrees */
+    double snap_distance;  /* stays on ground that falls away by this much; 0: the step height */
+    bool drop_through;     /* ignores one-way bodies and tiles */
+    bool top_down;         /* there is no up: everything is a wall */
+    double nudge_distance; /* shifts this far round a corner or into an opening; 0: never */
+    bool ladders;          /* a stack of one-way tiles or bodies holds only at its top */
 } hm_slide_options;
+
+/* Stands for zero in `max_slope` and `snap_distance`, where 0 chooses the default. */
+#define HM_SLIDE_ZERO 1e-30
 
 #define HM_SLIDE_CONTACTS 8
 
@@ -765,8 +770,30 @@ typedef struct {
 /* Moves a body as far as it can go, sliding along what it hits. `result` may be NULL. */
 HM_API bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_options *options,
                            hm_slide_result *result, hm_error *error);
-/* Moves a body out of everything that blocks it. `moved` (optional) gets the move: (0, 0) if it
- * was free. False only on failure. */
+/* Slides each body in turn, exactly as so many calls of hm_world_slide would. `results` may be
+ * NULL. On failure no body has moved. */
+HM_API bool hm_world_slide_batch(hm_world *world, const hm_id *ids, const hm_vec *moves,
+                                 size_t count, const hm_slide_options *options,
+                                 hm_slide_result *results, hm_error *error);
+/* The result that hm_world_slide would give if the body had this shape and pose (NULL: its own).
+ * Nothing changes, but it must not run beside another call on the world. */
+HM_API bool hm_world_try_slide(hm_world *world, hm_id id, const hm_shape *shape,
+                               const hm_pose *pose, hm_vec move, const hm_slide_options *options,
+                               hm_slide_result *result, hm_error *error);
+
+typedef struct {
+    hm_pose pose; /* where the body now is */
+    hm_vec moved; /* (0, 0) if it was free, or is crushed */
+    bool crushed; /* there is no way out, so it has stayed */
+    int32_t body_count;
+    hm_id bodies[HM_SLIDE_CONTACTS]; /* if crushed: those it is in, then those it is pressed on */
+} hm_push_out_result;
+
+/* Moves a body out of everything that blocks it, never across anything that it did not overlap.
+ * `result` may be NULL. False only on failure. */
+HM_API bool hm_world_push_out(hm_world *world, hm_id id, const hm_slide_options *options,
+                              hm_push_out_result *result, hm_error *error);
+/* hm_world_push_out, giving only the move. `moved` may be NULL. */
 HM_API bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options,
                              hm_vec *moved, hm_error *error);
 

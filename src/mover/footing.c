@@ -1,156 +1,333 @@
 #include "mover/footing.h"
 
-#include "narrowphase/witness.h"
+/* The most obstacles that one step may be made of. */
+#define MOST_STEP_OBSTACLES 16
+/* The most touches that are weighed to choose a floor. */
+#define MOST_FLOOR_TOUCHES 32
+/* A surface whose normal has less than this along `up` holds nothing up. */
+#define LEAST_BEARING_RISE 0.02
+/* A drop is judged over this fraction of the size, which sees pixel stairs as a slope. */
+#define CLIFF_RUN_FRACTION (1.0 / 12)
 
-/* How far the steepest floor rises over one unit. */
-static double steepest_grade(const hm_character *character) {
-    double cosine = character->least_floor_rise;
-    return sqrt(1 - cosine * cosine) / cosine;
+static hm_vec character_down(const hm_character *character) {
+    return vec_negate(character->options.up);
 }
 
-static hm_vec upward_by(const hm_character *character, double height) {
-    return vec_scale(character->options.up, height);
+/* The normal of the steepest floor that rises along `ahead`. The point of an obstacle that is
+ * furthest along it is where the obstacle stops being too steep. */
+static hm_vec steepest_floor_normal(const hm_character *character, hm_vec ahead) {
+    double cosine = character->floor_cosine;
+    return vec_along(character_upward(character, cosine), ahead, -sqrt(1 - cosine * cosine));
 }
 
-/* Pixel stairs have level treads however steep they are, and steep corners however gentle, so
- * judge them by their smoothed normal. */
-static bool ground_is_gentle(const hm_character *character, const hm_body_hit *contact,
-                             double rise) {
-    const double smoothing_error = 0.04;
-    const hm_body_core *body = &character->world->state.cores[slot_of_id(contact->id)];
-    hm_vec normal;
-    return hm_smooth_normal(body->shape, &body->pose, contact->hit.point, max_of(4, 1.5 * rise),
-                            &normal, NULL) &&
-           character_rise(character, normal) >= character->least_floor_rise - smoothing_error;
-}
-
-/* Raises it by a step, or as far as there is headroom. */
-static double lift_by_a_step(const hm_character *character, hm_pose *pose) {
-    double height = character->options.step_height;
-    hm_body_hit stop;
-    return height * character_advance(character, pose, upward_by(character, height), &stop);
-}
-
-/* Whether the ground ahead stays under the steepest floor. */
-static bool has_room_ahead(const hm_character *character, hm_pose pose, hm_vec ahead) {
-    hm_body_hit stop;
-    double run = lift_by_a_step(character, &pose) / steepest_grade(character);
-    return run > FLOOR_REACH &&
-           !hm_character_sweep(character, &pose, vec_scale(vec_unit(ahead), run), &stop);
-}
-
-/* Whether a point is at most a step above the floor just before it or, where there is none, above
- * the foot. A round foot on a slope touches well above its lowest point. */
-static bool ledge_is_low(const hm_character *character, const hm_pose *pose, hm_vec ledge,
-                         hm_vec ahead) {
-    double height = character->options.step_height + FLOOR_REACH;
-    hm_body_hit ground;
-    if (hm_character_plumb(character, ledge, ahead, &ground)) {
-        return true;
+/* How far a ledge is above the floor that lies `back` before it, carried on to the ledge. */
+static double height_above_floor(const hm_character *character, hm_vec ledge, hm_vec ahead,
+                                 double back) {
+    double above = back * character->grade + character->slop;
+    hm_vec from = vec_add(vec_along(ledge, ahead, -back), character_upward(character, above));
+    hm_obstacle_hit hit;
+    if (!hm_cast_point(character, from, character_down(character),
+                       2 * above + character->options.step_height + character->slop, &hit) ||
+        !character_stands_on(character, hit.normal)) {
+        return HM_FAR;
     }
-    bool is_steep_face =
-        ground.id && !ground.hit.starts_overlapping && ground.hit.time * height < 100 * FLOOR_REACH;
-    return !is_steep_face &&
-           character_rise(character, vec_sub(ledge, hm_character_foot(character, pose))) <= height;
+    return hit.distance - above +
+           back * vec_dot(hit.normal, ahead) / character_rise(character, hit.normal);
 }
 
-bool hm_character_is_borne(const hm_character *character, const hm_pose *pose,
-                           const hm_body_hit *contact) {
-    hm_vec normal = contact->hit.normal;
-    hm_vec ahead = vec_negate(character_level(character, normal));
-    return character_stands_on(character, normal) ||
-           (character->options.step_height > 0 && character_rise(character, normal) > 0.02 &&
-            ledge_is_low(character, pose, contact->hit.point, ahead) &&
-            (has_room_ahead(character, *pose, ahead) || ground_is_gentle(character, contact, 0)));
+/* The point of an obstacle's ground where it stops being too steep to walk up. */
+static hm_vec ledge_of(const hm_character *character, int32_t obstacle, hm_vec ahead) {
+    hm_obstacle_shape shape;
+    hm_shape_of_piece(character, ground_piece_of(character, obstacle), &shape);
+    return hm_obstacle_support(&shape, steepest_floor_normal(character, ahead));
 }
 
-/* The same after a drop, where a pointed foot may have come down on the seam between two bodies. */
-static bool lands_on(const hm_character *character, const hm_pose *pose, hm_body_hit *contact) {
-    if (hm_character_is_borne(character, pose, contact)) {
-        return true;
+static double foot_height(const hm_character *character, hm_vec at) {
+    double lowest = HM_FAR;
+    for (int32_t i = 0; i < character->own_pieces; i++) {
+        hm_obstacle_shape shape;
+        hm_shape_of_piece(character, piece_at(character, i), &shape);
+        hm_vec foot = hm_obstacle_support(&shape, character_down(character));
+        lowest = min_of(lowest, character_rise(character, foot));
     }
-    contact->hit.normal =
-        hm_character_exposed_normal(character, pose, upward_by(character, -1), contact->hit.normal);
-    return character_stands_on(character, contact->hit.normal);
+    return lowest + character_rise(character, at);
 }
 
-double hm_character_step_up(const hm_character *character, hm_pose *pose, hm_vec ahead,
-                            hm_body_hit *landing) {
-    hm_pose end = *pose;
-    double lift = lift_by_a_step(character, &end);
-    double got = character_advance(character, &end, ahead, landing);
-    if (got * vec_length(ahead) < 10 * HM_TOUCH) {
-        return 0;
-    }
-    hm_pose landed = end;
-    double drop = lift + FLOOR_REACH;
-    drop *= character_advance(character, &landed, upward_by(character, -drop), landing);
-    if (landing->id && !(lands_on(character, &landed, landing) &&
-                         ledge_is_low(character, pose, landing->hit.point, ahead) &&
-                         (has_room_ahead(character, *pose, ahead) ||
-                          ground_is_gentle(character, landing, lift - drop)))) {
-        return 0;
-    }
-    *pose = landing->id ? landed : end;
-    return got;
+/* Whether the top of the steep side is at most a step above the foot, or above the floor before it.
+ * A round foot on a slope touches well above its lowest point. */
+static bool ledge_is_low(const hm_character *character, int32_t obstacle, hm_vec at, hm_vec ahead) {
+    double step = character->options.step_height;
+    hm_vec ledge = ledge_of(character, obstacle, ahead);
+    double most = step + character->slop;
+    return height_above_floor(character, ledge, ahead, character->slop) <= most ||
+           height_above_floor(character, ledge, ahead, step_lookahead(character, step)) <= most ||
+           /* With no floor before it, only a foot that is on other ground can step. */
+           (character->grounded &&
+            character_rise(character, ledge) - foot_height(character, at) <= most);
 }
 
-bool hm_character_settle(const hm_character *character, hm_pose *pose, double distance,
-                         hm_body_hit *floor) {
-    hm_pose landed = *pose;
-    character_advance(character, &landed, upward_by(character, -distance), floor);
-    if (!floor->id || !lands_on(character, &landed, floor)) {
+/* The least lift from which the way ahead is no steeper than a floor; HM_FAR if over a step. */
+static double lift_over_step(hm_character *character, const hm_touch *touch, hm_vec ahead) {
+    hm_vec steepest = steepest_floor_normal(character, ahead);
+    bool is_stair = character_stands_on(character, touch->slope);
+    double lift = 0;
+    hm_touch next = *touch;
+    for (int i = 0; i < MOST_STEP_OBSTACLES; i++) {
+        hm_obstacle_shape storage;
+        const hm_obstacle_shape *shape = hm_shape_of_obstacle(character, next.obstacle, &storage);
+        double needed =
+            character_rise(character, vec_sub(hm_obstacle_support(shape, steepest), touch->at));
+        if (needed < lift || needed > character->options.step_height + character->slop ||
+            !(is_stair || ledge_is_low(character, next.obstacle, touch->at, ahead))) {
+            break;
+        }
+        /* On a curve, the extra makes sure that what it meets next is a floor. */
+        lift = needed + (next.hit.corner_distance == HM_FAR ? character->slop : 0);
+        double run = is_stair ? 0 : step_lookahead(character, lift) - 2 * character->slop;
+        if (!hm_cast(character, vec_add(touch->at, character_upward(character, lift)), ahead,
+                     max_of(run, character->slop), CAST_FLOORS, &next) ||
+            character_stands_on(character, next.hit.normal) ||
+            character_rise(character, next.hit.normal) < -LEAST_BEARING_RISE) {
+            return lift;
+        }
+    }
+    return HM_FAR;
+}
+
+bool hm_touch_bears(hm_character *character, hm_touch *touch) {
+    double rise = character_rise(character, touch->hit.normal);
+    if (rise < min_of(LEAST_BEARING_RISE, character->floor_cosine)) {
         return false;
     }
-    *pose = landed;
+    hm_touch_describe(character, touch);
+    if (character_stands_on(character, touch->slope)) {
+        return true;
+    }
+    return character->options.step_height > 0 && !touch_is_pixel_wall(character, touch) &&
+           lift_over_step(character, touch,
+                          vec_unit(vec_negate(character_level(character, touch->hit.normal)))) <
+               HM_FAR;
+}
+
+bool hm_touch_is_on_crest(hm_character *character, const hm_touch *touch) {
+    hm_vec ahead = vec_unit(vec_negate(character_level(character, touch->hit.normal)));
+    hm_vec ledge = ledge_of(character, touch->obstacle, ahead);
+    return character_rise(character, vec_sub(ledge, touch_point(touch))) <= character->slop &&
+           fabs(height_above_floor(character, touch_point(touch), ahead, character->slop)) <=
+               character->slop;
+}
+
+bool hm_step_up(hm_character *character, const hm_touch *touch, hm_vec ahead, hm_vec *at) {
+    double lift = lift_over_step(character, touch, ahead);
+    hm_vec lifted = touch->at;
+    hm_touch stop;
+    if (lift == HM_FAR ||
+        (!character_stands_on(character, touch->slope) &&
+         !hm_cast(character, lifted, character_down(character),
+                  character->options.step_height + character->skin, CAST_STEPS, &stop))) {
+        return false;
+    }
+    hm_advance(character, &lifted, character->options.up, lift, CAST_SOLIDS, &stop);
+    if (stop.obstacle != NO_ITEM &&
+        hm_cast(character, lifted, ahead, character->slop, CAST_STEPS, &stop)) {
+        return false;
+    }
+    *at = lifted;
     return true;
 }
 
-/* How far it could fall, up to `most`, from a place a fraction of the way along `run`. */
-static double depth_along(const hm_character *character, const hm_pose *start, hm_vec run,
-                          double fraction, double most) {
-    hm_pose pose = pose_moved(start, vec_scale(run, fraction));
-    hm_body_hit ground;
-    bool lands = hm_character_probe(character, &pose, upward_by(character, -most), &ground);
-    return lands ? most * ground.hit.time : most;
+/* ---- Choosing the floor ---- */
+
+typedef struct {
+    hm_touch touch;
+    uint32_t slot;
+    double from_middle; /* the level distance from the middle of the foot */
+    double length;
+} floor_candidate;
+
+static void measure_candidate(const hm_character *character, floor_candidate *candidate) {
+    hm_touch *touch = &candidate->touch;
+    hm_vec across = vec_turn_left(character->options.up);
+    hm_touch_find_ends(character, touch);
+    double middle = vec_dot(vec_add(aabb_centre(character->bounds), touch->at), across);
+    double one = vec_dot(touch->ends[0], across) - middle;
+    double other = vec_dot(touch->ends[1], across) - middle;
+    candidate->from_middle = max_of(max_of(min_of(one, other), -max_of(one, other)), 0);
+    candidate->length = fabs(one - other);
 }
 
-/* Closes in on the sharpest drop under a level run that ends `depth` above the ground. */
-static bool passes_a_cliff(const hm_character *character, const hm_pose *start, hm_vec run,
-                           double depth) {
-    const double short_run = 2; /* long enough to see pixel stairs as a slope */
-    double highest_drop = character->options.snap_distance + short_run * steepest_grade(character);
-    double fractions[2] = {0, 1};
-    double depths[2] = {0, depth};
-    if (depth > highest_drop) {
-        depths[0] = depth_along(character, start, run, 0, depth);
+/* A fall would slip past one corner that it clips by the slop, but not between two. */
+static int32_t without_lone_corner(const hm_character *character, floor_candidate *list,
+                                   int32_t count) {
+    int32_t corners = 0;
+    int32_t last = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const hm_obstacle_hit *hit = &list[i].touch.hit;
+        if (hit->corner_distance <= character->slop &&
+            character_stands_on(character, hit->normal) &&
+            character_rise(character, hit->next_normal) < LEAST_BEARING_RISE) {
+            corners++;
+            last = i;
+        }
     }
-    while (depths[1] - depths[0] > highest_drop + FLOOR_REACH) {
-        if ((fractions[1] - fractions[0]) * vec_length(run) <= short_run) {
+    if (corners == 1) {
+        list[last] = list[--count];
+    }
+    return count;
+}
+
+/* The touches under it, with those nearer the middle of its foot first. */
+static int32_t list_floor_candidates(hm_character *character, hm_vec at, floor_candidate *list) {
+    const hm_obstacle *obstacles = character_list(character, LIST_OBSTACLES);
+    hm_vec down = character_down(character);
+    hm_aabb path = path_bounds(character, at, vec_along(at, down, character->slop));
+    int32_t count = 0;
+    for (int32_t i = 0; i < character->counts[LIST_OBSTACLES] && count < MOST_FLOOR_TOUCHES; i++) {
+        if (path_may_enter(&obstacles[i], path) &&
+            hm_cast_at_obstacle(character, i, at, down, character->slop, CAST_STEPS,
+                                &list[count].touch)) {
+            list[count++].slot = ground_part_of(character, i)->slot;
+        }
+    }
+    count = without_lone_corner(character, list, count);
+    for (int32_t i = 0; count > 1 && i < count; i++) {
+        floor_candidate candidate = list[i];
+        measure_candidate(character, &candidate);
+        int32_t place = i;
+        for (; place > 0; place--) {
+            const floor_candidate *before = &list[place - 1];
+            double nearer = before->from_middle - candidate.from_middle;
+            if (fabs(nearer) > character->slop
+                    ? nearer < 0
+                    : character_rise(character, before->touch.hit.normal) >=
+                          character_rise(character, candidate.touch.hit.normal)) {
+                break;
+            }
+            list[place] = *before;
+        }
+        list[place] = candidate;
+    }
+    return count;
+}
+
+/* The body under the middle of the foot has the best claim, and else the one under most of it. */
+static double claim_of_body(const hm_character *character, const floor_candidate *list,
+                            int32_t count, uint32_t slot) {
+    double length = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (list[i].slot == slot && list[i].from_middle <= character->slop) {
+            return HM_FAR;
+        }
+        length += list[i].slot == slot ? list[i].length : 0;
+    }
+    return length;
+}
+
+static void choose_bearers(hm_character *character, floor_candidate *list, int32_t count,
+                           hm_floor *floor) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (i == 0 || hm_touch_bears(character, &list[i].touch)) {
+            list[kept++] = list[i];
+        }
+    }
+    double best = -HM_FAR;
+    for (int32_t i = 0; i < kept; i++) {
+        double claim = claim_of_body(character, list, kept, list[i].slot);
+        if (claim > best + character->slop) {
+            best = claim;
+            floor->touch = list[i].touch;
+            floor->bearer_count = 0;
+        }
+        bool wanted = claim >= best - character->slop && floor->bearer_count < HM_MOST_FOOTHOLDS;
+        for (int32_t k = 0; k < floor->bearer_count; k++) {
+            wanted &= floor->bearers[k] != list[i].slot;
+        }
+        if (wanted) {
+            floor->bearers[floor->bearer_count++] = list[i].slot;
+        }
+    }
+}
+
+bool hm_find_floor(hm_character *character, hm_vec at, hm_floor *floor) {
+    floor_candidate list[MOST_FLOOR_TOUCHES];
+    int32_t count = list_floor_candidates(character, at, list);
+    int32_t first = 0;
+    while (first < count && !hm_touch_bears(character, &list[first].touch)) {
+        first++;
+    }
+    if (first == count) {
+        return false;
+    }
+    floor->touch = list[first].touch;
+    floor->bearers[0] = list[first].slot;
+    floor->bearer_count = 1;
+    double gap = HM_FAR;
+    bool one_body = true;
+    for (int32_t i = 0; i < count; i++) {
+        gap = min_of(gap, list[i].touch.hit.distance);
+        one_body &= i <= first || list[i].slot == list[first].slot;
+    }
+    if (!one_body) {
+        choose_bearers(character, list + first, count - first, floor);
+    }
+    floor->touch.at = vec_along(at, character_down(character), gap);
+    return true;
+}
+
+/* ---- Following the ground down ---- */
+
+static double depth_below(hm_character *character, hm_vec at, double most) {
+    hm_touch ground;
+    double overlap;
+    hm_vec normal;
+    if (hm_deepest_overlap(character, at, &overlap, &normal) != NO_ITEM) {
+        return 0;
+    }
+    return hm_cast(character, at, character_down(character), most, CAST_FLOORS, &ground)
+               ? ground.hit.distance
+               : most;
+}
+
+/* Bisects toward the sharpest drop under a level run that ends `depth` above the ground. */
+static bool passed_a_cliff(hm_character *character, hm_vec at, hm_vec run, double depth) {
+    double short_run = character->size * CLIFF_RUN_FRACTION;
+    double highest_drop =
+        character->options.snap_distance + short_run * character->grade + character->slop;
+    if (depth <= highest_drop) {
+        return false;
+    }
+    hm_vec ends[2] = {vec_sub(at, run), at};
+    double depths[2] = {depth_below(character, ends[0], depth), depth};
+    for (double length = vec_length(run); depths[1] - depths[0] > highest_drop;) {
+        if (length <= short_run) {
             return true;
         }
-        double middle = (fractions[0] + fractions[1]) / 2;
-        double there = depth_along(character, start, run, middle, depth);
+        hm_vec middle = vec_between(ends[0], ends[1], 0.5);
+        double there = depth_below(character, middle, depth);
         int replaced = there - depths[0] > depths[1] - there;
-        fractions[replaced] = middle;
+        ends[replaced] = middle;
         depths[replaced] = there;
+        length /= 2;
     }
     return false;
 }
 
-bool hm_character_follow_ground(const hm_character *character, const hm_pose *from, hm_pose *pose,
-                                hm_body_hit *floor) {
-    hm_vec moved = vec_sub(pose_origin(pose), pose_origin(from));
-    hm_vec run = character_level(character, moved);
-    double reach = FLOOR_REACH + character->options.snap_distance +
-                   vec_length(run) * steepest_grade(character) +
-                   max_of(character_rise(character, moved), 0);
-    hm_pose start = pose_moved(pose, vec_negate(run));
-    hm_pose landed = *pose;
-    if (!hm_character_settle(character, &landed, reach, floor) ||
-        passes_a_cliff(character, &start, run, reach * floor->hit.time)) {
-        return false;
+bool hm_find_floor_below(hm_character *character, hm_vec at, hm_vec run, double reach,
+                         hm_floor *floor) {
+    for (cast_rule rule = CAST_STEPS;; rule = CAST_FLOORS) {
+        hm_vec landed = at;
+        hm_touch stop;
+        double depth =
+            hm_advance(character, &landed, character_down(character), reach, rule, &stop);
+        if (stop.obstacle == NO_ITEM) {
+            return false;
+        }
+        if (hm_find_floor(character, landed, floor)) {
+            return !passed_a_cliff(character, at, run, depth);
+        }
+        if (rule == CAST_FLOORS || !obstacle_at(character, stop.obstacle)->one_way) {
+            return false;
+        }
     }
-    *pose = landed;
-    return true;
 }

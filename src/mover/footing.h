@@ -1,21 +1,38 @@
-/* What a character can stand on, step up and come down onto. */
+/* What holds a character up: floors, steps, and ground that falls away. */
 #ifndef HM_MOVER_FOOTING_H
 #define HM_MOVER_FOOTING_H
 
-#include "mover/blockers.h"
+#include "mover/cast.h"
 
-/* Whether a contact bears it: a floor, or the corner of a step under a round foot. */
-bool hm_character_is_borne(const hm_character *character, const hm_pose *pose,
-                           const hm_body_hit *contact);
-/* Goes up, ahead and down again. Returns the fraction of `ahead` that it got; 0 if it cannot.
- * The landing's id is 0 if it stepped over something narrow, with a drop behind. */
-double hm_character_step_up(const hm_character *character, hm_pose *pose, hm_vec ahead,
-                            hm_body_hit *landing);
-/* Comes down onto a floor within `distance`, if there is one. */
-bool hm_character_settle(const hm_character *character, hm_pose *pose, double distance,
-                         hm_body_hit *floor);
-/* Comes down onto ground that has fallen away, but not by a cliff, since it stood at `from`. */
-bool hm_character_follow_ground(const hm_character *character, const hm_pose *from, hm_pose *pose,
-                                hm_body_hit *floor);
+typedef struct {
+    hm_touch touch;
+    /* The bodies that have an equal claim to carry it. */
+    uint32_t bearers[HM_MOST_FOOTHOLDS];
+    int32_t bearer_count;
+} hm_floor;
+
+/* Whether a described touch is on pixel stairs that draw a wall or ceiling. */
+static inline bool touch_is_pixel_wall(const hm_character *character, const hm_touch *touch) {
+    return !vec_equal(touch->slope, touch->hit.normal) &&
+           !character_stands_on(character, touch->slope);
+}
+
+/* How far ahead a step is looked over. */
+static inline double step_lookahead(const hm_character *character, double height) {
+    return height < character->size * character->grade ? height / character->grade
+                                                       : character->size;
+}
+
+/* Whether it is held up: by a floor, or by the steep edge of a step that it could take. */
+bool hm_touch_bears(hm_character *character, hm_touch *touch);
+/* Whether a floor runs right up to what it touched, as at a crest that meets a sprite's side. */
+bool hm_touch_is_on_crest(hm_character *character, const hm_touch *touch);
+/* Lifts it from a described touch just enough to go on along the level unit `ahead`. */
+bool hm_step_up(hm_character *character, const hm_touch *touch, hm_vec ahead, hm_vec *at);
+/* The floor that is within the slop below it. */
+bool hm_find_floor(hm_character *character, hm_vec at, hm_floor *floor);
+/* The floor up to `reach` below it, unless a cliff lies under the level `run` that led here. */
+bool hm_find_floor_below(hm_character *character, hm_vec at, hm_vec run, double reach,
+                         hm_floor *floor);
 
 #endif

@@ -96,6 +96,11 @@ bool hm_world_set_flags(hm_world *world, hm_id id, uint32_t flags, bool on, hm_e
     hm_body_tag *tag = &world->state.tags[slot];
     bool was_swept = (tag->flags & (HM_BODY_FAST | HM_BODY_DISABLED)) == HM_BODY_FAST;
     set_body_flags(&world->state, slot, on ? tag->flags | flags : tag->flags & ~flags);
+    if (on && flags & HM_BODY_DISABLED) {
+        /* It forgets its floor, and its riders take whatever it does meanwhile for a teleport. */
+        hm_drop_mover_state(&world->state, slot);
+        world->state.links[slot].teleports++;
+    }
     if (!(tag->flags & HM_BODY_FAST)) {
         hm_drop_ccd_state(&world->state, slot);
     } else if (!was_swept) {

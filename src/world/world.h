@@ -31,6 +31,8 @@ typedef struct {
     size_t count, capacity;
 } hm_found_members_list;
 
+#define HM_MOVER_LISTS 7
+
 struct hm_world {
     hm_world_state state;
 
@@ -38,6 +40,7 @@ struct hm_world {
     hm_broadphase *broadphase; /* a proxy for each enabled body, numbered by its slot */
     hm_long_paths long_paths;
     hm_scratch scratch;
+    hm_scratch mover_lists[HM_MOVER_LISTS]; /* see mover/character.h */
     hm_shape_set changing; /* where a save or checksum lists the shapes that may change */
     hm_restored_regions restored;
     hm_found_members_list found_members;

@@ -276,6 +276,16 @@ static void ask_world(hm_world *world, hm_id walker) {
     require(hm_world_slide(world, walker, draw_vec(40), &(hm_slide_options){.step_height = 3},
                            &slid, &error));
     mix_vec(slid.moved);
+    hm_slide_options agile = {
+        .size = sizeof agile, .step_height = 3, .nudge_distance = 2, .ladders = true};
+    hm_vec move = draw_vec(40);
+    hm_push_out_result freed;
+    require(hm_world_try_slide(world, walker, shapes[2], &pose, move, &agile, &slid, &error));
+    mix_vec(slid.moved);
+    require(hm_world_slide_batch(world, &walker, &move, 1, &agile, &slid, &error));
+    mix_vec(slid.floor_normal);
+    require(hm_world_push_out(world, walker, &agile, &freed, &error));
+    mix_vec(freed.moved);
 }
 
 static void mix_bytes(const hm_world *world) {

@@ -1,0 +1,492 @@
+#include "mover/surroundings.h"
+
+#include "base/sort.h"
+#include "narrowphase/gather.h"
+#include "world/proxies.h"
+
+#define FIRST_LIST_BYTES 8192
+#define RECTS_AT_ONCE 256
+#define TILES_AT_ONCE 64
+/* Whole cells count as pixels if this many fit along the character. */
+#define CELLS_THAT_ARE_PIXELS 12
+
+typedef struct {
+    hm_character *character;
+    hm_aabb box;  /* pieces that meet this are kept, */
+    hm_aabb wide; /* and masks that meet this, since a slope is read across their seams */
+    int32_t most;
+    bool own; /* the character's own shape is being taken apart */
+} gathering;
+
+static bool gather_shape(const gathering *job, const hm_part *part);
+
+bool hm_surroundings_reserve(hm_character *character, int list, size_t count, size_t item_size) {
+    hm_scratch *buffer = &character->world->mover_lists[list];
+    if (count <= buffer->size / item_size) {
+        return true;
+    }
+    size_t capacity = 2 * count + FIRST_LIST_BYTES / item_size;
+    if (!hm_resize(&buffer->bytes, buffer->size / item_size, capacity, item_size,
+                   character->error)) {
+        character->out_of_memory = true;
+        return false;
+    }
+    buffer->size = capacity * item_size;
+    return true;
+}
+
+/* NULL if the list may not or cannot grow. */
+static inline void *append_to_list(const gathering *job, int list, size_t item_size) {
+    hm_character *character = job->character;
+    size_t count = (size_t)character->counts[list];
+    if (HM_UNLIKELY(character->counts[list] >= job->most ||
+                    ((count + 1) * item_size > character->world->mover_lists[list].size &&
+                     !hm_surroundings_reserve(character, list, count + 1, item_size)))) {
+        return NULL;
+    }
+    character->counts[list]++;
+    return (char *)character_list(character, list) + count * item_size;
+}
+
+static bool keeps_axes(const hm_pose *pose) {
+    return (pose->b == 0 && pose->c == 0) || (pose->a == 0 && pose->d == 0);
+}
+
+/* The pose must keep the axes. Unlike pose_box, this gives flush boxes exactly equal sides. */
+static inline hm_aabb box_under_pose(const hm_pose *pose, hm_aabb box) {
+    hm_vec corner = pose_point(pose, box.min);
+    return aabb_with((hm_aabb){corner, corner}, pose_point(pose, box.max));
+}
+
+static hm_aabb box_in_own_space(const hm_pose *pose, hm_aabb box) {
+    hm_aabb moved = {vec_sub(box.min, pose_origin(pose)), vec_sub(box.max, pose_origin(pose))};
+    if (pose_only_moves(pose)) {
+        return moved;
+    }
+    double scale = 1 / pose_determinant(pose);
+    return pose_box(
+        &(hm_pose){pose->d * scale, -pose->b * scale, -pose->c * scale, pose->a * scale, 0, 0},
+        moved);
+}
+
+/* The piece belongs to the last part. */
+static inline bool add_piece(const gathering *job, hm_aabb core, double radius, int32_t convex) {
+    hm_part_piece *piece = append_to_list(job, LIST_PIECES, sizeof *piece);
+    if (piece) {
+        *piece = (hm_part_piece){core, radius, convex, job->character->counts[LIST_PARTS] - 1};
+    }
+    return piece != NULL;
+}
+
+static bool convex_is_rounded_box(const hm_convex *convex) {
+    bool fits = !convex->stretched && (convex->count <= 2 || convex->count == 4);
+    for (int32_t i = 0; fits && convex->count > 1 && i < convex->count; i++) {
+        fits = convex->normals[i].x == 0 || convex->normals[i].y == 0;
+    }
+    return fits;
+}
+
+static bool add_convex_piece(const gathering *job, const hm_convex *convex, const hm_pose *pose) {
+    hm_convex placed;
+    hm_vec offset = pose_origin(pose);
+    if (!pose_only_moves(pose)) {
+        hm_convex_place(convex, pose, &placed);
+        convex = &placed;
+        offset = vec(0, 0);
+    }
+    double radius = job->own && convex_is_thin(convex)
+                        ? SEAM_CLOSING_TOUCHES * job->character->touch
+                        : convex->radius;
+    hm_aabb core = convex->stretched ? hm_convex_bounds(convex) : aabb_none();
+    for (int32_t i = 0; i < convex->count; i++) {
+        core = aabb_with(core, convex->corners[i]);
+    }
+    core = (hm_aabb){vec_add(core.min, offset), vec_add(core.max, offset)};
+    if (!aabb_meets(aabb_grown(core, radius), job->box)) {
+        return true;
+    }
+    if (convex_is_rounded_box(convex)) {
+        return add_piece(job, core, radius, NO_ITEM);
+    }
+    hm_convex *kept = append_to_list(job, LIST_CONVEXES, sizeof *kept);
+    if (!kept) {
+        return false;
+    }
+    *kept = *convex;
+    kept->radius = radius;
+    hm_convex_move(kept, offset);
+    return add_piece(job, core, radius, job->character->counts[LIST_CONVEXES] - 1);
+}
+
+static inline bool add_rect_piece(const gathering *job, hm_aabb rect, const hm_pose *pose) {
+    if (pose_only_moves(pose)) {
+        hm_vec by = pose_origin(pose);
+        return add_piece(job, (hm_aabb){vec_add(rect.min, by), vec_add(rect.max, by)}, 0, NO_ITEM);
+    }
+    if (keeps_axes(pose)) {
+        return add_piece(job, box_under_pose(pose, rect), 0, NO_ITEM);
+    }
+    hm_convex convex;
+    hm_convex_from_box(&convex, rect);
+    return add_convex_piece(job, &convex, pose);
+}
+
+static double pixel_size_of(const hm_character *character, const hm_part *part) {
+    const hm_shape *shape = part->shape;
+    bool in_cells = shape->form == FORM_TILES && !shape->as.tiles.has_art;
+    if (character->options.step_height == 0 ||
+        (shape->form != FORM_MASK && shape->form != FORM_TILES)) {
+        return 0;
+    }
+    const hm_pose *pose = &part->pose;
+    double size =
+        sqrt(max_of(pose->a * pose->a + pose->b * pose->b, pose->c * pose->c + pose->d * pose->d));
+    size *= in_cells ? max_of(shape->as.tiles.cell_size.x, shape->as.tiles.cell_size.y) : 1;
+    return size <= character->options.step_height + character->slop &&
+                   (!in_cells || size * CELLS_THAT_ARE_PIXELS <= character->size)
+               ? size
+               : 0;
+}
+
+static bool add_part(const gathering *job, const hm_part *part) {
+    hm_part *kept = append_to_list(job, LIST_PARTS, sizeof *kept);
+    if (kept) {
+        *kept = *part;
+        kept->pixel_size = job->own ? 0 : pixel_size_of(job->character, part);
+    }
+    return kept != NULL;
+}
+
+static bool gather_member(const gathering *job, const hm_part *holder, const hm_shape *shape,
+                          const hm_pose *pose, int32_t member, bool one_way) {
+    hm_part part = *holder;
+    part.shape = shape;
+    part.pose = pose_compose(&holder->pose, pose);
+    part.member = holder->member == HM_NO_MEMBER ? member : holder->member;
+    part.one_way = !job->own && (holder->one_way || one_way);
+    return gather_shape(job, &part);
+}
+
+/* Whether the next cell up holds a one-way tile too, which makes this one a rung of a ladder. */
+static bool is_under_one_way_tile(const gathering *job, const hm_part *grid_part, int32_t member) {
+    const hm_tile_grid *grid = &grid_part->shape->as.tiles;
+    hm_vec above = vec_add(pose_origin(&grid_part->pose), job->character->options.up);
+    hm_vec up = box_in_own_space(&grid_part->pose, (hm_aabb){above, above}).min;
+    bool sideways = fabs(up.x) > fabs(up.y);
+    int32_t step = (sideways ? up.x : up.y) > 0 ? 1 : -1;
+    int32_t column = member % grid->occupied.width + (sideways ? step : 0);
+    int32_t row = member / grid->occupied.width + (sideways ? 0 : step);
+    return bitmap_get(&grid->occupied, column, row) &&
+           (grid_part->one_way || tile_variant_at(grid, column, row)->one_way);
+}
+
+static bool gather_one_tile(const gathering *job, const hm_part *part,
+                            const hm_gathered_tile *tile) {
+    return (!job->own && job->character->options.ladders && (part->one_way || tile->one_way) &&
+            is_under_one_way_tile(job, part, tile->member)) ||
+           gather_member(job, part, tile->shape, &tile->pose, tile->member, tile->one_way);
+}
+
+/* In a one-way body, every tile is a platform of its own. */
+static bool gather_each_tile(const gathering *job, const hm_part *part, hm_aabb box) {
+    const hm_tile_grid *grid = &part->shape->as.tiles;
+    hm_grid_range cells = cells_near_box(grid, box);
+    for (int32_t row = cells.top; row < cells.bottom; row++) {
+        for (int32_t column = cells.left; column < cells.right; column++) {
+            hm_gathered_tile tile = {.member = row * grid->occupied.width + column};
+            tile.shape = hm_tile_at(grid, column, row, &tile.pose, &tile.one_way);
+            if (tile.shape && !gather_one_tile(job, part, &tile)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Adds the rectangles in a box of the shape's own space, in halves if they are many. */
+static bool gather_rects_in(const gathering *job, const hm_part *part, hm_aabb box) {
+    hm_aabb rects[RECTS_AT_ONCE];
+    hm_gathered got = {.rects = rects, .rect_capacity = RECTS_AT_ONCE};
+    if (hm_gather(part->shape, box, job->own ? ONE_WAY_SOLID : ONE_WAY_SKIPPED, &got)) {
+        for (int32_t i = 0; i < got.rect_count; i++) {
+            if (!add_rect_piece(job, rects[i], &part->pose)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    hm_aabb all = part->shape->box;
+    box = (hm_aabb){{max_of(box.min.x, all.min.x), max_of(box.min.y, all.min.y)},
+                    {min_of(box.max.x, all.max.x), min_of(box.max.y, all.max.y)}};
+    hm_aabb halves[2] = {box, box};
+    hm_vec middle = aabb_centre(box);
+    hm_vec sides = aabb_size(box);
+    if (part->shape->form == FORM_TILES && !part->shape->as.tiles.has_art) {
+        hm_vec scale = part->shape->as.tiles.cells_per_unit;
+        sides = vec(sides.x * scale.x, sides.y * scale.y);
+    }
+    if (sides.x > sides.y) {
+        halves[0].max.x = halves[1].min.x = middle.x;
+    } else {
+        halves[0].max.y = halves[1].min.y = middle.y;
+    }
+    return gather_rects_in(job, part, halves[0]) && gather_rects_in(job, part, halves[1]);
+}
+
+/* The tiles that are not among a grid's rectangles. */
+static bool gather_other_tiles(const gathering *job, const hm_part *part, hm_aabb box) {
+    hm_gathered_tile tiles[TILES_AT_ONCE];
+    hm_gathered got = {.tiles = tiles, .tile_capacity = TILES_AT_ONCE};
+    if (!hm_gather(part->shape, box, job->own ? ONE_WAY_SOLID : ONE_WAY_AS_TILES, &got)) {
+        return gather_each_tile(job, part, box);
+    }
+    for (int32_t i = 0; i < got.tile_count; i++) {
+        if (!gather_one_tile(job, part, &tiles[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather_grid(const gathering *job, const hm_part *part) {
+    const hm_shape *shape = part->shape;
+    hm_aabb box = job->own ? shape->box : box_in_own_space(&part->pose, job->box);
+    if (shape->form == FORM_TILES && part->one_way) {
+        return gather_each_tile(job, part, box);
+    }
+    return add_part(job, part) && gather_rects_in(job, part, box) &&
+           (shape->form == FORM_MASK || !(shape->as.tiles.has_other || shape->has_one_way) ||
+            gather_other_tiles(job, part, box));
+}
+
+static bool gather_tree(const gathering *job, const hm_part *part, hm_aabb box, int32_t index) {
+    const hm_shape *shape = part->shape;
+    const hm_bvh_node *node =
+        (shape->form == FORM_PARTS ? shape->as.parts.tree : shape->as.group.tree) + index;
+    if (!aabb_meets(node->box, box)) {
+        return true;
+    }
+    if (node->second_child) {
+        return gather_tree(job, part, box, index + 1) &&
+               gather_tree(job, part, box, node->second_child);
+    }
+    if (shape->form == FORM_PARTS) {
+        return add_convex_piece(job, &shape->as.parts.parts[node->item], &part->pose);
+    }
+    const hm_member *member = &shape->as.group.members[node->item];
+    return gather_member(job, part, member->shape, &member->pose, node->item, false);
+}
+
+static bool gather_shape(const gathering *job, const hm_part *part) {
+    const hm_shape *shape = part->shape;
+    const hm_slide_options *options = &job->character->options;
+    if (aabb_is_none(shape->box) || !pose_has_area(&part->pose) ||
+        (part->one_way && (options->drop_through || options->top_down))) {
+        return true;
+    }
+    switch (shape->form) {
+    case FORM_CONVEX:
+        return add_part(job, part) && (shape->kind == HM_KIND_RECT && !shape->has_thin
+                                           ? add_rect_piece(job, shape->box, &part->pose)
+                                           : add_convex_piece(job, &shape->as.convex, &part->pose));
+    case FORM_PARTS:
+        return add_part(job, part) &&
+               gather_tree(job, part, box_in_own_space(&part->pose, job->box), 0);
+    case FORM_GROUP:
+        return gather_tree(job, part, box_in_own_space(&part->pose, job->wide), 0);
+    default:
+        return gather_grid(job, part);
+    }
+}
+
+static hm_pose pose_from_start(const hm_character *character, const hm_pose *pose) {
+    return pose_moved(pose, vec_negate(pose_origin(&character->start)));
+}
+
+typedef struct {
+    const gathering *job;
+    bool fits;
+} body_listing;
+
+/* The broad phase may offer more bodies than meet the box, and no answer may depend on those. */
+static bool list_blocking_body(void *context, uint32_t slot) {
+    body_listing *listing = context;
+    const hm_character *character = listing->job->character;
+    if (!hm_character_is_blocked_by(character, slot)) {
+        return true;
+    }
+    const hm_body_core *body = &character->world->state.cores[slot];
+    hm_pose pose = pose_from_start(character, &body->pose);
+    if (!aabb_meets(pose_box(&pose, body->shape->box), listing->job->wide)) {
+        return true;
+    }
+    uint32_t *kept = append_to_list(listing->job, LIST_BODIES, sizeof *kept);
+    if (kept) {
+        *kept = slot;
+    }
+    return listing->fits = kept != NULL;
+}
+
+static bool slot_is_lower(const void *a, const void *b, const void *context) {
+    (void)context;
+    return *(const uint32_t *)a < *(const uint32_t *)b;
+}
+
+static bool gather_bodies(const gathering *job) {
+    hm_character *character = job->character;
+    const hm_world_state *state = &character->world->state;
+    hm_vec origin = pose_origin(&character->start);
+    hm_aabb box = {vec_add(job->wide.min, origin), vec_add(job->wide.max, origin)};
+    hm_box_query query = {.kind = QUERY_OVERLAP, .box = aabb_grown(box, character->slop)};
+    uint32_t layers = character->options.layers ? character->options.layers
+                                                : ~state->cores[character->slot].ignores;
+    body_listing listing = {job, true};
+    hm_world_search(character->world, &query, layers, list_blocking_body, &listing);
+    uint32_t *slots = character_list(character, LIST_BODIES);
+    int32_t count = character->counts[LIST_BODIES];
+    if (count > 1) {
+        hm_sort(slots, (size_t)count, sizeof *slots, slot_is_lower, NULL);
+    }
+    for (int32_t i = 0; listing.fits && i < count; i++) {
+        const hm_body_core *body = &state->cores[slots[i]];
+        hm_part part = {.shape = body->shape,
+                        .pose = pose_from_start(character, &body->pose),
+                        .slot = slots[i],
+                        .member = HM_NO_MEMBER,
+                        .one_way = state->tags[slots[i]].flags & HM_BODY_ONE_WAY};
+        listing.fits = gather_shape(job, &part);
+    }
+    return listing.fits;
+}
+
+const hm_convex *hm_piece_convex(const hm_character *character, const hm_part_piece *piece,
+                                 hm_convex *storage) {
+    if (piece->convex != NO_ITEM) {
+        return (const hm_convex *)character_list(character, LIST_CONVEXES) + piece->convex;
+    }
+    hm_convex_from_box(storage, piece->core);
+    storage->radius = piece->radius;
+    return storage;
+}
+
+static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, int32_t own) {
+    hm_character *character = job->character;
+    const hm_part_piece *a = piece_at(character, ground);
+    const hm_part_piece *b = piece_at(character, own);
+    hm_obstacle *obstacle = append_to_list(job, LIST_OBSTACLES, sizeof *obstacle);
+    if (!obstacle) {
+        return false;
+    }
+    *obstacle = (hm_obstacle){
+        bounds, a->radius + b->radius, NO_ITEM, ground, own, part_at(character, a->part)->one_way};
+    character->has_one_way |= obstacle->one_way;
+    if (a->convex == NO_ITEM && b->convex == NO_ITEM) {
+        return true;
+    }
+    obstacle->shape = character->counts[LIST_OBSTACLE_SHAPES];
+    hm_obstacle_shape *shape = append_to_list(job, LIST_OBSTACLE_SHAPES, sizeof *shape);
+    hm_convex storage[2];
+    if (shape) {
+        hm_obstacle_from_pair(shape, hm_piece_convex(character, a, &storage[0]),
+                              hm_piece_convex(character, b, &storage[1]));
+    }
+    return shape != NULL;
+}
+
+/* Pairs each piece of the ground with each piece of the character that can reach it. */
+static bool pair_up_pieces(const gathering *job, hm_aabb region) {
+    const hm_character *character = job->character;
+    const hm_part_piece *pieces = character_list(character, LIST_PIECES);
+    int32_t count = character->counts[LIST_PIECES];
+    for (int32_t ground = character->own_pieces; ground < count; ground++) {
+        hm_aabb solid = aabb_grown(pieces[ground].core, pieces[ground].radius);
+        hm_aabb reached = {vec_sub(solid.min, region.max), vec_sub(solid.max, region.min)};
+        for (int32_t own = 0; own < character->own_pieces; own++) {
+            hm_aabb self = aabb_grown(pieces[own].core, pieces[own].radius);
+            if (aabb_meets(self, reached) &&
+                !add_obstacle(job,
+                              (hm_aabb){vec_sub(solid.min, self.max), vec_sub(solid.max, self.min)},
+                              ground, own)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether another one-way piece lies on the whole top of this one. */
+static bool is_under_one_way_piece(const hm_character *character, const hm_part_piece *piece) {
+    hm_vec up = character->options.up;
+    hm_aabb top = aabb_grown(piece->core, piece->radius - character->slop);
+    if (fabs(up.x) > fabs(up.y)) {
+        top.min.x = top.max.x = (up.x > 0 ? top.max.x : top.min.x) + 2 * character->slop * up.x;
+    } else {
+        top.min.y = top.max.y = (up.y > 0 ? top.max.y : top.min.y) + 2 * character->slop * up.y;
+    }
+    for (int32_t i = character->own_pieces; i < character->counts[LIST_PIECES]; i++) {
+        const hm_part_piece *other = piece_at(character, i);
+        hm_aabb box = other->core;
+        if (other->part != piece->part && part_at(character, other->part)->one_way &&
+            box.min.x <= top.min.x && box.min.y <= top.min.y && top.max.x <= box.max.x &&
+            top.max.y <= box.max.y) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For ladders of bodies or members. Those of tiles were thinned out by their cells. */
+static void remove_ladder_rungs(hm_character *character) {
+    hm_obstacle *obstacles = character_list(character, LIST_OBSTACLES);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < character->counts[LIST_OBSTACLES]; i++) {
+        if (!obstacles[i].one_way ||
+            !is_under_one_way_piece(character, piece_at(character, obstacles[i].ground))) {
+            obstacles[kept++] = obstacles[i];
+        }
+    }
+    character->counts[LIST_OBSTACLES] = kept;
+}
+
+static void empty_lists(hm_character *character) {
+    for (int list = 0; list < LIST_COUNT; list++) {
+        character->counts[list] = 0;
+    }
+    character->own_pieces = 0;
+    character->has_one_way = false;
+    character->region = aabb_none();
+    character->window.part = NO_ITEM;
+}
+
+bool hm_surroundings_cover(hm_character *character, hm_aabb region, int32_t most) {
+    hm_aabb had = character->region;
+    if (had.min.x <= region.min.x && had.min.y <= region.min.y && region.max.x <= had.max.x &&
+        region.max.y <= had.max.y) {
+        return true;
+    }
+    empty_lists(character);
+    region = aabb_grown(region, character->skin);
+    hm_aabb everything = aabb_grown(character->bounds, character->size);
+    gathering own = {character, everything, everything, ANY_AMOUNT, true};
+    hm_part self = {.shape = character->shape,
+                    .pose = pose_from_start(character, &character->start),
+                    .member = HM_NO_MEMBER};
+    bool fits = !character->out_of_memory && gather_shape(&own, &self);
+    character->own_pieces = character->counts[LIST_PIECES];
+
+    hm_aabb box = {vec_add(character->bounds.min, region.min),
+                   vec_add(character->bounds.max, region.max)};
+    /* From the side, it also watches the bodies that may rise to meet it. */
+    double margin =
+        character->options.top_down && character->options.step_height == 0 ? 0 : character->size;
+    gathering job = {character, box, aabb_grown(box, margin), most + character->own_pieces, false};
+    if (!fits || !gather_bodies(&job) || !pair_up_pieces(&job, region)) {
+        empty_lists(character);
+        return false;
+    }
+    if (character->options.ladders) {
+        remove_ladder_rungs(character);
+    }
+    character->region = region;
+    return true;
+}
