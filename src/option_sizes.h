@@ -15,6 +15,7 @@
 #define HM_FIRST_WORLD_OPTIONS_SIZE HM_SIZE_THROUGH(hm_world_options, count_touching)
 #define HM_FIRST_BODY_OPTIONS_SIZE HM_SIZE_THROUGH(hm_body_options, user)
 #define HM_FIRST_FILTER_SIZE HM_SIZE_THROUGH(hm_filter, skip)
+#define HM_FIRST_SIGHT_OPTIONS_SIZE HM_SIZE_THROUGH(hm_sight_options, tolerance)
 #define HM_FIRST_SLIDE_OPTIONS_SIZE HM_SIZE_THROUGH(hm_slide_options, top_down)
 #define HM_FIRST_ASSETS_OPTIONS_SIZE HM_SIZE_THROUGH(hm_assets_options, max_cells)
 #define HM_FIRST_LAYER_OPTIONS_SIZE HM_SIZE_THROUGH(hm_layer_options, one_way_property)

@@ -736,6 +736,47 @@ HM_API size_t hm_world_sweep_batch(hm_world *world, const hm_shape *const *shape
                                    size_t count, const hm_filter *filter, hm_body_hit *hits,
                                    hm_error *error);
 
+/* ==== Sight and outlines ====================================================================== */
+
+/* These give a curve as chords with their ends on it, none further from it than `tolerance`.
+ * A tolerance of 0 stands for 1/1000 of the curve's radius. */
+
+typedef struct {
+    uint32_t size;
+    double direction; /* of the middle of a cone */
+    double spread;    /* the cone's whole angle; 0, or a whole turn or more: all round */
+    double tolerance; /* for the rim and for round shapes */
+} hm_sight_options;
+
+/* Lists the corners of the visibility polygon: all that rays from `eye` reach within `radius`.
+ * They make a triangle fan: the eye, and then the boundary by rising angle, with no need to close
+ * it. An eye on a surface sees the open side, and one inside a shape sees none. */
+HM_API size_t hm_sight(hm_vec eye, double radius, const hm_shape *shape, const hm_pose *pose,
+                       const hm_sight_options *options, hm_vec *fan, size_t capacity,
+                       hm_error *error);
+HM_API size_t hm_world_sight(const hm_world *world, hm_vec eye, double radius,
+                             const hm_sight_options *options, const hm_filter *filter, hm_vec *fan,
+                             size_t capacity, hm_error *error);
+
+/* It runs with the solid on its right on a screen, so a top edge runs toward +x. */
+typedef struct {
+    hm_vec from, to;
+} hm_edge;
+
+typedef struct {
+    hm_id id;
+    hm_edge edge;
+} hm_body_edge;
+
+/* Lists the edges of a shape's outline, cut to `view` (NULL: all of them), for a debug overlay.
+ * Pixels and whole cells show no seams. A point is one edge of no length. */
+HM_API size_t hm_shape_edges(const hm_shape *shape, const hm_pose *pose, const hm_box *view,
+                             double tolerance, hm_edge *edges, size_t capacity, hm_error *error);
+/* The same for every body in the view. A body's edges come together. */
+HM_API size_t hm_world_edges(const hm_world *world, const hm_box *view, double tolerance,
+                             const hm_filter *filter, hm_body_edge *edges, size_t capacity,
+                             hm_error *error);
+
 /* ==== Moving a character ====================================================================== */
 
 typedef struct {

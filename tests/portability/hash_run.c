@@ -288,6 +288,35 @@ static void ask_world(hm_world *world, hm_id walker) {
     mix_vec(freed.moved);
 }
 
+static void look_at_world(const hm_world *world) {
+    static hm_vec fan[4000];
+    static hm_body_edge edges[4000];
+    static hm_edge own[4000];
+    hm_vec eye = draw_vec(500);
+    hm_sight_options options = {.direction = draw(4)};
+    options.spread = draw(4) + 4;
+    size_t count = hm_world_sight(world, eye, 300, &options, NULL, fan, COUNT(fan), &error);
+    for (size_t i = 0; i < count && i < COUNT(fan); i++) {
+        mix_vec(fan[i]);
+    }
+    count = hm_world_edges(world, &(hm_box){eye.x, eye.y, 90, 60}, 0.1, NULL, edges, COUNT(edges),
+                           &error);
+    for (size_t i = 0; i < count && i < COUNT(edges); i++) {
+        mix(edges[i].id);
+        mix_vec(edges[i].edge.from);
+    }
+    const hm_shape *shape = shapes[draw_index(SHAPES)];
+    hm_pose pose = draw_pose(40);
+    count = hm_sight((hm_vec){0, 0}, 90, shape, &pose, NULL, fan, COUNT(fan), &error);
+    for (size_t i = 0; i < count && i < COUNT(fan); i++) {
+        mix_vec(fan[i]);
+    }
+    count = hm_shape_edges(shape, &pose, NULL, 0, own, COUNT(own), &error);
+    for (size_t i = 0; i < count && i < COUNT(own); i++) {
+        mix_vec(own[i].to);
+    }
+}
+
 static void mix_bytes(const hm_world *world) {
     size_t size = hm_world_to_bytes(world, NULL, 0, &error);
     uint8_t *bytes = malloc(size);
@@ -346,6 +375,7 @@ static void run_world(void) {
         }
         require(hm_world_move(world, ids, poses, BODIES, &error) && hm_world_update(world, &error));
         mix_world_results(world);
+        look_at_world(world);
         ask_world(world, ids[5 + 23 * (frame % 20)]);
     }
     run_rollback(world);
