@@ -40,7 +40,7 @@ static hm_shape *roll_convex(dice *d, bool lattice) {
     }
 }
 
-/* Unturned, flipped, turned, scaled or skewed. */
+/* The identity, or flipped, rotated, scaled or skewed. */
 static hm_pose roll_linear_pose(dice *d) {
     double angle = roll(d, 0, 2 * HM_PI);
     double scale = exp(roll(d, -2, 1));
