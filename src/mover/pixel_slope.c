@@ -23,7 +23,7 @@ static hm_grid_view pixel_view_of(const hm_part *part) {
     hm_grid_view_init(&view, part->shape, true, (hm_aabb){{0, 0}, {0, 0}});
     if (part->shape->form == FORM_TILES && part->shape->as.tiles.has_art) {
         view.art = &part->shape->as.tiles;
-        view.size = vec(1, 1);
+        view.size = vec(view.art->pixel_size, view.art->pixel_size);
     }
     return view;
 }

@@ -141,7 +141,10 @@ static double pixel_size_of(const hm_character *character, const hm_part *part) 
     const hm_pose *pose = &part->pose;
     double size =
         sqrt(max_of(pose->a * pose->a + pose->b * pose->b, pose->c * pose->c + pose->d * pose->d));
-    size *= in_cells ? max_of(shape->as.tiles.cell_size.x, shape->as.tiles.cell_size.y) : 1;
+    if (shape->form == FORM_TILES) {
+        const hm_tile_grid *grid = &shape->as.tiles;
+        size *= in_cells ? max_of(grid->cell_size.x, grid->cell_size.y) : grid->pixel_size;
+    }
     return size <= character->options.step_height + character->slop &&
                    (!in_cells || size * CELLS_THAT_ARE_PIXELS <= character->size)
                ? size
