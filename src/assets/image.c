@@ -141,6 +141,11 @@ void hm_image_free(hm_pixels *image) {
 hm_shape *hm_mask_from_decoded(const hm_pixels *image, hm_mask_options options, hm_error *error) {
     options.size = sizeof options;
     if (image->format != HM_PIXELS_RGBA) {
+        if (options.use_key && options.key > 0xFFFFFF) {
+            hm_report_at(error, HM_ERROR_ARGUMENT, whole_file(NULL),
+                         "key has bits set beyond 0xRRGGBB");
+            return NULL;
+        }
         options.threshold = 0;
         options.use_key = false;
     }

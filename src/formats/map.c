@@ -164,9 +164,12 @@ static hm_cell cell_of(const layer_grid *grid, int32_t member) {
     const hm_map *map = grid->layer->map;
     hm_cell cell =
         hm_cell_in_grid(&map->layout, grid->parity, grid->region.x + column, grid->region.y + row);
-    /* An orthogonal layer's one grid may have been edited. The others' have ids of their own. */
-    uint32_t held = grids_per_block(map) == 1 ? hm_tiles_get(grid->shape, column, row)
-                                              : hm_layer_get(grid->layer, cell.column, cell.row);
+    /* An orthogonal layer's grid may have been edited, and may hold an oblong cell without its
+     * flips. The others' have ids of their own. */
+    uint32_t held = hm_layer_get(grid->layer, cell.column, cell.row);
+    uint32_t in_grid = hm_tiles_get(grid->shape, column, row);
+    bool lost_flips = map->cell_size.x != map->cell_size.y && in_grid == (held & HM_TILE_ID_BITS);
+    held = grids_per_block(map) == 1 && !lost_flips ? in_grid : held;
     cell.tile = held & HM_TILE_ID_BITS;
     cell.flips = held & ~HM_TILE_ID_BITS;
     return cell;

@@ -158,7 +158,7 @@ static hm_shape *grid_shape(hm_builder *builder, const hm_layer_data *layer, con
     return shape;
 }
 
-/* What a grid holds for a cell of a map that is not orthogonal. */
+/* What a grid holds for a cell, where that is not just what the file has. */
 static uint32_t cell_for_grid(hm_builder *builder, hm_place user, uint32_t cell) {
     const hm_map *map = builder->map;
     uint32_t id = cell & HM_TILE_ID_BITS;
@@ -200,10 +200,19 @@ static void fill_grid(hm_builder *builder, const hm_layer_data *layer, const hm_
     }
 }
 
+/* A grid flips the tiles that it lists, which would stand a whole oblong cell on its end. */
+static bool lists_oblong_cells(const hm_builder *builder) {
+    const hm_layer_options *options = &builder->options;
+    bool lists_whole = options->solid == HM_SOLID_TILES
+                           ? chooses_some(options) || options->one_way_property
+                           : options->solid == HM_SOLID_SHAPES_OR_TILES;
+    return lists_whole && builder->map->cell_size.x != builder->map->cell_size.y;
+}
+
 void hm_add_block_grids(hm_builder *builder, const hm_layer_data *layer, const hm_block *block,
                         hm_members_list *members) {
     const hm_map *map = builder->map;
-    if (grids_per_block(map) == 1) {
+    if (grids_per_block(map) == 1 && !lists_oblong_cells(builder)) {
         hm_members_add(builder, members, grid_shape(builder, layer, block, 0), hm_pose_at(0, 0));
         return;
     }
@@ -216,7 +225,8 @@ void hm_add_block_grids(hm_builder *builder, const hm_layer_data *layer, const h
         return;
     }
     grid.cells = hm_alloc(count * sizeof *grid.cells, &builder->error);
-    for (int32_t parity = 0; grid.cells && parity < 2 && build_ok(builder); parity++) {
+    for (int32_t parity = 0; grid.cells && parity < grids_per_block(map) && build_ok(builder);
+         parity++) {
         fill_grid(builder, layer, block, parity, &grid);
         hm_members_add(builder, members, grid_shape(builder, layer, &grid, parity),
                        hm_pose_at(0, 0));

@@ -81,6 +81,26 @@ TEST(options_of_the_first_release_choose_nothing) {
     assert_error(error, HM_ERROR_ARGUMENT, "options.classes is NULL");
 }
 
+TEST(a_whole_oblong_cell_is_not_turned_with_its_tile) {
+    add_text(LEVELS "oblong",
+             "<map tilewidth='8' tileheight='4'><tileset firstgid='1' source='tiles.tsx'/><layer "
+             "width='1' height='1'><data encoding='csv'>536870913</data></layer></map>");
+    const hm_layer *layer = hm_map_layer(load(LEVELS "oblong"), 0);
+    hm_shape *shape =
+        hm_layer_shape(layer, &(hm_layer_options){.solid = HM_SOLID_SHAPES_OR_TILES}, NULL);
+    hm_cell cell;
+    assert_true(hm_layer_trace(layer, shape, 0, (hm_vec){0, 0}, &cell, NULL));
+    assert_int_equal(cell.flips, HM_TILE_FLIP_DIAGONAL);
+    assert_extent(shape, (hm_box){0, 0, 8, 4}, 32);
+}
+
+TEST(a_png_read_by_rows_still_refuses_a_key_with_alpha) {
+    hm_error error;
+    hm_mask_options options = {.use_key = true, .key = 0xFFFF00FF};
+    assert_null(hm_mask_load(LEVELS "tiles.png", &options, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "beyond 0xRRGGBB");
+}
+
 /* The middle of each cell's box is in that cell and no other, and the cells do not overlap. */
 static void assert_cells_traced(const hm_map *map, double cell_area) {
     const hm_layer *layer = hm_map_layer(map, 0);
@@ -249,6 +269,8 @@ int main(void) {
         cache_test(classes_and_lists_have_members),
         cache_test(a_lua_map_finds_its_tileset_file),
         cache_test(options_of_the_first_release_choose_nothing),
+        cache_test(a_whole_oblong_cell_is_not_turned_with_its_tile),
+        cache_test(a_png_read_by_rows_still_refuses_a_key_with_alpha),
         cache_test(hits_are_traced_to_cells_in_every_orientation),
         cache_test(a_polygon_is_filled_as_a_count_of_crossings_says),
         cache_test(what_is_skipped_is_warned_of_once),
