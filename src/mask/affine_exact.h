@@ -3,7 +3,7 @@
 #define HM_MASK_AFFINE_EXACT_H
 
 #include "base/compiler.h"
-#include "mask/affine.h"
+#include "mask/posed.h"
 
 typedef struct {
     posed_mask sampled, field_mask;

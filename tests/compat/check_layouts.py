@@ -11,7 +11,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TARGETS = ["x86_64-linux-gnu", "i386-linux-gnu", "wasm32"]
-RECORD = re.compile(r"\| (?:struct )?(hm_\w+)\n(.*?)\[sizeof=(\d+)", re.DOTALL)
+# Only the library allocates these, so their padding is its own.
+HANDED_OUT = {"hm_object"}
+RECORD = re.compile(r"\| (hm_\w+)\n(.*?)\[sizeof=(\d+)", re.DOTALL)
 FIELD = re.compile(r"^ *(\d+) \|   (\S.*)$", re.MULTILINE)
 
 
@@ -22,6 +24,7 @@ def layouts(include, target, names):
     command += ["-Xclang", "-fdump-record-layouts", "-xc", "-"]
     source = "\n".join(["#include <hitmask/assets.h>", *probes])
     printed = subprocess.check_output(command, input=source, text=True)
+    printed = printed.replace("struct hm_", "hm_")
     return {
         name: (int(size), {(int(offset), field) for offset, field in FIELD.findall(body)})
         for name, body, size in RECORD.findall(printed)
@@ -35,7 +38,8 @@ def faults(target):
     new = layouts(HERE.parent.parent / "include", target, names)
     for name in names:
         size, fields = old[name]
-        for offset, field in sorted(fields ^ new[name][1]):
+        changed = fields - new[name][1] if name in HANDED_OUT else fields ^ new[name][1]
+        for offset, field in sorted(changed):
             if offset < size:
                 yield f"{name} on {target}: `{field}` changes the {size} bytes that 0.1 had"
 
