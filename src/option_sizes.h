@@ -17,6 +17,7 @@
 #define HM_FIRST_FILTER_SIZE HM_SIZE_THROUGH(hm_filter, skip)
 #define HM_FIRST_SIGHT_OPTIONS_SIZE HM_SIZE_THROUGH(hm_sight_options, tolerance)
 #define HM_FIRST_SLIDE_OPTIONS_SIZE HM_SIZE_THROUGH(hm_slide_options, top_down)
+#define HM_FIRST_SEPARATE_OPTIONS_SIZE HM_SIZE_THROUGH(hm_separate_options, walls)
 #define HM_FIRST_ASSETS_OPTIONS_SIZE HM_SIZE_THROUGH(hm_assets_options, max_cells)
 #define HM_FIRST_LAYER_OPTIONS_SIZE HM_SIZE_THROUGH(hm_layer_options, one_way_property)
 #define HM_FIRST_READER_OPTIONS_SIZE HM_SIZE_THROUGH(hm_reader_options, max_cells)

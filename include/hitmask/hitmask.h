@@ -838,6 +838,22 @@ HM_API bool hm_world_push_out(hm_world *world, hm_id id, const hm_slide_options 
 HM_API bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *options,
                              hm_vec *moved, hm_error *error);
 
+/* ==== Crowds ================================================================================== */
+
+typedef struct {
+    uint32_t size;
+    int32_t passes;         /* more leave less overlap in a deep crowd; 0: 6 */
+    const hm_filter *walls; /* which other bodies stop the crowd; NULL: all that it pairs with */
+} hm_separate_options;
+
+/* Makes each body's move, and then pushes those that overlap apart, never into or through a wall.
+ * Of two bodies the heavier gives way less, and one of infinite weight not at all. A body that
+ * starts inside a wall stays there. `moves` and `weights` may be NULL, and so may `poses`, which
+ * gets where the bodies now are. One bad entry moves nothing, and the error names it. */
+HM_API bool hm_world_separate(hm_world *world, const hm_id *ids, const hm_vec *moves,
+                              const double *weights, size_t count,
+                              const hm_separate_options *options, hm_pose *poses, hm_error *error);
+
 /* ==== Rollback ================================================================================ */
 
 /* A world's whole state at one moment, with the contents of the editable masks and tile grids that

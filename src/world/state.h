@@ -35,7 +35,7 @@ enum {
     TAG_LIVE = 1 << 8,
     TAG_IGNORES_SOME = 1 << 11, /* it is, or was, in a pair of `ignored` */
     /* These two are cleared before the call that sets them returns. */
-    TAG_IN_BATCH = 1 << 9,  /* hm_world_move has seen this id */
+    TAG_IN_BATCH = 1 << 9,  /* the call has seen this id in its list */
     TAG_LONG_PATH = 1 << 10 /* see long_paths.h */
 };
 

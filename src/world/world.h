@@ -4,6 +4,7 @@
 
 #include "broadphase/broadphase.h"
 #include "shape/shape_set.h"
+#include "world/crowd_buffers.h"
 #include "world/state.h"
 
 /* Empty between updates: see long_paths.h. */
@@ -40,7 +41,11 @@ struct hm_world {
     hm_broadphase *broadphase; /* a proxy for each enabled body, numbered by its slot */
     hm_long_paths long_paths;
     hm_scratch scratch;
+<<<<<<< Updated upstream
     hm_scratch mover_lists[HM_MOVER_LISTS]; /* see mover/character.h */
+=======
+    hm_crowd_buffers crowd;
+>>>>>>> Stashed changes
     hm_shape_set changing; /* where a save or checksum lists the shapes that may change */
     hm_restored_regions restored;
     hm_found_members_list found_members;
