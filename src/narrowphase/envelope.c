@@ -49,39 +49,41 @@ void hm_envelope_init(hm_envelope *envelope, double first_slope, double last_slo
     envelope->spans[1] = (hm_envelope_span){last_slope, 0, 0};
 }
 
-/* Puts `front` in place of what it covers of the spans from `first` to `last`, and returns the
- * index after it. Its ends grow over any crack, so that no light passes between flush edges. */
+/* Puts `count` spans in place of what they cover of those from `first` to `last`, and returns the
+ * index after them. Their ends grow over any crack, so that no light passes between flush edges. */
 static int32_t replace_spans(hm_envelope *envelope, int32_t first, int32_t last,
-                             slope_range front) {
+                             const hm_envelope_span *front, int32_t count) {
     hm_envelope_span *spans = envelope->spans;
-    double crack_from = crack_width(front.inverse_from);
-    double crack_to = crack_width(front.inverse_to);
-    bool keeps_head = front.from - spans[first].slope > crack_from;
-    bool keeps_tail = spans[last + 1].slope - front.to > crack_to;
-    bool is_sliver = front.to - front.from < min_of(crack_from, crack_to);
-    if (is_sliver && (keeps_head || keeps_tail)) {
+    double from = front[0].slope;
+    double to = front[count].slope;
+    double crack_from = crack_width(front[0].inverse_from);
+    double crack_to = crack_width(front[count - 1].inverse_to);
+    bool keeps_head = from - spans[first].slope > crack_from;
+    bool keeps_tail = spans[last + 1].slope - to > crack_to;
+    if (to - from < min_of(crack_from, crack_to) && (keeps_head || keeps_tail)) {
         return last + 1;
     }
-    hm_envelope_span tail = {front.to, 0, spans[last].inverse_to};
+    hm_envelope_span tail = {to, 0, spans[last].inverse_to};
     if (keeps_tail) {
-        tail.inverse_from = inverse_depth_at(range_of_span(&spans[last]), front.to);
+        tail.inverse_from = inverse_depth_at(range_of_span(&spans[last]), to);
     }
     if (keeps_head) {
-        spans[first].inverse_to = inverse_depth_at(range_of_span(&spans[first]), front.from);
+        spans[first].inverse_to = inverse_depth_at(range_of_span(&spans[first]), from);
         first++;
     } else {
-        front.from = spans[first].slope;
+        from = spans[first].slope;
     }
-    int32_t after = first + 1 + keeps_tail;
+    int32_t after = first + count + keeps_tail;
     if (after != last + 1) {
         memmove(&spans[after], &spans[last + 1], (size_t)(envelope->count - last) * sizeof *spans);
         envelope->count += after - (last + 1);
     }
-    spans[first] = (hm_envelope_span){front.from, front.inverse_from, front.inverse_to};
+    memcpy(&spans[first], front, (size_t)count * sizeof *spans);
+    spans[first].slope = from;
     if (keeps_tail) {
-        spans[first + 1] = tail;
+        spans[after - 1] = tail;
     }
-    if (envelope->count > HM_ENVELOPE_SPANS - 2) {
+    if (envelope->count > HM_ENVELOPE_SPANS) {
         envelope->count = HM_ENVELOPE_SPANS * 3 / 4;
     }
     return after;
@@ -91,6 +93,9 @@ static int32_t replace_spans(hm_envelope *envelope, int32_t first, int32_t last,
 static inline bool part_in_front(slope_range edge, const hm_envelope_span *span,
                                  slope_range *part) {
     slope_range old = range_of_span(span);
+    if (max_of(edge.inverse_from, edge.inverse_to) <= min_of(old.inverse_from, old.inverse_to)) {
+        return false;
+    }
     double from = max_of(edge.from, old.from);
     double to = min_of(edge.to, old.to);
     *part = (slope_range){from, to, inverse_depth_at(edge, from), inverse_depth_at(edge, to)};
@@ -109,12 +114,12 @@ static inline bool part_in_front(slope_range edge, const hm_envelope_span *span,
     return part->from < part->to;
 }
 
-static void add_slope_range(hm_envelope *envelope, slope_range edge) {
+/* It starts in the span at `index`. */
+static void add_slope_range(hm_envelope *envelope, slope_range edge, int32_t index) {
     if (!(edge.from < edge.to)) {
         return;
     }
     const hm_envelope_span *spans = envelope->spans;
-    int32_t index = span_at_slope(envelope, edge.from);
     while (index < envelope->count && spans[index].slope < edge.to) {
         slope_range front;
         if (!part_in_front(edge, &spans[index], &front)) {
@@ -130,7 +135,9 @@ static void add_slope_range(hm_envelope *envelope, slope_range edge) {
             front.inverse_to = more.inverse_to;
             last++;
         }
-        index = replace_spans(envelope, index, last, front);
+        hm_envelope_span won[2] = {{front.from, front.inverse_from, front.inverse_to},
+                                   {front.to, 0, 0}};
+        index = replace_spans(envelope, index, last, won, 1);
     }
 }
 
@@ -162,7 +169,63 @@ void hm_envelope_add_edge(hm_envelope *envelope, hm_vec from, hm_vec to) {
     }
     edge.from = starts_before ? first : max_of(start.x / start.y, first);
     edge.to = ends_after ? last : min_of(end.x / end.y, last);
-    add_slope_range(envelope, edge);
+    add_slope_range(envelope, edge, span_at_slope(envelope, edge.from));
+}
+
+/* How many edges from the start of a chain lie within one span, all in front of it or all not. */
+static inline int32_t count_edges_on_one_side(const hm_envelope_span *chain, int32_t most,
+                                              const hm_envelope_span *span, bool *in_front) {
+    slope_range old = range_of_span(span);
+    double width = (old.to - old.from) * (1 - DEPTH_TIE);
+    int32_t count = 0;
+    for (;; count++) {
+        double slope = chain[count].slope;
+        bool leads = chain[count].inverse_from * width >
+                     old.inverse_from * (old.to - slope) + old.inverse_to * (slope - old.from);
+        if (count > 0 && leads != *in_front) {
+            return count - 1;
+        }
+        *in_front = leads;
+        if (count == most || chain[count + 1].slope <= slope || chain[count + 1].slope > old.to) {
+            return count;
+        }
+    }
+}
+
+void hm_envelope_add_chain(hm_envelope *envelope, const hm_vec *points, int32_t count) {
+    hm_envelope_span chain[HM_CHAIN_POINTS];
+    for (int32_t i = 0; i < count; i++) {
+        /* A point that is not ahead of the eye gets a slope outside every view. */
+        double inverse = 1 / max_of(points[i].y, LEAST_BOX_DEPTH);
+        chain[i].slope = points[i].y > LEAST_BOX_DEPTH ? points[i].x * inverse : HM_FAR;
+        chain[i].inverse_from = chain[max_int(i - 1, 0)].inverse_to = inverse;
+    }
+    int32_t index = -1;
+    for (int32_t i = 0; i + 1 < count;) {
+        double from = chain[i].slope;
+        double to = chain[i + 1].slope;
+        if (min_of(from, to) < envelope_first_slope(envelope) ||
+            max_of(from, to) >= envelope_last_slope(envelope)) {
+            hm_envelope_add_edge(envelope, points[i], points[i + 1]);
+            i++;
+            continue;
+        }
+        if (index < 0 || index >= envelope->count || envelope->spans[index].slope > from) {
+            index = span_at_slope(envelope, from);
+        }
+        while (envelope->spans[index + 1].slope <= from) {
+            index++;
+        }
+        bool in_front = false;
+        int32_t run =
+            count_edges_on_one_side(&chain[i], count - 1 - i, &envelope->spans[index], &in_front);
+        if (run == 0) {
+            add_slope_range(envelope, range_of_span(&chain[i]), index);
+        } else if (in_front) {
+            index = replace_spans(envelope, index, index, &chain[i], run) - 1;
+        }
+        i += max_int(run, 1);
+    }
 }
 
 void hm_envelope_block(hm_envelope *envelope, const hm_vec *normals, int32_t count) {
@@ -178,7 +241,7 @@ void hm_envelope_block(hm_envelope *envelope, const hm_vec *normals, int32_t cou
             return;
         }
     }
-    add_slope_range(envelope, wedge);
+    add_slope_range(envelope, wedge, span_at_slope(envelope, wedge.from));
 }
 
 bool hm_envelope_may_see(const hm_envelope *envelope, hm_aabb box) {

@@ -8,6 +8,7 @@
 #include "base/vec.h"
 
 #define HM_ENVELOPE_SPANS 512
+#define HM_CHAIN_POINTS 128
 
 /* Above this inverse depth, a direction is blocked at the eye itself. */
 #define HM_INVERSE_DEPTH_AT_EYE 1e50
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct {
     double radius;
     int32_t count;
-    hm_envelope_span spans[HM_ENVELOPE_SPANS + 1]; /* one more holds the last slope */
+    /* With room for one more chain. The entry after the last span holds the last slope. */
+    hm_envelope_span spans[HM_ENVELOPE_SPANS + HM_CHAIN_POINTS + 1];
 } hm_envelope;
 
 static inline double envelope_first_slope(const hm_envelope *envelope) {
@@ -37,6 +39,9 @@ static inline double envelope_last_slope(const hm_envelope *envelope) {
 void hm_envelope_init(hm_envelope *envelope, double first_slope, double last_slope, double radius);
 /* The ends may come in either order. */
 void hm_envelope_add_edge(hm_envelope *envelope, hm_vec from, hm_vec to);
+/* The edges between 2 to HM_CHAIN_POINTS points: much quicker than one by one.
+ * An edge along which the slope falls faces away, and may be left out. */
+void hm_envelope_add_chain(hm_envelope *envelope, const hm_vec *points, int32_t count);
 /* Blocks, at the eye, the directions that go against all the normals. */
 void hm_envelope_block(hm_envelope *envelope, const hm_vec *normals, int32_t count);
 /* False only if all of the box is outside the view, beyond the radius or hidden. */

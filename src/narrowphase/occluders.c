@@ -1,13 +1,12 @@
 #include "narrowphase/occluders.h"
 
 #include "narrowphase/arcs.h"
-#include "narrowphase/gather.h"
 #include "narrowphase/node.h"
 #include "narrowphase/outline.h"
+#include "narrowphase/staircases.h"
 
-/* A mask is split until a node is this many 8-pixel blocks wide, and then read as edges. */
-#define OCCLUDER_LEAF_BLOCKS 2
-#define OCCLUDER_LEAF_EDGES 96
+/* An arc of more chords is halved first, since a half may be hidden. */
+#define OCCLUDER_LEAF_CHORDS 32
 /* The least part of a unit normal along `up` that makes an edge a top. */
 #define OCCLUDER_LEAST_RISE 1e-6
 
@@ -38,17 +37,35 @@ static void add_convex_polygon(hm_envelope *envelope, const hm_convex *polygon) 
     }
 }
 
+HM_NOINLINE static void add_occluding_chords(hm_envelope *envelope, const hm_pose *map, hm_vec from,
+                                             hm_vec turn, int32_t chords) {
+    hm_vec points[OCCLUDER_LEAF_CHORDS + 1];
+    for (int32_t i = 0; i <= chords; i++) {
+        points[i] = pose_point(map, from);
+        from = vec_along(vec_scale(from, turn.x), vec_turn_left(from), turn.y);
+    }
+    hm_envelope_add_chain(envelope, points, chords + 1);
+}
+
+/* `from` has the lower slope. The arc is under half a turn, and `middle` halves it. */
 static void add_occluding_arc(hm_envelope *envelope, const hm_pose *map, double flatness,
-                              hm_vec from, hm_vec to) {
-    if (vec_dot(from, to) >= flatness) {
-        hm_envelope_add_edge(envelope, pose_point(map, from), pose_point(map, to));
+                              hm_vec from, hm_vec middle, hm_vec to) {
+    int32_t chords = 2;
+    hm_vec turn = {vec_dot(from, middle), vec_cross(from, middle)};
+    for (; turn.x < flatness && chords <= OCCLUDER_LEAF_CHORDS; chords *= 2) {
+        turn = arc_middle(vec(1, 0), turn);
+    }
+    if (chords > OCCLUDER_LEAF_CHORDS) {
+        const hm_vec ends[3] = {from, middle, to};
+        for (int i = 0; i < 2; i++) {
+            if (hm_envelope_may_see(envelope, arc_bounds(map, ends[i], ends[i + 1]))) {
+                add_occluding_arc(envelope, map, flatness, ends[i],
+                                  arc_middle(ends[i], ends[i + 1]), ends[i + 1]);
+            }
+        }
         return;
     }
-    if (hm_envelope_may_see(envelope, arc_bounds(map, from, to))) {
-        hm_vec middle = arc_middle(from, to);
-        add_occluding_arc(envelope, map, flatness, from, middle);
-        add_occluding_arc(envelope, map, flatness, middle, to);
-    }
+    add_occluding_chords(envelope, map, from, turn, chords);
 }
 
 /* The chords end where the eye's tangents touch, so the shadow is exact. */
@@ -68,10 +85,9 @@ static void add_occluding_ellipse(hm_sector *sector, const hm_pose *map) {
     hm_vec ahead = vec_scale(facing, 1 / distance);
     double aside = sqrt((distance - 1) * (distance + 1)) / distance;
     double flatness = arc_flatness(rounding_radius(map), sector->tolerance);
-    for (int side = -1; side <= 1; side += 2) {
-        hm_vec tangent = vec_along(ahead, vec_turn_left(facing), side * aside);
-        add_occluding_arc(&sector->envelope, map, flatness, facing, tangent);
-    }
+    add_occluding_arc(&sector->envelope, map, flatness,
+                      vec_along(ahead, vec_turn_right(facing), aside), facing,
+                      vec_along(ahead, vec_turn_left(facing), aside));
 }
 
 /* A capsule is its two ends and the parallelogram between them. */
@@ -103,47 +119,33 @@ HM_NOINLINE static void add_occluding_piece(hm_sector *sector, const hm_node *no
 
 /* ---- Pixels and whole cells ---- */
 
-/* Whether the node is a few pixels or whole cells. If so, `box` meets just those squares. */
-static bool node_is_few_squares(const hm_occluder *occluder, const hm_node *node, hm_aabb *box) {
-    const hm_shape *shape = node->instance->shape;
+/* False, adding nothing, unless the node is a few pixels or whole cells. */
+static bool add_if_few_squares(hm_envelope *envelope, const hm_occluder *occluder,
+                               const hm_node *node) {
+    const hm_instance *own = node->instance;
     hm_region span = node->span;
-    hm_vec first = {8 * node->column + span.x, 8 * node->row + span.y};
-    hm_aabb cells = {first, vec_add(first, vec(span.width, span.height))};
-    if (shape->form == FORM_MASK) {
-        double size = node->level ? 8 : 1;
-        *box = aabb_grown((hm_aabb){vec_scale(cells.min, size), vec_scale(cells.max, size)}, -0.5);
-        return node->level == 0 ||
-               (node->level == 1 && max_int(span.width, span.height) <= OCCLUDER_LEAF_BLOCKS);
+    int32_t size = 1 << 3 * node->level;
+    int32_t left = (8 * node->column + span.x) * size;
+    int32_t top = (8 * node->row + span.y) * size;
+    hm_grid_range range = {left, top, left + span.width * size, top + span.height * size};
+    if (own->shape->form == FORM_MASK &&
+        max_int(span.width, span.height) * size <= HM_STAIRCASE_SIDE) {
+        hm_add_staircases(envelope, &own->shape->as.mask.bitmap, range, &own->pose);
+        return true;
     }
-    bool goes_by_member = occluder->one_way || node->instance->one_way ||
-                          (occluder->keeps_member && node->instance->origin.member == HM_NO_MEMBER);
-    if (shape->form != FORM_TILES || node->level > 0 || goes_by_member) {
+    bool goes_by_member = occluder->one_way || own->one_way ||
+                          (occluder->keeps_member && own->origin.member == HM_NO_MEMBER);
+    if (own->shape->form != FORM_TILES || node->level > 0 || goes_by_member) {
         return false;
     }
-    const hm_tile_grid *grid = &shape->as.tiles;
+    const hm_tile_grid *grid = &own->shape->as.tiles;
+    const hm_bitmap *whole = tile_whole_cells(grid, own->skip_one_way || occluder->up);
+    if (node->cells.any & ~hm_bitmap_block(whole, 0, node->column, node->row).any) {
+        return false;
+    }
     hm_pose to_grid = {grid->cell_size.x, 0, 0, grid->cell_size.y, grid->origin.x, grid->origin.y};
-    double square = grid->has_art ? grid->pixel_size : min_of(grid->cell_size.x, grid->cell_size.y);
-    *box = aabb_grown(pose_box(&to_grid, cells), -square / 4);
-    const hm_bitmap *whole = tile_whole_cells(grid, node->instance->skip_one_way || occluder->up);
-    return !(node->cells.any & ~hm_bitmap_block(whole, 0, node->column, node->row).any);
-}
-
-/* False if there are too many. */
-HM_NOINLINE static bool add_occluding_edges(hm_envelope *envelope, const hm_instance *instance,
-                                            one_way_rule rule, hm_aabb box) {
-    hm_exposed_edge edges[OCCLUDER_LEAF_EDGES];
-    hm_gathered got = {.edges = edges, .edge_capacity = OCCLUDER_LEAF_EDGES};
-    if (!hm_gather(instance->shape, box, rule, &got)) {
-        return false;
-    }
-    double winding = pose_determinant(&instance->pose);
-    for (int32_t i = 0; i < got.edge_count; i++) {
-        hm_vec from = pose_point(&instance->pose, edges[i].from);
-        hm_vec to = pose_point(&instance->pose, edges[i].to);
-        if (vec_cross(from, to) * winding < 0) {
-            hm_envelope_add_edge(envelope, from, to);
-        }
-    }
+    hm_pose pose = pose_compose(&own->pose, &to_grid);
+    hm_add_staircases(envelope, whole, range, &pose);
     return true;
 }
 
@@ -201,11 +203,7 @@ static void add_occluding_node(hm_sector *sector, const hm_occluder *occluder,
     }
     /* Edges cannot say that the eye is on or in a square, so those near it go on to be pieces. */
     bool is_at_eye = fabs(obb->centre.x) <= half.x && fabs(obb->centre.y) <= half.y;
-    hm_aabb box;
-    if (!is_at_eye && node_is_few_squares(occluder, node, &box) &&
-        add_occluding_edges(&sector->envelope, own,
-                            own->skip_one_way || occluder->up ? ONE_WAY_SKIPPED : ONE_WAY_SOLID,
-                            box)) {
+    if (!is_at_eye && add_if_few_squares(&sector->envelope, occluder, node)) {
         return;
     }
     hm_node children[2];

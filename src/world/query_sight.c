@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const sight_source *source;
     const hm_sector *sector;
+    hm_aabb searched, area; /* the bodies that meet the first are done */
     sighted_body last_added;
     hm_top_k nearest;
 } sight_search;
@@ -37,6 +38,10 @@ static bool offer_body_in_sight(void *context, uint32_t slot) {
     const hm_world_state *state = &search->source->world->state;
     const hm_body_core *core = &state->cores[slot];
     if (body_is_empty(core)) {
+        return true;
+    }
+    hm_aabb in_world = pose_box(&core->pose, core->shape->box);
+    if (!aabb_meets(in_world, search->area) || aabb_meets(in_world, search->searched)) {
         return true;
     }
     hm_pose pose = pose_in_sector(search->sector, &core->pose);
@@ -71,22 +76,34 @@ static void add_body_to_sector(const sight_source *source, uint32_t slot, hm_sec
     hm_sector_add(sector, &occluder);
 }
 
-static void fill_sector_with_bodies(const void *context, hm_sector *sector) {
+static void add_bodies_in_area(sight_search *search, hm_sector *sector) {
     sighted_body bodies[SIGHT_BATCH];
-    sight_search search = {.source = context, .sector = sector, .last_added = {-1, 0}};
-    hm_pose to_world = pose_moved(&sector->turn, sector->eye);
-    for (size_t count = SIGHT_BATCH; count == SIGHT_BATCH;) {
-        search.nearest = (hm_top_k){bodies, SIGHT_BATCH, sizeof *bodies, body_is_nearer, 0};
-        hm_box_query query = {.kind = QUERY_OVERLAP,
-                              .box = pose_box(&to_world, hm_envelope_bounds(&sector->envelope))};
-        hm_world_search(search.source->world, &query, search.source->filter.layers,
-                        offer_body_in_sight, &search);
-        size_t offered = hm_top_k_finish(&search.nearest);
-        count = offered < SIGHT_BATCH ? offered : SIGHT_BATCH;
-        for (size_t i = 0; i < count; i++) {
-            add_body_to_sector(search.source, bodies[i].slot, sector);
-            search.last_added = bodies[i];
+    hm_box_query query = {.kind = QUERY_OVERLAP, .box = search->area};
+    search->last_added.square_distance = -1;
+    for (size_t offered = SIZE_MAX; offered > SIGHT_BATCH;) {
+        search->nearest = (hm_top_k){bodies, SIGHT_BATCH, sizeof *bodies, body_is_nearer, 0};
+        hm_world_search(search->source->world, &query, search->source->filter.layers,
+                        offer_body_in_sight, search);
+        offered = hm_top_k_finish(&search->nearest);
+        for (size_t i = 0; i < offered && i < SIGHT_BATCH; i++) {
+            add_body_to_sector(search->source, bodies[i].slot, sector);
+            search->last_added = bodies[i];
         }
+    }
+}
+
+/* The search grows in steps, since in a crowd or a room the first few leave little to look for. */
+static void fill_sector_with_bodies(const void *context, hm_sector *sector) {
+    static const double shares[] = {0, 0.125, 0.25, 0.5, 1};
+    sight_search search = {.source = context, .sector = sector, .area = aabb_none()};
+    hm_pose to_world = pose_moved(&sector->turn, sector->eye);
+    for (size_t step = 0; step < sizeof shares / sizeof *shares; step++) {
+        hm_aabb open = hm_envelope_bounds(&sector->envelope);
+        open = (hm_aabb){vec_scale(open.min, shares[step]), vec_scale(open.max, shares[step])};
+        search.searched = search.area;
+        search.area =
+            aabb_union(search.area, aabb_grown(pose_box(&to_world, open), HM_SECTOR_MARGIN));
+        add_bodies_in_area(&search, sector);
     }
 }
 
