@@ -53,13 +53,10 @@ void hm_world_free(hm_world *world) {
     hm_broadphase_free(world->long_paths.broadphase);
     hm_free(world->long_paths.slots);
     hm_free(world->scratch.bytes);
-<<<<<<< Updated upstream
     for (int i = 0; i < HM_MOVER_LISTS; i++) {
         hm_free(world->mover_lists[i].bytes);
     }
-=======
     hm_crowd_buffers_free(&world->crowd);
->>>>>>> Stashed changes
     hm_shape_set_free(&world->changing);
     hm_free(world->restored.items);
     hm_free(world->found_members.items);

@@ -41,11 +41,8 @@ struct hm_world {
     hm_broadphase *broadphase; /* a proxy for each enabled body, numbered by its slot */
     hm_long_paths long_paths;
     hm_scratch scratch;
-<<<<<<< Updated upstream
     hm_scratch mover_lists[HM_MOVER_LISTS]; /* see mover/character.h */
-=======
     hm_crowd_buffers crowd;
->>>>>>> Stashed changes
     hm_shape_set changing; /* where a save or checksum lists the shapes that may change */
     hm_restored_regions restored;
     hm_found_members_list found_members;
