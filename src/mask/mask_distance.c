@@ -1,5 +1,4 @@
-/* The distance between two masks: that of the nearest two pixels of their boundaries. */
-#include "mask/measure.h"
+#include "mask/mask_distance.h"
 
 #include "mask/affine.h"
 #include "mask/boundary_search.h"

@@ -1,9 +1,16 @@
-/* One mask moving against another: the first two pixels of their boundaries to overlap. */
-#include "mask/measure.h"
+#include "mask/mask_sweep.h"
 
 #include "mask/affine.h"
 #include "mask/boundary_search.h"
 #include "mask/impact.h"
+
+static inline hm_hit mask_hit(double time, hm_vec point, hm_vec normal) {
+    return (hm_hit){time, point, normal, HM_NO_MEMBER, HM_NO_MEMBER, false};
+}
+
+static inline hm_hit mask_hit_at_start(hm_vec point) {
+    return (hm_hit){0, point, {0, 0}, HM_NO_MEMBER, HM_NO_MEMBER, true};
+}
 
 typedef struct {
     boundary_search search; /* first, so that a visit can find the rest */

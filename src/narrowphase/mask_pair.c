@@ -1,7 +1,8 @@
 #include "narrowphase/mask_pair.h"
 
 #include "mask/affine.h"
-#include "mask/measure.h"
+#include "mask/mask_distance.h"
+#include "mask/mask_sweep.h"
 #include "narrowphase/aligned_masks.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/sprite_level.h"

@@ -2,7 +2,8 @@
 #include "support/affine_masks.h"
 #include "support/agreement.h"
 
-#include "mask/measure.h"
+#include "mask/mask_distance.h"
+#include "mask/mask_sweep.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/find_overlap.h"
 #include "narrowphase/push.h"
