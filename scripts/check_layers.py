@@ -14,6 +14,7 @@ READERS = ["formats", "assets"]
 PUBLIC_ONLY = ["src/formats", "src/assets", "cli", "bindings", "web", "examples", "bench"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](?:\.\./)*(?:src/)?(\w+)/(\w+)', re.MULTILINE)
 DEFINITION = re.compile(r"^(?!static|typedef)\w[\w *]*?\b(hm_\w+)\([^;{]*\{", re.MULTILINE)
+PROTOTYPE = re.compile(r"^\w[^;{}=#]*\);", re.MULTILINE)
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
@@ -41,7 +42,8 @@ def core_dependencies() -> dict[str, set[str]]:
     graph = {}
     for module, text in texts.items():
         included = {"/".join(parts) for parts in INCLUDE.findall(text)}
-        called = {owners.get(name, module) for name in re.findall(r"\bhm_\w+", text)}
+        names = re.findall(r"\bhm_\w+", PROTOTYPE.sub("", text))
+        called = {owners.get(name, module) for name in names}
         graph[module] = (included | called) & texts.keys() - {module}
     return graph
 

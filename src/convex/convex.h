@@ -2,6 +2,7 @@
 #ifndef HM_CONVEX_CONVEX_H
 #define HM_CONVEX_CONVEX_H
 
+#include "base/compiler.h"
 #include "base/pose.h"
 
 #define HM_CONVEX_CORNERS 8
@@ -65,5 +66,27 @@ hm_vec hm_convex_rounding(const hm_convex *convex, hm_vec direction);
 hm_vec hm_convex_support(const hm_convex *convex, hm_vec direction);
 hm_aabb hm_convex_bounds(const hm_convex *convex);
 double hm_convex_area(const hm_convex *convex);
+
+/* hm_convex_place for a rigid pose. */
+HM_ALWAYS_INLINE void place_rigid(const hm_convex *convex, const hm_pose *rigid,
+                                  hm_convex *placed) {
+    hm_pose pose = *rigid;
+    int32_t count = placed->count = convex->count;
+    placed->radius = convex->radius;
+    placed->stretched = convex->stretched;
+    if (convex->stretched) {
+        placed->axes[0] = pose_vector(&pose, convex->axes[0]);
+        placed->axes[1] = pose_vector(&pose, convex->axes[1]);
+    }
+    if (count == 1) {
+        placed->corners[0] = pose_point(&pose, convex->corners[0]);
+        placed->normals[0] = vec(1, 0);
+        return;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        placed->corners[i] = pose_point(&pose, convex->corners[i]);
+        placed->normals[i] = pose_vector(&pose, convex->normals[i]);
+    }
+}
 
 #endif

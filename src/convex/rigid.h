@@ -4,6 +4,7 @@
 #define HM_CONVEX_RIGID_H
 
 #include "base/fast_answer.h"
+#include "convex/convex.h"
 #include "convex/rigid_pose.h"
 
 #include <string.h>

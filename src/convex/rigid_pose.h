@@ -3,8 +3,8 @@
 #define HM_CONVEX_RIGID_POSE_H
 
 #include "base/compiler.h"
+#include "base/pose.h"
 #include "base/simd.h"
-#include "convex/convex.h"
 
 #ifdef HM_HAS_AVX2
 #include <emmintrin.h>
@@ -60,28 +60,6 @@ HM_ALWAYS_INLINE hm_pose rigid_pose_within(const hm_pose *frame, const hm_pose *
     hm_vec rotation = rigid_unrotated(frame, vec(pose->a, pose->b));
     hm_vec origin = rigid_unrotated(frame, vec_sub(pose_origin(pose), pose_origin(frame)));
     return (hm_pose){rotation.x, rotation.y, -rotation.y, rotation.x, origin.x, origin.y};
-}
-
-/* hm_convex_place for a rigid pose. */
-HM_ALWAYS_INLINE void place_rigid(const hm_convex *convex, const hm_pose *rigid,
-                                  hm_convex *placed) {
-    hm_pose pose = *rigid;
-    int32_t count = placed->count = convex->count;
-    placed->radius = convex->radius;
-    placed->stretched = convex->stretched;
-    if (convex->stretched) {
-        placed->axes[0] = pose_vector(&pose, convex->axes[0]);
-        placed->axes[1] = pose_vector(&pose, convex->axes[1]);
-    }
-    if (count == 1) {
-        placed->corners[0] = pose_point(&pose, convex->corners[0]);
-        placed->normals[0] = vec(1, 0);
-        return;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        placed->corners[i] = pose_point(&pose, convex->corners[i]);
-        placed->normals[i] = pose_vector(&pose, convex->normals[i]);
-    }
 }
 
 #endif

@@ -1,9 +1,8 @@
 /* The public calls on polygons. */
-#include "shape/polygon.h"
-
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/orient.h"
+#include "shape/decompose.h"
 #include "shape/shape.h"
 
 /* How far rings may cross and still count as touching. */

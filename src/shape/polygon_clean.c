@@ -1,6 +1,6 @@
 /* Drops a ring's repeated and collinear corners, spikes included. */
 #include "base/alloc.h"
-#include "shape/polygon.h"
+#include "shape/decompose.h"
 
 typedef struct {
     hm_vec at;

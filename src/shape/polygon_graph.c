@@ -5,7 +5,7 @@
 #include "base/orient.h"
 #include "base/sort.h"
 #include "shape/bvh.h"
-#include "shape/polygon.h"
+#include "shape/decompose.h"
 
 typedef struct {
     hm_vec at;

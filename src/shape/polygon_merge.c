@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/orient.h"
 #include "base/sort.h"
-#include "shape/polygon.h"
+#include "shape/decompose.h"
 
 #define MESH_NO_SIDE (-1)
 

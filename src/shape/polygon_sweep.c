@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/orient.h"
-#include "shape/polygon.h"
+#include "shape/decompose.h"
 
 #define SWEEP_NONE (-1)
 

@@ -4,8 +4,8 @@
  * 3. polygon_sweep.c checks that nothing crosses while it cuts the inside into triangles.
  * 4. polygon_merge.c fattens the triangles and merges them into convex parts.
  * Only the first two allow for rounding; the others decide exactly. */
-#ifndef HM_SHAPE_POLYGON_H
-#define HM_SHAPE_POLYGON_H
+#ifndef HM_SHAPE_DECOMPOSE_H
+#define HM_SHAPE_DECOMPOSE_H
 
 #include "shape/rings.h"
 
