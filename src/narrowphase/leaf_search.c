@@ -7,7 +7,7 @@
 #define FIXED_AXES 4
 #define ALL_AXES 5
 /* From this many leaves, a node's box is worth a question to a shape that is not convex. */
-#define MANY_LEAVES 8
+#define MANY_LEAVES 16
 
 /* Along axis i, the composite's own point (x, y) lies x × per_x[i] + y × per_y[i] − middle[i] from
  * the middle of the other shape. */
@@ -115,7 +115,7 @@ static void set_leaf_axes(leaf_axes *axes) {
     }
 }
 
-/* The least gap, or the earliest time, that any leaf in the box can have. */
+/* The square of the least gap, or the earliest time, that any leaf in the box can have. */
 HM_ALWAYS_INLINE double score_leaf_box(const leaf_axes *axes, const hm_aabb *box) {
     hm_vec centre = aabb_centre(*box);
     hm_vec half = vec_scale(aabb_size(*box), 0.5);
@@ -132,8 +132,8 @@ HM_ALWAYS_INLINE double score_leaf_box(const leaf_axes *axes, const hm_aabb *box
             double gap = max_of(fabs(ahead[i]) - width[i], 0);
             squares[i] = gap * gap;
         }
-        return sqrt(max_of((squares[0] + squares[1]) * axes->skew[0],
-                           (squares[2] + squares[3]) * axes->skew[1]));
+        return max_of((squares[0] + squares[1]) * axes->skew[0],
+                      (squares[2] + squares[3]) * axes->skew[1]);
     }
     double enters = 0;
     double leaves = 1;
@@ -185,7 +185,7 @@ static void descend_to_leaves(const leaf_axes *axes, int32_t node, int32_t end) 
                               score_leaf_box(axes, &axes->nodes[second].box)};
     int child = scores[0] > scores[1];
     for (int i = 0; i < 2; i++, child ^= 1) {
-        if (scores[child] <= search->limit) {
+        if (scores[child] <= (axes->sweeps ? search->limit : search->limit * fabs(search->limit))) {
             descend_to_leaves(axes, starts[child], starts[child + 1]);
         }
     }
