@@ -25,7 +25,7 @@ typedef struct {
     hm_top_k nearest;
 } sight_search;
 
-static bool body_is_nearer(const void *first, const void *second, const void *context) {
+static bool seen_is_nearer(const void *first, const void *second, const void *context) {
     (void)context;
     const sighted_body *a = first;
     const sighted_body *b = second;
@@ -49,8 +49,8 @@ static bool offer_body_in_sight(void *context, uint32_t slot) {
     hm_vec gap = {max_of(max_of(box.min.x, -box.max.x), 0), max_of(box.min.y, 0)};
     sighted_body body = {vec_dot(gap, gap), slot};
     const sighted_body *cutoff = top_k_cutoff(&search->nearest);
-    if (body_is_nearer(&search->last_added, &body, NULL) &&
-        (!cutoff || body_is_nearer(&body, cutoff, NULL)) &&
+    if (seen_is_nearer(&search->last_added, &body, NULL) &&
+        (!cutoff || seen_is_nearer(&body, cutoff, NULL)) &&
         hm_envelope_may_see(&search->sector->envelope, box)) {
         hm_top_k_offer(&search->nearest, &body);
     }
@@ -81,7 +81,7 @@ static void add_bodies_in_area(sight_search *search, hm_sector *sector) {
     hm_box_query query = {.kind = QUERY_OVERLAP, .box = search->area};
     search->last_added.square_distance = -1;
     for (size_t offered = SIZE_MAX; offered > SIGHT_BATCH;) {
-        search->nearest = (hm_top_k){bodies, SIGHT_BATCH, sizeof *bodies, body_is_nearer, 0};
+        search->nearest = (hm_top_k){bodies, SIGHT_BATCH, sizeof *bodies, seen_is_nearer, 0};
         hm_world_search(search->source->world, &query, search->source->filter.layers,
                         offer_body_in_sight, search);
         offered = hm_top_k_finish(&search->nearest);
