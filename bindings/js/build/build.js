@@ -11,6 +11,10 @@ import { ROOT, cached, readFiles, readText } from './files.js';
 const HERE = join(ROOT, 'bindings/js');
 const GENERATED = join(HERE, 'src/generated');
 const DIST = join(HERE, 'dist');
+const HEADERS = [
+  ...['hitmask', 'formats', 'reader'].map((name) => `include/hitmask/${name}.h`),
+  'bindings/js/native/frame.h',
+];
 const BANNER = '/*! hitmask, MIT licence */';
 
 /** Only the functions that the TypeScript calls are kept. */
@@ -21,9 +25,11 @@ function calledFunctions() {
 
 /** Fills src/generated/. */
 async function generate() {
-  const extra = readText('bindings/js/native/frame.h').replace(/^#include.*/m, '');
-  const header = readText('include/hitmask/hitmask.h') + extra;
-  const declared = await cached('c.ts', header, () => declarations(header));
+  const header = HEADERS.map(readText)
+    .join('')
+    .replace(/^#include <hitmask.*/gm, '');
+  const writer = readText('bindings/js/build/declarations.js');
+  const declared = await cached('c.ts', [header, writer], () => declarations(header));
   const compiled = await compileCore(calledFunctions());
   rmSync(GENERATED, { recursive: true, force: true });
   mkdirSync(GENERATED);
@@ -37,7 +43,7 @@ async function bundle() {
     bundle: true,
     minify: true,
     target: 'es2022',
-    loader: { '.wasm': 'binary' },
+    loader: { '.wasm': 'base64' },
     banner: { js: BANNER },
   };
   await build({ ...common, format: 'esm', outfile: join(DIST, 'hitmask.js') });

@@ -1,5 +1,5 @@
-// Writes the TypeScript view of the C headers: constants, functions, and code that reads and writes
-// each struct at the offsets which the compiler reports.
+// Writes the TypeScript view of the C headers: constants, functions, the offset of each field as the
+// compiler reports it, and code that reads and writes each struct.
 import { clang } from './clang.js';
 
 const ACCESS = {
@@ -22,7 +22,9 @@ async function measureStructs(header) {
     'all.c': [header, ...probes].join('\n'),
   });
   const structs = new Map();
-  for (const [, name, body, size] of printed.matchAll(/\| (hm_\w+)\n(.*?)\[sizeof=(\d+)/gs)) {
+  for (const [, name, body, size] of printed.matchAll(
+    /\| (?:struct )?(hm_\w+)\n(.*?)\[sizeof=(\d+)/gs,
+  )) {
     const lines = [...body.matchAll(/(\d+) \| {3}(\S.*) (\w+)$/gm)];
     const fields = lines.map(([, offset, type, field]) => ({ offset, type, name: camel(field) }));
     structs.set(name, { size: Number(size), fields });
@@ -60,8 +62,14 @@ function structCode(name, { size, fields }, structs) {
   const sized = fields[0].name === 'size';
   const writes = parts.map((part) => part.write).slice(sized ? 1 : 0);
   if (sized) writes.unshift(`view.setUint32(at, ${size}, true);`);
+  const capitals = name.slice('hm_'.length).toUpperCase();
+  const offsets = fields.map((field) => {
+    const fieldCapitals = field.name.replace(/[A-Z]/g, '_$&').toUpperCase();
+    return `export const ${capitals}_${fieldCapitals} = ${field.offset};`;
+  });
   return `
-export const SIZEOF_${name.slice('hm_'.length).toUpperCase()} = ${size};
+export const SIZEOF_${capitals} = ${size};
+${offsets.join('\n')}
 export interface ${type} { ${parts.map((part) => `${part.name}: ${part.type}`).join('; ')} }
 export function read${type}(at: number): ${type} {
   const view = heapView();

@@ -18,7 +18,7 @@ export function readFiles(folder, pattern) {
 }
 
 const TOOLS = [
-  readFiles('bindings/js/build', /\.js$/),
+  readText('bindings/js/build/clang.js'),
   JSON.parse(readText('package.json')).devDependencies['@yowasp/clang'],
 ];
 

@@ -1,5 +1,7 @@
 #include "frame.h"
 
+#include "world/state.h"
+
 #include <string.h>
 
 #define JS_ID_LIMIT 9007199254740992.0
@@ -27,4 +29,39 @@ void hm_js_unpack_placements(const double *numbers, size_t count, hm_pose *poses
         const double *n = numbers + i * JS_PLACEMENT_NUMBERS;
         poses[i] = hm_pose_make(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
     }
+}
+
+double hm_js_ids_per_slot(void) {
+    return (double)((hm_id)1 << HM_GENERATION_BITS);
+}
+
+bool hm_js_world_ray(const hm_world *world, const hm_vec *from, const hm_vec *move,
+                     const hm_filter *filter, hm_body_hit *hit, hm_error *error) {
+    hit->id = hm_world_ray(world, *from, *move, filter, &hit->hit, error);
+    return hit->id != 0;
+}
+
+bool hm_js_world_sweep(const hm_world *world, const hm_shape *shape, const hm_pose *pose,
+                       const hm_vec *move, const hm_filter *filter, hm_body_hit *hit,
+                       hm_error *error) {
+    hit->id = hm_world_sweep(world, shape, pose, *move, filter, &hit->hit, error);
+    return hit->id != 0;
+}
+
+bool hm_js_world_slide(hm_world *world, const hm_id *id, const hm_vec *move,
+                       const hm_slide_options *options, hm_slide_result *result, hm_error *error) {
+    return hm_world_slide(world, *id, *move, options, result, error);
+}
+
+#ifdef __wasm__
+__attribute__((import_module("host"), import_name("accept")))
+#endif
+bool hm_js_host_accept(void *user, double id, int32_t member);
+
+static bool ask_predicate(void *user, hm_id id, int32_t member) {
+    return hm_js_host_accept(user, (double)id, member);
+}
+
+size_t hm_js_accept_function(void) {
+    return (size_t)ask_predicate;
 }

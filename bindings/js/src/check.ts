@@ -45,6 +45,13 @@ export function record<T>(value: T, name: string): T {
   return isObject(value) && !isList(value) ? value : refuse(name, 'an object', value);
 }
 
+export function toBytes(value: unknown, name: string): Uint8Array {
+  if (ArrayBuffer.isView(value)) {
+    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  }
+  return value instanceof ArrayBuffer ? new Uint8Array(value) : refuse(name, 'bytes', value);
+}
+
 /** The index of `value` among `choices`. */
 export function choice(value: unknown, name: string, choices: readonly string[]): number {
   const index = choices.indexOf(value as string);
@@ -53,8 +60,8 @@ export function choice(value: unknown, name: string, choices: readonly string[])
 
 /** Refuses a key that is not listed, since it is usually a typo. */
 export function onlyKeys(value: object, name: string, keys: readonly string[]): void {
-  for (const key of Object.keys(record(value, name))) {
-    if (!keys.includes(key)) {
+  for (const key in record(value, name)) {
+    if (!keys.includes(key) && Object.hasOwn(value, key)) {
       throw new HitmaskError('argument', `${name} has the unknown key ${JSON.stringify(key)}`);
     }
   }

@@ -20,6 +20,9 @@ export const MAX_CELLS: number = c.HM_MAX_CELLS;
 /** The most groups and tile grids inside one another. */
 export const MAX_NESTING: number = c.HM_MAX_NESTING;
 
+/** Stands for zero in a slide's `maxSlope` and `snapDistance`, where 0 chooses the default. */
+export const SLIDE_ZERO: number = c.HM_SLIDE_ZERO;
+
 /** The flags of a cell, as Tiled stores them. The diagonal flip comes first. */
 export const TILE_FLIP_X: number = c.HM_TILE_FLIP_X;
 export const TILE_FLIP_Y: number = c.HM_TILE_FLIP_Y;

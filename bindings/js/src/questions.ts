@@ -1,38 +1,20 @@
 // The questions about two placed shapes.
-import {
-  checkLength,
-  poseInRange,
-  putMotion,
-  putPose,
-  putPoses,
-  putVec,
-  toLimit,
-} from './arguments.js';
-import { inContext, list, real } from './check.js';
+import { poseInRange, putMotion, putPose, putVec, toLimit } from './arguments.js';
+import { real } from './check.js';
 import { core } from './core.js';
 import * as c from './generated/c.js';
-import {
-  ERROR,
-  checked,
-  heapBytes,
-  listAll,
-  lookFor,
-  putWords,
-  readWord,
-  scratch,
-  withScratch,
-} from './memory.js';
-import { readDistance, readHit, readPush } from './results.js';
+import { ERROR, checked, listAll, lookFor, readWord, scratch, withScratch } from './memory.js';
+import { fillHit, readDistance, readPush } from './results.js';
 import { Shape, addressOf } from './shape.js';
 import type {
   Distance,
   Hit,
   Motion,
-  PoseLayout,
+  Out,
   PoseLike,
-  Poses,
   Relations,
   Shared,
+  Vec,
   VecLike,
 } from './types.js';
 
@@ -45,16 +27,23 @@ export interface Question<Answer> {
 /** Takes the addresses of a, its pose, b and its pose. */
 type PairCall<Answer> = (a: number, atA: number, b: number, atB: number) => Answer;
 
+function askPair<Answer>(
+  call: PairCall<Answer>,
+  a: unknown,
+  atA: unknown,
+  b: unknown,
+  atB: unknown,
+): Answer {
+  const poseA = putPose(atA as PoseLike, 'atA');
+  const poseB = putPose(atB as PoseLike, 'atB');
+  return call(addressOf(a, 'a'), poseA, addressOf(b, 'b'), poseB);
+}
+
 function question<Answer>(call: PairCall<Answer>): Question<Answer> {
-  const ask = (a: Shape, atA: PoseLike | Shape, b?: Shape, atB?: PoseLike): Answer => {
-    if (b === undefined && atA instanceof Shape) return ask(a, null, atA);
-    return withScratch(() => {
-      const poseA = putPose(atA as PoseLike, 'atA');
-      const poseB = putPose(atB, 'atB');
-      return call(addressOf(a, 'a'), poseA, addressOf(b, 'b'), poseB);
-    });
-  };
-  return ask;
+  return (a: Shape, atA: PoseLike | Shape, b?: Shape, atB?: PoseLike): Answer =>
+    b === undefined && atA instanceof Shape
+      ? withScratch(askPair<Answer>, call, a, null, atA, null)
+      : withScratch(askPair<Answer>, call, a, atA, b, atB);
 }
 
 /** The core's yes or no calls give a bare false for a bad pose, so this asks it why. */
@@ -94,34 +83,6 @@ export const relate = question((a, atA, b, atB): Relations => {
   };
 });
 
-/** `overlaps` for many pairs in one call: 1 for each that overlaps, else 0. */
-export function overlapsBatch(
-  a: readonly Shape[],
-  atA: Poses | null,
-  b: readonly Shape[],
-  atB?: Poses | null,
-  layout: PoseLayout = 'matrix',
-): Uint8Array {
-  return withScratch(() => {
-    const shapesA = Uint32Array.from(list(a, 'a'), (shape) => addressOf(shape, 'an entry of a'));
-    const shapesB = Uint32Array.from(list(b, 'b'), (shape) => addressOf(shape, 'an entry of b'));
-    const count = shapesA.length;
-    checkLength('b', shapesB.length, count);
-    const posesA = putPoses(atA, count, layout, 'atA');
-    const posesB = putPoses(atB, count, layout, 'atB');
-    for (let i = 0; i < count; i++) {
-      const [poseA, poseB] = [posesA + i * c.SIZEOF_POSE, posesB + i * c.SIZEOF_POSE];
-      if (poseInRange(poseA) && poseInRange(poseB)) continue;
-      inContext(`pair ${i}`, () =>
-        checked(core.hm_relate(shapesA[i], poseA, shapesB[i], poseB, ERROR)),
-      );
-    }
-    const results = scratch(count);
-    core.hm_overlaps_batch(putWords(shapesA), posesA, putWords(shapesB), posesB, count, results);
-    return heapBytes().slice(results, results + count);
-  });
-}
-
 /** The members of the group or tile grid a that overlap b, lowest first. */
 export const overlappingMembers = question((a, atA, b, atB): number[] =>
   listAll(4, readWord, (members, capacity) =>
@@ -134,6 +95,11 @@ export const shared = question((a, atA, b, atB): Shared | null =>
   lookFor(c.SIZEOF_SHARED_RESULT, c.readSharedResult, (result) =>
     core.hm_shared(a, atA, b, atB, result, ERROR),
   ),
+);
+
+/** One point that a and b share. Null when they are apart. */
+export const sharedPoint = question((a, atA, b, atB): Vec | null =>
+  lookFor(c.SIZEOF_VEC, c.readVec, (point) => core.hm_shared_point(a, atA, b, atB, point, ERROR)),
 );
 
 /** A move of a that ends the overlap. Null when they do not overlap. */
@@ -160,6 +126,31 @@ export function distance(...given: unknown[]): Distance | null {
   return ask(given[0] as Shape, given[1] as PoseLike, given[2] as Shape, given[3] as PoseLike);
 }
 
+const AT_REST = [0, 0];
+
+function castShape(
+  a: Shape,
+  atA: PoseLike,
+  moveA: VecLike,
+  b: Shape,
+  atB: PoseLike,
+  moveB: VecLike,
+  out?: Out<Hit>,
+): Hit | null {
+  const hit = scratch(c.SIZEOF_HIT);
+  const found = core.hm_sweep(
+    addressOf(a, 'a'),
+    putPose(atA, 'atA'),
+    putVec(moveA, 'moveA'),
+    addressOf(b, 'b'),
+    putPose(atB, 'atB'),
+    putVec(moveB, 'moveB'),
+    hit,
+    ERROR,
+  );
+  return checked(found) ? fillHit(hit, out) : null;
+}
+
 /** When a, moving by `moveA`, would begin to overlap b, moving by `moveB`. Null if never. */
 export function sweep(
   a: Shape,
@@ -167,28 +158,36 @@ export function sweep(
   moveA: VecLike,
   b: Shape,
   atB?: PoseLike,
-  moveB: VecLike = [0, 0],
+  moveB: VecLike = AT_REST,
+  out?: Out<Hit>,
 ): Hit | null {
-  return lookFor(c.SIZEOF_HIT, readHit, (hit) =>
-    core.hm_sweep(
-      addressOf(a, 'a'),
-      putPose(atA, 'atA'),
-      putVec(moveA, 'moveA'),
-      addressOf(b, 'b'),
-      putPose(atB, 'atB'),
-      putVec(moveB, 'moveB'),
-      hit,
-      ERROR,
-    ),
-  );
+  return withScratch(castShape, a, atA, moveA, b, atB, moveB, out);
+}
+
+function castRay(
+  from: VecLike,
+  move: VecLike,
+  shape: Shape,
+  pose: PoseLike,
+  out?: Out<Hit>,
+): Hit | null {
+  const hit = scratch(c.SIZEOF_HIT);
+  const start = putVec(from, 'from');
+  const by = putVec(move, 'move');
+  const at = putPose(pose, 'pose');
+  const found = core.hm_ray(start, by, addressOf(shape, 'shape'), at, hit, ERROR);
+  return checked(found) ? fillHit(hit, out) : null;
 }
 
 /** The sweep of a point, from `from` to `from + move`, against the shape as b. */
-export function ray(from: VecLike, move: VecLike, shape: Shape, pose?: PoseLike): Hit | null {
-  return lookFor(c.SIZEOF_HIT, readHit, (hit) => {
-    const [start, by, at] = [putVec(from, 'from'), putVec(move, 'move'), putPose(pose, 'pose')];
-    return core.hm_ray(start, by, addressOf(shape, 'shape'), at, hit, ERROR);
-  });
+export function ray(
+  from: VecLike,
+  move: VecLike,
+  shape: Shape,
+  pose?: PoseLike,
+  out?: Out<Hit>,
+): Hit | null {
+  return withScratch(castRay, from, move, shape, pose, out);
 }
 
 /** `sweep` for shapes that turn too. Never late, and early by at most `tolerance` of travel. */
@@ -201,7 +200,7 @@ export function sweepTurning(
   motionB?: Motion | null,
   tolerance = 0.01,
 ): Hit | null {
-  return lookFor(c.SIZEOF_HIT, readHit, (hit) =>
+  return lookFor(c.SIZEOF_HIT, fillHit, (hit) =>
     core.hm_sweep_turning(
       addressOf(a, 'a'),
       putPose(atA, 'atA'),

@@ -1,12 +1,18 @@
 // The classes of shapes. They share a file because a member of one may be any of the others.
-import { putPose, putVec, toRegion } from './arguments.js';
-import { bits, onlyFlag, real, refuse, whole } from './check.js';
+import { putPose, putVec, putView, toRegion } from './arguments.js';
+import { bits, onlyFlag, onlyKeys, real, refuse, toBytes, whole } from './check.js';
 import { core } from './core.js';
 import { HitmaskError } from './error.js';
 import * as c from './generated/c.js';
 import {
   ERROR,
+  checkMayChange,
   checked,
+  listAll,
+  putBytes,
+  readArray,
+  heapWords,
+  takeBytes,
   fetchStruct,
   heapBytes,
   lookFor,
@@ -15,8 +21,10 @@ import {
   withScratch,
 } from './memory.js';
 import { Owner, releaser, withTemporaries } from './owner.js';
-import { takePolygons } from './polygons.js';
-import type { Box, Polygon, Pose, PoseLike, Vec, VecLike } from './types.js';
+import { type ImageSource, putImage } from './pixels.js';
+import { readPolygon, takePolygons } from './polygons.js';
+import type { TilesOptions } from './shapes.js';
+import type { Box, Edge, Polygon, Pose, PoseLike, Vec, VecLike } from './types.js';
 
 const KINDS = [
   'point',
@@ -33,6 +41,9 @@ const KINDS = [
 
 export type Kind = (typeof KINDS)[number];
 
+/** A simple shape's numbers, a polygon's corners and holes, or a tile grid's options. */
+export type Geometry = number[] | Polygon | TilesOptions;
+
 export interface Member<S extends Shape = Shape> {
   shape: S;
   pose: Pose;
@@ -40,6 +51,15 @@ export interface Member<S extends Shape = Shape> {
 
 const ADOPTING = Symbol();
 const shapeReleaser = releaser(core.hm_shape_release);
+
+/** The object of each editable shape, so that a restore can name the very one that a game holds. */
+const editables = new Map<number, WeakRef<Shape>>();
+
+/** @internal A shape that the core lends. */
+export function borrow(address: number): Shape {
+  const known = editables.get(address)?.deref();
+  return known && !known.freed ? known : adopt(core.hm_shape_retain(address));
+}
 
 /** @internal The core's address for an argument that should be a shape. */
 export function addressOf(shape: unknown, name: string): number {
@@ -63,6 +83,22 @@ export function adoptTiles(address: number): Tiles {
   return new Tiles(checked(address), ADOPTING);
 }
 
+/** The options with which `tiles` would make the grid as it is now. */
+function tilesOptions(grid: number): TilesOptions {
+  const made = withScratch(() => {
+    const at = c.putTilesOptions({});
+    checked(core.hm_tiles_arguments(grid, at, ERROR));
+    return c.readTilesOptions(at);
+  });
+  const { columns, rows, cellWidth, cellHeight, origin, unlistedEmpty, editable } = made;
+  const cells = heapWords().slice(made.cells >> 2, (made.cells >> 2) + columns * rows);
+  const tiles = readArray(made.tiles, made.tileCount, c.SIZEOF_TILE, c.readTile).map((tile) => ({
+    ...tile,
+    shape: tile.shape ? adopt(core.hm_shape_retain(tile.shape)) : undefined,
+  }));
+  return { columns, rows, cellWidth, cellHeight, origin, cells, tiles, unlistedEmpty, editable };
+}
+
 /** A closed set of points. Share it freely between poses, groups and worlds. */
 export class Shape extends Owner {
   /** @internal */
@@ -72,6 +108,9 @@ export class Shape extends Owner {
       throw new HitmaskError('argument', 'shapes are made by calls such as circle and maskNew');
     }
     super(address, shapeReleaser);
+    if (this.editable && (editables.get(address)?.deref()?.freed ?? true)) {
+      editables.set(address, new WeakRef(this));
+    }
   }
 
   /** @internal */
@@ -86,6 +125,16 @@ export class Shape extends Owner {
 
   get editable(): boolean {
     return core.hm_shape_is_editable(this.self) !== 0;
+  }
+
+  /** What it was made from, as its call takes it. Null for a mask or a group, which have their own. */
+  get geometry(): Geometry | null {
+    const { kind, self } = this;
+    if (kind === 'mask' || kind === 'group') return null;
+    if (kind === 'tiles') return tilesOptions(self);
+    if (kind === 'polygon')
+      return readPolygon((sizes, count) => core.hm_polygon_corners(self, sizes, count));
+    return listAll(8, readDouble, (at, room) => core.hm_shape_arguments(self, at, room));
   }
 
   /** A group's entries, or a tile grid's cells. */
@@ -123,14 +172,38 @@ export class Shape extends Owner {
     });
   }
 
+  /** The outline of the placed shape, cut to `view`, for a debug overlay. */
+  edges(pose?: PoseLike, view?: Box | null, tolerance = 0): Edge[] {
+    return listAll(c.SIZEOF_EDGE, c.readEdge, (edges, room) => {
+      const [at, within] = [putPose(pose, 'pose'), real(tolerance, 'tolerance')];
+      return core.hm_shape_edges(this.self, at, putView(view), within, edges, room, ERROR);
+    });
+  }
+
+  /** For a file or a worker. `shapeFromBytes` reads them, in any language. */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return takeBytes((at, room) => core.hm_shape_to_bytes(this.self, at, room, ERROR));
+  }
+
   /** A polygon as convex parts of at most `maxCorners` corners; 0 is no cap. */
   split(maxCorners = 0): Polygon[] {
     return takePolygons(core.hm_polygon_split(this.self, whole(maxCorners, 'maxCorners'), ERROR));
   }
 }
 
+/** The shape that `toBytes` wrote: a `Mask` or `Tiles` if it was one. */
+export function shapeFromBytes(bytes: ArrayBufferView | ArrayBuffer): Shape {
+  const given = toBytes(bytes, 'bytes');
+  return withScratch(() => adopt(core.hm_shape_from_bytes(putBytes(given), given.length, ERROR)));
+}
+
+function putOptionalRegion(region: Box | undefined): number {
+  return region === undefined ? 0 : c.putRegion(toRegion(region, 'region'));
+}
+
 /** Runs an edit, and gives the rectangle round the pixels that changed. */
 function edit(call: (changed: number) => number): Box | null {
+  checkMayChange();
   const changed = fetchStruct(c.SIZEOF_REGION, c.readRegion, call);
   return changed.width > 0 ? changed : null;
 }
@@ -183,6 +256,28 @@ export class Mask extends Shape {
     );
   }
 
+  /** Replaces a block of pixels, solid and clear alike, with an image whose top left is (x, y). */
+  write(
+    x: number,
+    y: number,
+    image: ImageSource,
+    options: { threshold?: number } = {},
+  ): Box | null {
+    onlyKeys(options, 'options', ['threshold']);
+    const threshold = whole(options.threshold ?? 0, 'threshold', 0, 255);
+    return edit((changed) =>
+      core.hm_mask_write(
+        this.self,
+        whole(x, 'x'),
+        whole(y, 'y'),
+        putImage(image),
+        threshold,
+        changed,
+        ERROR,
+      ),
+    );
+  }
+
   /** Makes solid the pixels whose centres the placed brush covers. */
   paint(brush: Shape, pose?: PoseLike): Box | null {
     return this.#brush(core.hm_mask_paint, brush, pose);
@@ -218,10 +313,15 @@ export class Mask extends Shape {
   }
 
   /** Each connected piece, placed where it was. With `diagonal`, a shared corner connects. */
-  pieces(options: { diagonal?: boolean } = {}): Member<Mask>[] {
-    const diagonal = onlyFlag(options, 'diagonal', false);
+  pieces(options: { diagonal?: boolean; region?: Box } = {}): Member<Mask>[] {
+    onlyKeys(options, 'options', ['diagonal', 'region']);
+    const diagonal = options.diagonal ? 1 : 0;
+    const find = (region: number): number =>
+      region
+        ? core.hm_mask_pieces_in(this.self, region, diagonal, ERROR)
+        : core.hm_mask_pieces(this.self, diagonal, ERROR);
     return withTemporaries((keep) => {
-      const all = keep(adopt(core.hm_mask_pieces(this.self, diagonal, ERROR)));
+      const all = keep(withScratch(() => adopt(find(putOptionalRegion(options.region)))));
       return Array.from({ length: all.memberCount }, (_, i) => all.member(i) as Member<Mask>);
     });
   }
@@ -237,8 +337,16 @@ export class Mask extends Shape {
   }
 
   /** Each piece's outline with its holes: exact at tolerance 0, else within it. */
-  outlines(tolerance = 0): Polygon[] {
-    return takePolygons(core.hm_mask_outlines(this.self, real(tolerance, 'tolerance'), ERROR));
+  outlines(tolerance = 0, region?: Box): Polygon[] {
+    const within = real(tolerance, 'tolerance');
+    return withScratch(() => {
+      const part = putOptionalRegion(region);
+      return takePolygons(
+        part
+          ? core.hm_mask_outlines_in(this.self, part, within, ERROR)
+          : core.hm_mask_outlines(this.self, within, ERROR),
+      );
+    });
   }
 }
 
@@ -260,6 +368,7 @@ export class Tiles extends Shape {
   /** Changes one cell of an editable grid. */
   set(column: number, row: number, cell: number): void {
     const [x, y] = [whole(column, 'column'), whole(row, 'row')];
+    checkMayChange();
     checked(core.hm_tiles_set(this.self, x, y, bits(cell, 'cell'), ERROR));
   }
 

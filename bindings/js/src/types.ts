@@ -7,6 +7,9 @@ export interface Vec {
 
 export type VecLike = Readonly<Vec> | readonly number[];
 
+/** Many points or moves: an array of them, or x and y side by side. */
+export type Vecs = readonly VecLike[] | Float64Array | Float32Array;
+
 /** An upright rectangle. */
 export interface Box {
   x: number;
@@ -120,4 +123,36 @@ export interface Hit extends Members {
   /** Of length 1, out of b; (0, 0) if they start overlapping. */
   normal: Vec;
   startsOverlapping: boolean;
+}
+
+/** A result to fill instead of making a new one: `{}` at first, and the same object from then on. */
+export type Out<T> = Partial<T>;
+
+/** A batch's hits. Entry i is at index i, or for a point or normal, at 2i and 2i + 1. */
+export interface Hits {
+  /** How many entries hit. */
+  hitCount: number;
+  /** Infinity for a miss. */
+  time: Float64Array;
+  point: Float64Array;
+  normal: Float64Array;
+  /** -1 for a shape without members. */
+  memberA: Int32Array;
+  memberB: Int32Array;
+  startsOverlapping: Uint8Array;
+}
+
+/** It runs with the solid on its right on a screen, so a top edge runs toward +x. */
+export interface Edge {
+  from: Vec;
+  to: Vec;
+}
+
+export interface SightOptions {
+  /** Of the middle of a cone, in radians. */
+  direction?: number;
+  /** The cone's whole angle; by default all round. */
+  spread?: number;
+  /** How far a chord may stray from a curve; by default 1/1000 of its radius. */
+  tolerance?: number;
 }

@@ -1,6 +1,17 @@
 // The plain values that a world takes and gives.
-import type { Shape } from './shape.js';
-import type { Distance, Hit, Pose, Vec, VecLike } from './types.js';
+import type { Mask, Shape, Tiles } from './shape.js';
+import type {
+  Box,
+  Distance,
+  Edge,
+  Hit,
+  Hits,
+  Members,
+  Pose,
+  PoseLike,
+  Vec,
+  VecLike,
+} from './types.js';
 
 /** Names a body. It is never 0, and one that was removed is recognised. */
 export type BodyId = number;
@@ -23,6 +34,8 @@ export interface BodyFlags {
   oneWay?: boolean;
   /** Keeps its id, but makes no pair and answers no query. */
   disabled?: boolean;
+  /** Each member of its group or tile grid has events of its own. */
+  reportMembers?: boolean;
 }
 
 /** Two bodies pair unless either ignores all the other's layers. */
@@ -54,11 +67,63 @@ export interface WorldEvent<User> {
   swept: boolean;
 }
 
+/** A begin or end of one member. A member is null for a body that does not report members. */
+export interface MemberEvent<User> extends WorldEvent<User>, Members {
+  /** Of a fast body's begin, out of b. */
+  normal: Vec;
+}
+
+export interface Contact extends Members {
+  /** Of length 1, out of b. */
+  normal: Vec;
+  /** On b's edge. */
+  point: Vec;
+  /** How far a must move along the normal to be clear; 0 for a touch or an impact. */
+  depth: number;
+  /** This is the impact of the last update's swept begin. */
+  swept: boolean;
+}
+
+/** Pixels or cells that a restore changed. */
+export interface RestoredRegion {
+  shape: Mask | Tiles;
+  region: Box;
+}
+
 export interface Filter {
   /** Only bodies on one of these layers. */
   layers?: number;
-  /** A body to leave out. */
-  skip?: BodyId;
+  /** A body to leave out, or several. */
+  skip?: BodyId | ArrayLike<BodyId>;
+  /** Is asked about a body with null, and then about its members. What it rejects is absent. */
+  accept?: (id: BodyId, member: number | null) => boolean;
+  /** What one-way bodies and tiles are to the query; by default solid. */
+  oneWay?: 'solid' | 'absent' | 'fromAbove';
+  /** For `fromAbove`; by default (0, -1), as on a screen. */
+  up?: VecLike;
+}
+
+export interface BatchFilter extends Filter {
+  /** A body to leave out for each entry, such as its owner; 0 for none. */
+  skips?: ArrayLike<BodyId>;
+}
+
+export interface BodyHits extends Hits {
+  /** 0 for a miss. */
+  id: Float64Array;
+}
+
+export interface BodyEdge extends Edge {
+  id: BodyId;
+}
+
+export interface SeparateOptions {
+  /** One for each body. The heavier gives way less, and Infinity not at all. */
+  weights?: ArrayLike<number>;
+  /** More leave less overlap in a deep crowd. */
+  passes?: number;
+  /** Which other bodies stop the crowd; by default all that it pairs with. */
+  walls?: Filter;
 }
 
 export interface BodyHit extends Hit {
@@ -84,6 +149,10 @@ export interface SlideOptions {
   dropThrough?: boolean;
   /** There is no up: everything is a wall. */
   topDown?: boolean;
+  /** Shifts this far round a corner or into an opening. */
+  nudgeDistance?: number;
+  /** A stack of one-way tiles or bodies holds only at its top. */
+  ladders?: boolean;
 }
 
 export interface Slide {
@@ -97,7 +166,44 @@ export interface Slide {
   onFloor: boolean;
   onWall: boolean;
   onCeiling: boolean;
-  /** It overlapped something at the start, and did not move: see `unstick`. */
+  /** It overlapped something at the start, and did not move: see `pushOut`. */
   stuck: boolean;
   contacts: BodyHit[];
+}
+
+/** A slide's result that is filled again and again. Its `contacts` never shrinks. */
+export interface ReusedSlide extends Slide {
+  /** How many of `contacts` are this slide's. */
+  contactCount: number;
+}
+
+/** A batch's slides. Entry i is at index i, or for a point or vector, at 2i and 2i + 1. */
+export interface Slides {
+  /** The x and y of each body's pose. */
+  position: Float64Array;
+  moved: Float64Array;
+  /** 0 for none. */
+  floor: Float64Array;
+  floorNormal: Float64Array;
+  onFloor: Uint8Array;
+  onWall: Uint8Array;
+  onCeiling: Uint8Array;
+  stuck: Uint8Array;
+}
+
+export interface TrySlideOptions extends SlideOptions {
+  /** Instead of the body's own. */
+  shape?: Shape;
+  pose?: PoseLike;
+}
+
+export interface PushOut {
+  /** Where the body now is. */
+  pose: Pose;
+  /** (0, 0) if it was free, or is crushed. */
+  moved: Vec;
+  /** There is no way out, so it has stayed. */
+  crushed: boolean;
+  /** If crushed: those that it is in, then those that it is pressed on. */
+  bodies: BodyId[];
 }
