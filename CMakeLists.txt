@@ -20,7 +20,7 @@ option(HITMASK_INSTALL "Add the install rules" ${top_level})
 option(HITMASK_TESTS "Build the tests" OFF)
 option(HITMASK_BENCH "Build the benchmarks" OFF)
 option(HITMASK_FUZZ "Build the libFuzzer targets, with clang" OFF)
-option(HITMASK_EXAMPLES "Build the example game, which needs SDL2" OFF)
+option(HITMASK_EXAMPLES "Build the example games, which need SDL2" OFF)
 option(HITMASK_WERROR "Treat warnings as errors" OFF)
 set(HITMASK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "The folder with the shared cases and art; tests that need it are skipped without it")
@@ -74,7 +74,7 @@ if(HITMASK_BENCH)
 endif()
 
 if(HITMASK_EXAMPLES)
-  add_subdirectory(examples/shooter)
+  add_subdirectory(examples)
 endif()
 
 if(HITMASK_INSTALL)

@@ -1,15 +1,23 @@
-# make game plays the SDL2 shooter, and make test-game plays it from a script without a display.
+# make game plays the SDL2 shooter, and make platformer the platformer.
+# make test-game plays both from scripts without a display.
 
 SHOOTER := $(BUILD)/examples/shooter/shooter
+PLATFORMER := $(BUILD)/examples/platformer/platformer
 
-.PHONY: shooter game test-game
+.PHONY: example-games shooter game platformer test-game
 
-shooter:
+example-games:
 	@scripts/need $(PACKAGES) libsdl2-dev
-	$(call cmake_build,.,-DHITMASK_EXAMPLES=ON) --target shooter
+	$(call cmake_build,.,-DHITMASK_EXAMPLES=ON) --target shooter platformer
 
-game: shooter
+shooter: example-games
+
+game: example-games
 	$(SHOOTER) art
 
-test-game: shooter
+platformer: example-games
+	$(PLATFORMER) art
+
+test-game: example-games
 	examples/shooter/check $(SHOOTER)
+	examples/platformer/check $(PLATFORMER)

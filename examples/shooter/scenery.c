@@ -31,13 +31,6 @@ static uint32_t mix(uint32_t from, uint32_t to, double share) {
     return colour;
 }
 
-/* From 0 to 1, and the same over each square of two pixels. */
-static double grain(int x, int y) {
-    uint32_t bits = (uint32_t)(x / 2) * 0x9E3779B1U + (uint32_t)(y / 2) * 0x85EBCA77U;
-    bits = (bits ^ bits >> 15) * 0x2C1B3C6DU;
-    return (bits ^ bits >> 13) / 4294967296.0;
-}
-
 static double ridge(int x, double level, double length) {
     return level + 34 * SDL_sin(x / length + level) + 22 * SDL_fabs(SDL_sin(x / (length * 0.43)));
 }

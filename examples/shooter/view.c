@@ -2,20 +2,12 @@
 
 #include <stdio.h>
 
-static SDL_Texture *new_texture(view *self, uint32_t format, int width, int height) {
-    SDL_Texture *texture =
-        SDL_CreateTexture(self->renderer, format, SDL_TEXTUREACCESS_STREAMING, width, height);
-    SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
-    return texture;
-}
-
 static bool upload_sprites(view *self, const game *shown) {
     for (int kind = 0; kind < SPRITE_KINDS; kind++) {
         const hm_pixels *image = shown->sprites[kind].image;
         self->sprites[kind] =
-            new_texture(self, SDL_PIXELFORMAT_RGBA32, image->width, image->height);
-        if (!self->sprites[kind] ||
-            SDL_UpdateTexture(self->sprites[kind], NULL, image->data, image->width * 4) != 0) {
+            rgba_texture(self->renderer, image->data, image->width, image->height);
+        if (!self->sprites[kind]) {
             return false;
         }
     }
@@ -23,35 +15,11 @@ static bool upload_sprites(view *self, const game *shown) {
     return true;
 }
 
-bool view_open(view *self, const game *shown) {
-    *self = (view){0};
-    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
-        SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, SDL_WINDOW_RESIZABLE, &self->window,
-                                    &self->renderer) != 0) {
-        return false;
-    }
-    SDL_SetWindowTitle(self->window, "hitmask shooter");
-    SDL_RenderSetLogicalSize(self->renderer, WIDTH, HEIGHT);
-    SDL_SetRenderDrawBlendMode(self->renderer, SDL_BLENDMODE_BLEND);
-    self->sky = new_texture(self, SDL_PIXELFORMAT_ARGB8888, WIDTH, HEIGHT);
-    self->ground = new_texture(self, SDL_PIXELFORMAT_ARGB8888, WIDTH, HEIGHT);
+bool view_open(view *self, SDL_Renderer *renderer, const game *shown) {
+    *self = (view){.renderer = renderer};
+    self->sky = blank_texture(renderer, WIDTH, HEIGHT);
+    self->ground = blank_texture(renderer, WIDTH, HEIGHT);
     return self->sky && self->ground && paint_sky(self->sky) && upload_sprites(self, shown);
-}
-
-void view_close(view *self) {
-    if (self->renderer) {
-        SDL_DestroyRenderer(self->renderer); /* and its textures */
-    }
-    if (self->window) {
-        SDL_DestroyWindow(self->window);
-    }
-    SDL_Quit();
-}
-
-static void set_colour(view *self, uint32_t colour, int alpha) {
-    SDL_SetRenderDrawColor(self->renderer, (Uint8)(colour >> 16), (Uint8)(colour >> 8),
-                           (Uint8)colour, (Uint8)SDL_min(alpha, 255));
 }
 
 static void draw_dot(view *self, hm_vec at, float size) {
@@ -62,7 +30,7 @@ static void draw_dot(view *self, hm_vec at, float size) {
 static void draw_trail(view *self, const thing *bullet) {
     for (int i = 0; i < 24; i++) {
         double back = i / 18.0;
-        set_colour(self, 0xFFC857, 170 - 7 * i);
+        set_colour(self->renderer, 0xFFC857, 170 - 7 * i);
         draw_dot(
             self,
             (hm_vec){bullet->at.x - bullet->speed.x * back, bullet->at.y - bullet->speed.y * back},
@@ -93,7 +61,7 @@ static void draw_centred(view *self, const char *text, int y, int dot) {
 static void draw_status(view *self, const game *shown) {
     char score[16];
     snprintf(score, sizeof score, "%06d", shown->score);
-    set_colour(self, 0xFFF4D6, 255);
+    set_colour(self->renderer, 0xFFF4D6, 255);
     draw_text(self->renderer, score, 20, 20, 5);
     for (int i = 0; i < shown->lives; i++) {
         thing life = {.kind = PLAYER, .at = {WIDTH - 32 - 36 * i, 32}, .scale = 0.625};
@@ -112,7 +80,7 @@ bool view_draw(view *self, game *shown) {
         return false;
     }
     shown->ground_changed = (hm_region){0};
-    set_colour(self, 0, 255);
+    set_colour(self->renderer, 0, 255);
     SDL_RenderClear(self->renderer);
     SDL_RenderCopy(self->renderer, self->sky, NULL, NULL);
     SDL_Rect shaken = {0, shown->shake % 4, WIDTH, HEIGHT};
@@ -124,24 +92,10 @@ bool view_draw(view *self, game *shown) {
     }
     for (const spark *it = shown->sparks; it < shown->sparks + MAX_SPARKS; it++) {
         if (it->life > 0) {
-            set_colour(self, it->colour, it->life * 14);
+            set_colour(self->renderer, it->colour, it->life * 14);
             draw_dot(self, it->at, it->life > 15 ? 4 : 2);
         }
     }
     draw_status(self, shown);
     return true;
-}
-
-bool view_save(view *self, const char *bmp_path) {
-    int width, height;
-    if (SDL_GetRendererOutputSize(self->renderer, &width, &height) != 0) {
-        return false;
-    }
-    SDL_Surface *shot = SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_BGR24);
-    bool ok = shot &&
-              SDL_RenderReadPixels(self->renderer, NULL, SDL_PIXELFORMAT_BGR24, shot->pixels,
-                                   shot->pitch) == 0 &&
-              SDL_SaveBMP(shot, bmp_path) == 0;
-    SDL_FreeSurface(shot);
-    return ok;
 }

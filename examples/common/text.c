@@ -1,5 +1,5 @@
 /* A font of 3 by 5 dots. Each octal digit is a row, the top one first. */
-#include "view.h"
+#include "app.h"
 
 #include <string.h>
 
