@@ -9,13 +9,13 @@
 
 #include <string.h>
 
-#define DEFAULT_CROWD_PASSES 6
+#define DEFAULT_CROWD_PASSES 4
 #define MOST_CROWD_PASSES 1000
 #define LEAST_CROWD_WEIGHT 1e-9
 /* Overshooting carries a push through a deep crowd in fewer passes. */
 #define CROWD_OVER_RELAXATION 1.6
-/* Walls are looked for within a body's move, and this many of its margins more. */
-#define WALL_SEARCH_MARGINS 4
+/* Walls are looked for within a body's move, and this part of its half size more. */
+#define USUAL_CROWD_PUSH 0.5
 
 typedef struct {
     hm_world *world;
@@ -65,17 +65,22 @@ static void read_crowd_entry(const separation *job, uint32_t entry) {
     uint32_t slot = slot_of_id(job->ids[entry]);
     const hm_body_core *core = &job->world->state.cores[slot];
     const hm_shape *shape = core->shape;
+    uint32_t flags = job->world->state.tags[slot].flags;
     hm_crowd_body *body = &job->crowd->bodies[entry];
     hm_pose linear = {core->pose.a, core->pose.b, core->pose.c, core->pose.d, 0, 0};
     job->crowd->poses[entry] = core->pose;
-    body->shape = shape;
+    body->layers = core->layers;
+    body->ignores = core->ignores;
+    body->ignores_some = flags & TAG_IGNORES_SOME;
+    body->met_wall = false;
     body->slot = slot;
     body->inverse_weight = job->weights ? 1 / job->weights[entry] : 1;
-    body->is_absent = body_is_empty(core) || job->world->state.tags[slot].flags & HM_BODY_DISABLED;
+    body->is_absent = body_is_empty(core) || flags & HM_BODY_DISABLED;
     body->is_circle =
         shape->kind == HM_KIND_CIRCLE && !shape->has_thin && pose_keeps_circles(&linear);
     if (body->is_circle) {
-        double radius = shape->as.convex.radius * vec_length(vec(linear.a, linear.b));
+        double scale = linear.b == 0 ? fabs(linear.a) : vec_length(vec(linear.a, linear.b));
+        double radius = shape->as.convex.radius * scale;
         body->centre = pose_point(&linear, shape->as.convex.corners[0]);
         body->half_size = vec(radius, radius);
     } else {
@@ -99,7 +104,7 @@ static bool read_crowd(separation *job, hm_error *error) {
 /* ---- Moving among the walls ---- */
 
 static bool move_is_clear(const hm_crowd_body *body, hm_vec move) {
-    return body->clearance > 0 && vec_dot(move, move) < body->clearance * body->clearance;
+    return fabs(move.x) + fabs(move.y) <= body->clearance;
 }
 
 static bool add_wall_contacts(const separation *job, uint32_t entry, const hm_wall_slide *slide,
@@ -108,8 +113,9 @@ static bool add_wall_contacts(const separation *job, uint32_t entry, const hm_wa
     if (slide->count == 0 || crowd->bodies[entry].inverse_weight == 0) {
         return true;
     }
-    if (!hm_reserve(&crowd->contacts, &crowd->contact_capacity,
-                    crowd->contact_count + HM_MOST_WALL_PLANES, sizeof *crowd->contacts, error)) {
+    hm_crowd_contacts *list = &crowd->wall_contacts;
+    if (!hm_reserve(&list->items, &list->capacity, list->count + HM_MOST_WALL_PLANES,
+                    sizeof *list->items, error)) {
         return false;
     }
     for (int i = 0; i < slide->count; i++) {
@@ -118,7 +124,7 @@ static bool add_wall_contacts(const separation *job, uint32_t entry, const hm_wa
             vec_dot(plane->normal, vec_sub(pose_origin(&crowd->poses[entry]), plane->point));
         /* A body that slid round a corner is behind that wall's plane. */
         if (gap > -HM_TOUCH) {
-            crowd->contacts[crowd->contact_count++] =
+            list->items[list->count++] =
                 (hm_crowd_contact){entry, job->count, plane->normal, max_of(gap, 0), 1, 0};
         }
     }
@@ -126,7 +132,8 @@ static bool add_wall_contacts(const separation *job, uint32_t entry, const hm_wa
 }
 
 static bool check_crowd_pose(const separation *job, uint32_t entry, hm_error *error) {
-    return pose_in_range(&job->crowd->poses[entry]) ||
+    const hm_pose *pose = &job->crowd->poses[entry];
+    return max_of(fabs(pose->x), fabs(pose->y)) <= HM_MAX_COORDINATE ||
            hm_fail(error, HM_ERROR_RANGE, "ids[%zu] would move out of range: the limit is %g",
                    (size_t)entry, HM_MAX_COORDINATE);
 }
@@ -135,30 +142,33 @@ static bool make_own_move(const separation *job, uint32_t entry, hm_error *error
     hm_crowd_body *body = &job->crowd->bodies[entry];
     hm_pose *pose = &job->crowd->poses[entry];
     hm_vec move = job->moves ? job->moves[entry] : vec(0, 0);
-    double length = vec_length(move);
-    double limit = length + WALL_SEARCH_MARGINS * crowd_body_margin(body);
+    double length = fabs(move.x) + fabs(move.y); /* no less than the true one */
+    double limit = length + USUAL_CROWD_PUSH * min_of(body->half_size.x, body->half_size.y);
     body->clearance = body->is_absent ? HM_FAR : hm_wall_clearance(&job->walls, body, pose, limit);
     if (length < body->clearance) {
-        *pose = pose_moved(pose, move);
+        pose->x += move.x;
+        pose->y += move.y;
         body->clearance -= length;
         return check_crowd_pose(job, entry, error);
     }
     hm_wall_slide slide;
     hm_slide_along_walls(&job->walls, body, pose, move, &slide);
     body->clearance = 0;
+    body->met_wall = slide.count > 0;
     body->inverse_weight = slide.stuck ? 0 : body->inverse_weight;
     return check_crowd_pose(job, entry, error) && add_wall_contacts(job, entry, &slide, error);
 }
 
-/* Tries the pushes so far, and gives the solver the walls that they meet. */
+/* Tries the pushes so far, and gives the solver the walls of bodies that have none yet. */
 static bool find_walls_in_the_way(const separation *job, hm_error *error) {
     const hm_crowd_buffers *crowd = job->crowd;
     for (uint32_t entry = 0; entry < job->count; entry++) {
         hm_vec push = crowd->pushes[entry];
-        if (!move_is_clear(&crowd->bodies[entry], push) && !vec_equal(push, vec(0, 0))) {
+        const hm_crowd_body *body = &crowd->bodies[entry];
+        if (!body->met_wall && !move_is_clear(body, push)) {
             hm_pose trial = crowd->poses[entry];
             hm_wall_slide slide;
-            hm_slide_along_walls(&job->walls, &crowd->bodies[entry], &trial, push, &slide);
+            hm_slide_along_walls(&job->walls, body, &trial, push, &slide);
             if (!add_wall_contacts(job, entry, &slide, error)) {
                 return false;
             }
@@ -171,8 +181,9 @@ static bool make_push(const separation *job, uint32_t entry, hm_error *error) {
     const hm_crowd_body *body = &job->crowd->bodies[entry];
     hm_pose *pose = &job->crowd->poses[entry];
     hm_vec push = job->crowd->pushes[entry];
-    if (move_is_clear(body, push) || vec_equal(push, vec(0, 0))) {
-        *pose = pose_moved(pose, push);
+    if (move_is_clear(body, push)) {
+        pose->x += push.x;
+        pose->y += push.y;
     } else {
         hm_wall_slide slide;
         hm_slide_along_walls(&job->walls, body, pose, push, &slide);
@@ -183,9 +194,12 @@ static bool make_push(const separation *job, uint32_t entry, hm_error *error) {
 /* ---- The steps ---- */
 
 static bool solve_crowd(const separation *job, hm_error *error) {
-    memset(job->crowd->pushes, 0, ((size_t)job->count + 1) * sizeof *job->crowd->pushes);
+    const hm_crowd_buffers *crowd = job->crowd;
+    memset(crowd->pushes, 0, ((size_t)job->count + 1) * sizeof *crowd->pushes);
     for (int32_t pass = 1; pass <= job->passes; pass++) {
-        hm_relax_crowd(job->crowd, pass < job->passes ? CROWD_OVER_RELAXATION : 1);
+        hm_relax_contacts(&crowd->contacts, crowd->pushes,
+                          pass < job->passes ? CROWD_OVER_RELAXATION : 1);
+        hm_relax_contacts(&crowd->wall_contacts, crowd->pushes, 1);
         if (pass == job->passes / 2 && !find_walls_in_the_way(job, error)) {
             return false;
         }
@@ -194,8 +208,8 @@ static bool solve_crowd(const separation *job, hm_error *error) {
 }
 
 static bool find_crowd_poses(separation *job, hm_error *error) {
-    bool good = hm_crowd_buffers_start(job->crowd, job->count, &job->world->scratch, error) &&
-                read_crowd(job, error) && hm_find_crowd_walls(&job->walls, job->count, error);
+    bool good = hm_crowd_buffers_start(job->crowd, job->count, error) && read_crowd(job, error) &&
+                hm_find_crowd_walls(&job->walls, job->count, error);
     for (uint32_t entry = 0; good && entry < job->count; entry++) {
         good = make_own_move(job, entry, error);
     }

@@ -1,104 +1,55 @@
 #include "world/crowd_contacts.h"
 
 #include "base/alloc.h"
-#include "base/compiler.h"
-#include "base/radix_sort.h"
 #include "narrowphase/checks.h"
 #include "narrowphase/dispatch.h"
+#include "world/crowd_pairs.h"
 #include "world/ignored_pairs.h"
 
-#define CROWD_PROXY_BATCH 256U
 /* How far a body is pressed into one that it touches, to find their normal. */
 #define TOUCH_PROBE_DEPTH (100 * HM_TOUCH)
+/* Contacts in a row often share a body, and would wait for each other. So the solver takes them in
+ * turn from this many parts of the list. */
+#define CROWD_SOLVER_STREAMS 8
 
-static hm_vec crowd_body_centre(const hm_crowd_buffers *crowd, uint32_t entry) {
-    return vec_add(pose_origin(&crowd->poses[entry]), crowd->bodies[entry].centre);
-}
-
-/* ---- Near pairs ---- */
-
-static void place_crowd_proxies(hm_world *world, uint32_t count) {
-    hm_crowd_buffers *crowd = &world->crowd;
-    for (uint32_t entry = count; entry < crowd->proxy_count; entry++) {
-        hm_broadphase_remove(crowd->broadphase, entry);
-    }
-    crowd->proxy_count = count;
-    for (uint32_t entry = 0; entry < count;) {
-        hm_proxy_move moves[CROWD_PROXY_BATCH];
-        size_t batched = 0;
-        for (; entry < count && batched < CROWD_PROXY_BATCH; entry++) {
-            const hm_crowd_body *body = &crowd->bodies[entry];
-            const hm_body_core *core = &world->state.cores[body->slot];
-            hm_vec centre = crowd_body_centre(crowd, entry);
-            hm_aabb box = {vec_sub(centre, body->half_size), vec_add(centre, body->half_size)};
-            hm_broadphase_add(crowd->broadphase, entry,
-                              (hm_proxy_filter){core->layers, core->ignores, false});
-            moves[batched++] = (hm_proxy_move){
-                body->is_absent ? fbox_none()
-                                : fbox_around(aabb_grown(box, crowd_body_margin(body))),
-                entry, false};
-        }
-        hm_broadphase_move(crowd->broadphase, moves, batched);
-    }
-}
-
-typedef struct {
-    hm_world *world;
-    int entry_bits;
-    hm_error *error;
-    bool failed;
-} crowd_pair_search;
-
-/* Keys sort by b - a first, so that pairs in a row seldom share a body, and the processor can
- * work on several at once. The keys' array has as many spare, for sorting. */
-static bool list_crowd_pairs(void *context, const hm_pair_batch *batch) {
-    crowd_pair_search *search = context;
-    hm_crowd_buffers *crowd = &search->world->crowd;
-    size_t needed = crowd->pair_count + batch->candidate_count;
-    search->failed =
-        search->failed ||
-        !(needed <= search->world->max_pairs
-              ? hm_reserve(&crowd->pair_keys, &crowd->pair_capacity, 2 * needed,
-                           sizeof *crowd->pair_keys, search->error)
-              : hm_fail(search->error, HM_ERROR_LIMIT,
-                        "the crowd has more than max_pairs (%zu) pairs", search->world->max_pairs));
-    for (size_t i = 0; !search->failed && i < batch->candidate_count; i++) {
-        hm_proxy_pair pair = batch->candidates[i];
-        crowd->pair_keys[crowd->pair_count++] =
-            (uint64_t)(pair.b - pair.a) << search->entry_bits | pair.a;
-    }
-    return !search->failed;
-}
-
-/* ---- Their contacts ---- */
-
-/* A fixed, scattered point for each entry, so that circles on one spot spread out all round. */
+/* A fixed, scattered point for each entry, so that bodies on one spot spread out all round. */
 static hm_vec scatter_of_entry(uint32_t entry) {
     return vec(entry * 0xC13FA9A9U, entry * 0x91E10DA5U);
 }
 
-static bool measure_crowd_circles(const hm_crowd_buffers *crowd, double margin,
-                                  hm_crowd_contact *contact) {
-    hm_vec apart =
-        vec_sub(crowd_body_centre(crowd, contact->a), crowd_body_centre(crowd, contact->b));
-    double distance = vec_length(apart);
-    contact->gap =
-        distance - (crowd->bodies[contact->a].half_size.x + crowd->bodies[contact->b].half_size.x);
-    contact->normal =
-        distance > HM_TOUCH
-            ? vec_scale(apart, 1 / distance)
-            : vec_unit(vec_sub(scatter_of_entry(contact->a), scatter_of_entry(contact->b)));
-    return contact->gap <= margin;
+static hm_vec scattered_normal(const hm_crowd_contact *contact) {
+    return vec_unit(vec_sub(scatter_of_entry(contact->a), scatter_of_entry(contact->b)));
 }
 
-static push_outcome measure_crowd_shapes(const hm_crowd_buffers *crowd, double margin,
-                                         hm_crowd_contact *contact) {
-    hm_placed a = placed(crowd->bodies[contact->a].shape, &crowd->poses[contact->a]);
-    hm_placed b = placed(crowd->bodies[contact->b].shape, &crowd->poses[contact->b]);
+static bool measure_crowd_circles(hm_crowd_pair pair, hm_crowd_contact *contact) {
+    hm_vec apart = vec_sub(pair.a->centre, pair.b->centre);
+    double distance = vec_length(apart);
+    double radii = pair.a->half_size.x + pair.b->half_size.x;
+    contact->gap = distance - radii;
+    contact->normal =
+        distance > HM_TOUCH ? vec_scale(apart, 1 / distance) : scattered_normal(contact);
+    return contact->gap <= CROWD_MARGIN * radii;
+}
+
+static hm_placed placed_crowd_body(const hm_world *world, uint32_t entry) {
+    return placed(world->state.cores[world->crowd.bodies[entry].slot].shape,
+                  &world->crowd.poses[entry]);
+}
+
+static HM_NOINLINE push_outcome measure_crowd_shapes(const hm_world *world, hm_crowd_pair pair,
+                                                     hm_crowd_contact *contact) {
+    hm_placed a = placed_crowd_body(world, contact->a);
+    hm_placed b = placed_crowd_body(world, contact->b);
+    hm_vec half_sizes = vec_add(pair.a->half_size, pair.b->half_size);
+    double margin = CROWD_MARGIN * min_of(half_sizes.x, half_sizes.y);
+    hm_vec tie_break = vec_equal(pair.a->centre, pair.b->centre)
+                           ? vec_scale(scattered_normal(contact), HM_TOUCH)
+                           : vec(0, 0);
+    hm_pose moved;
     hm_push_result push = {0};
-    push_outcome outcome = hm_pair_push(a, b, &push);
+    push_outcome outcome = hm_pair_push(placed_moved(a, tie_break, &moved), b, &push);
     contact->normal = push.normal;
-    contact->gap = -push.depth;
+    contact->gap = -push.depth - vec_dot(push.normal, tie_break);
     hm_distance_result nearest;
     if (outcome != PUSH_NONE || !hm_pair_distance(a, b, margin, &nearest)) {
         return outcome;
@@ -108,76 +59,85 @@ static push_outcome measure_crowd_shapes(const hm_crowd_buffers *crowd, double m
         contact->normal = vec_unit(vec_sub(nearest.on_a, nearest.on_b));
         return PUSH_FOUND;
     }
-    hm_vec toward = vec_unit(
-        vec_sub(crowd_body_centre(crowd, contact->b), crowd_body_centre(crowd, contact->a)));
-    hm_pose pressed;
-    outcome =
-        hm_pair_push(placed_moved(a, vec_scale(toward, TOUCH_PROBE_DEPTH), &pressed), b, &push);
+    hm_vec toward = vec_unit(vec_sub(pair.b->centre, pair.a->centre));
+
+    outcome = hm_pair_push(placed_moved(a, vec_scale(toward, TOUCH_PROBE_DEPTH), &moved), b, &push);
     contact->normal = push.normal;
     return outcome;
 }
 
-/* There must be room for it. */
-static bool add_crowd_contact(hm_world *world, uint32_t first, uint32_t second, hm_error *error) {
-    hm_crowd_buffers *crowd = &world->crowd;
-    const hm_crowd_body *a = &crowd->bodies[first];
-    const hm_crowd_body *b = &crowd->bodies[second];
-    double inverse_weights = a->inverse_weight + b->inverse_weight;
-    if (inverse_weights == 0 || bodies_ignore_each_other(&world->state, a->slot, b->slot)) {
-        return true;
+typedef struct {
+    hm_world *world;
+    hm_error *error;
+} crowd_contact_search;
+
+static bool crowd_pair_is_ignored(const hm_world *world, hm_crowd_pair pair) {
+    const hm_crowd_body *bodies = world->crowd.bodies;
+    return pair.a->ignores_some &&
+           bodies_ignore_each_other(&world->state, bodies[pair.a->entry].slot,
+                                    bodies[pair.b->entry].slot);
+}
+
+static bool add_crowd_contacts(void *context, const hm_crowd_pair *pairs, size_t count) {
+    const crowd_contact_search *search = context;
+    const hm_world *world = search->world;
+    hm_crowd_contacts *list = &search->world->crowd.contacts;
+    size_t added = list->count;
+    if (!hm_reserve(&list->items, &list->capacity, added + count, sizeof *list->items,
+                    search->error)) {
+        return false;
     }
-    hm_crowd_contact *contact = &crowd->contacts[crowd->contact_count];
-    contact->a = first;
-    contact->b = second;
-    contact->share_of_a = a->inverse_weight / inverse_weights;
-    contact->correction = 0;
-    double margin = crowd_body_margin(a) + crowd_body_margin(b);
-    if (a->is_circle && b->is_circle) {
-        crowd->contact_count += measure_crowd_circles(crowd, margin, contact);
-        return true;
+    for (size_t i = 0; i < count; i++) {
+        hm_crowd_pair pair = pairs[i];
+        double inverse_weights = pair.a->inverse_weight + pair.b->inverse_weight;
+        if (inverse_weights == 0 || crowd_pair_is_ignored(world, pair)) {
+            continue;
+        }
+        hm_crowd_contact *contact = &list->items[added];
+        contact->a = pair.a->entry;
+        contact->b = pair.b->entry;
+        contact->share_of_a = pair.a->inverse_weight / inverse_weights;
+        contact->correction = 0;
+        if (pair.a->is_circle && pair.b->is_circle) {
+            added += measure_crowd_circles(pair, contact);
+            continue;
+        }
+        push_outcome outcome = measure_crowd_shapes(world, pair, contact);
+        if (!hm_check_push(outcome, search->error)) {
+            return false;
+        }
+        added += outcome == PUSH_FOUND;
     }
-    push_outcome outcome = measure_crowd_shapes(crowd, margin, contact);
-    crowd->contact_count += outcome == PUSH_FOUND;
-    return hm_check_push(outcome, error);
+    list->count = added;
+    return added <= world->max_pairs ||
+           hm_fail(search->error, HM_ERROR_LIMIT,
+                   "the crowd has more contacts than max_pairs, which is %zu", world->max_pairs);
 }
 
 bool hm_find_crowd_contacts(hm_world *world, uint32_t count, hm_error *error) {
-    hm_crowd_buffers *crowd = &world->crowd;
-    place_crowd_proxies(world, count);
-    if (!hm_broadphase_rebuild(crowd->broadphase, error)) {
-        return false;
-    }
-    crowd_pair_search search = {world, highest_bit(count) + 1, error, false};
-    hm_broadphase_find_pairs(crowd->broadphase, list_crowd_pairs, &search);
-    if (search.failed || crowd->pair_count == 0) {
-        return !search.failed;
-    }
-    bool good =
-        hm_reserve(&crowd->contacts, &crowd->contact_capacity,
-                   crowd->contact_count + crowd->pair_count, sizeof *crowd->contacts, error);
-    const uint64_t *keys = hm_radix_sort(crowd->pair_keys, crowd->pair_keys + crowd->pair_count,
-                                         (uint32_t)crowd->pair_count);
-    for (size_t i = 0; good && i < crowd->pair_count; i++) {
-        uint32_t a = (uint32_t)keys[i] & ((1U << search.entry_bits) - 1);
-        good = add_crowd_contact(world, a, a + (uint32_t)(keys[i] >> search.entry_bits), error);
-    }
-    return good;
+    crowd_contact_search search = {world, error};
+    return hm_find_crowd_pairs(&world->crowd, count, add_crowd_contacts, &search);
 }
 
 /* ---- The solver ---- */
 
-void hm_relax_crowd(hm_crowd_buffers *crowd, double relaxation) {
-    hm_vec *pushes = crowd->pushes;
-    for (size_t i = 0; i < crowd->contact_count; i++) {
-        hm_crowd_contact *contact = &crowd->contacts[i];
-        hm_vec a = pushes[contact->a];
-        hm_vec b = pushes[contact->b];
-        hm_vec normal = contact->normal;
-        double gap = contact->gap + vec_dot(normal, vec_sub(a, b));
-        double step = max_of(-relaxation * gap, -contact->correction);
-        double step_of_a = step * contact->share_of_a;
-        contact->correction += step;
-        pushes[contact->a] = vec_along(a, normal, step_of_a);
-        pushes[contact->b] = vec_along(b, normal, step_of_a - step);
+static inline void relax_contact(hm_crowd_contact *contact, hm_vec *pushes, double relaxation) {
+    hm_vec a = pushes[contact->a];
+    hm_vec b = pushes[contact->b];
+    hm_vec normal = contact->normal;
+    double gap = contact->gap + vec_dot(normal, vec_sub(a, b));
+    double step = max_of(-relaxation * gap, -contact->correction);
+    double step_of_a = step * contact->share_of_a;
+    contact->correction += step;
+    pushes[contact->a] = vec_along(a, normal, step_of_a);
+    pushes[contact->b] = vec_along(b, normal, step_of_a - step);
+}
+
+void hm_relax_contacts(const hm_crowd_contacts *contacts, hm_vec *pushes, double relaxation) {
+    size_t stride = contacts->count / CROWD_SOLVER_STREAMS + 1;
+    for (size_t first = 0; first < stride; first++) {
+        for (size_t i = first; i < contacts->count; i += stride) {
+            relax_contact(&contacts->items[i], pushes, relaxation);
+        }
     }
 }

@@ -1,5 +1,6 @@
 #include "world/crowd_walls.h"
 
+#include "narrowphase/grid_view.h"
 #include "world/filter.h"
 #include "world/ignored_pairs.h"
 #include "world/proxies.h"
@@ -8,6 +9,8 @@
 #define CROWD_WALL_SKIN (100 * HM_TOUCH)
 /* With more slots than this for each body of the crowd, a scan for walls may not pay. */
 #define SLOTS_WORTH_SCANNING 16
+/* A box over more rows or columns of a grid than this goes straight to the exact test. */
+#define MOST_SQUARES_SCANNED 64
 
 static bool slot_is_wall(const hm_crowd_walls *walls, uint32_t slot) {
     const hm_world_state *state = &walls->world->state;
@@ -29,19 +32,53 @@ bool hm_find_crowd_walls(hm_crowd_walls *walls, uint32_t crowd_size, hm_error *e
     return walls->are_few || hm_world_sync(walls->world, error);
 }
 
+/* ---- A quick test that spares most bodies the exact one ---- */
+
+static inline bool wall_is_upright_grid(const hm_body_core *wall) {
+    return (wall->shape->form == FORM_TILES || wall->shape->form == FORM_MASK) &&
+           pose_only_moves(&wall->pose);
+}
+
+/* False only if no tile or pixel meets the box. */
+HM_ALWAYS_INLINE bool grid_may_meet_box(const hm_body_core *wall, hm_aabb box) {
+    const hm_shape *shape = wall->shape;
+    hm_aabb own = {vec_sub(box.min, pose_origin(&wall->pose)),
+                   vec_sub(box.max, pose_origin(&wall->pose))};
+    bool is_mask = shape->form == FORM_MASK;
+    const hm_bitmap *bitmap = is_mask ? &shape->as.mask.bitmap : &shape->as.tiles.occupied;
+    hm_grid_range range = is_mask ? range_of_box(own, range_of_bitmap(bitmap))
+                                  : cells_near_box(&shape->as.tiles, own);
+    if (range_is_empty(range)) {
+        return false;
+    }
+    if (max_int(range.right - range.left, range.bottom - range.top) > MOST_SQUARES_SCANNED) {
+        return true;
+    }
+    uint64_t solid = 0;
+    for (int32_t row = range.top; row < range.bottom; row++) {
+        solid |= bitmap_bits_from(bitmap, range.left, row);
+    }
+    return solid << (64 - (range.right - range.left)) != 0;
+}
+
+/* ---- Searches ---- */
+
 typedef struct {
     const hm_crowd_walls *walls;
     uint32_t slot;
     hm_placed shape;
+    hm_aabb reach;       /* holds all that the search could meet */
     hm_box_query search; /* its limit is the least distance or time so far */
     hm_body_hit first;
 } wall_query;
 
-static bool measure_to_wall(wall_query *query, const hm_filtered_body *wall) {
-    /* The whole wall is no further than what the filter leaves of it. */
+/* It measures to the whole wall, which is no further than what the filter leaves of it. */
+static bool measure_to_wall(wall_query *query, const hm_body_core *wall) {
     hm_distance_result nearest;
-    if (hm_pair_distance(query->shape, placed(wall->placed.shape, wall->placed.pose),
-                         query->search.limit, &nearest)) {
+    if (wall_is_upright_grid(wall)) {
+        query->search.limit = 0;
+    } else if (hm_pair_distance(query->shape, placed(wall->shape, &wall->pose), query->search.limit,
+                                &nearest)) {
         query->search.limit = min_of(query->search.limit, nearest.distance);
     }
     return query->search.limit > 0;
@@ -60,14 +97,20 @@ static bool sweep_to_wall(wall_query *query, const hm_filtered_body *wall) {
     return !hit.starts_overlapping;
 }
 
-static bool visit_wall(wall_query *query, uint32_t slot) {
+HM_ALWAYS_INLINE bool visit_wall(wall_query *query, uint32_t slot) {
     const hm_world_state *state = &query->walls->world->state;
-    if (!filters_allow_pair(state, query->slot, slot)) {
+    const hm_body_core *core = &state->cores[slot];
+    bool may_meet = wall_is_upright_grid(core)
+                        ? grid_may_meet_box(core, query->reach)
+                        : aabb_meets(pose_box(&core->pose, core->shape->box), query->reach);
+    if (!may_meet || !filters_allow_pair(state, query->slot, slot)) {
         return true;
     }
+    if (query->search.kind == QUERY_NEAREST) {
+        return measure_to_wall(query, core);
+    }
     hm_filtered_body wall = filtered_body(&query->walls->filter, state, slot);
-    return query->search.kind == QUERY_SWEEP ? sweep_to_wall(query, &wall)
-                                             : measure_to_wall(query, &wall);
+    return sweep_to_wall(query, &wall);
 }
 
 static bool visit_if_wall(void *context, uint32_t slot) {
@@ -75,14 +118,14 @@ static bool visit_if_wall(void *context, uint32_t slot) {
     return !slot_is_wall(query->walls, slot) || visit_wall(query, slot);
 }
 
-static void search_walls(wall_query *query, const hm_crowd_walls *walls, const hm_crowd_body *body,
-                         const hm_pose *pose) {
+HM_ALWAYS_INLINE void search_walls(wall_query *query, const hm_crowd_walls *walls,
+                                   const hm_crowd_body *body, const hm_pose *pose) {
     query->walls = walls;
     query->slot = body->slot;
-    query->shape = placed(body->shape, pose);
+    query->shape = placed(walls->world->state.cores[body->slot].shape, pose);
     query->first.id = 0;
     if (!walls->are_few) {
-        query->search.box = pose_box(pose, body->shape->box);
+        query->search.box = crowd_body_box(body, pose);
         hm_world_search(walls->world, &query->search, walls->filter.layers, visit_if_wall, query);
         return;
     }
@@ -95,7 +138,10 @@ static void search_walls(wall_query *query, const hm_crowd_walls *walls, const h
 double hm_wall_clearance(const hm_crowd_walls *walls, const hm_crowd_body *body,
                          const hm_pose *pose, double limit) {
     wall_query query;
-    query.search = (hm_box_query){.kind = QUERY_NEAREST, .limit = limit};
+    query.search.kind = QUERY_NEAREST;
+    query.search.move = vec(0, 0);
+    query.search.limit = limit;
+    query.reach = aabb_grown(crowd_body_box(body, pose), limit);
     search_walls(&query, walls, body, pose);
     return query.search.limit - CROWD_WALL_SKIN;
 }
@@ -106,10 +152,15 @@ void hm_slide_along_walls(const hm_crowd_walls *walls, const hm_crowd_body *body
     slide->stuck = false;
     while (slide->count < HM_MOST_WALL_PLANES) {
         wall_query query;
-        query.search = (hm_box_query){.kind = QUERY_SWEEP, .move = move, .limit = 1};
+        hm_aabb box = crowd_body_box(body, pose);
+        query.search.kind = QUERY_SWEEP;
+        query.search.move = move;
+        query.search.limit = 1;
+        query.reach = aabb_union(box, (hm_aabb){vec_add(box.min, move), vec_add(box.max, move)});
         search_walls(&query, walls, body, pose);
         if (!query.first.id) {
-            *pose = pose_moved(pose, move);
+            pose->x += move.x;
+            pose->y += move.y;
             return;
         }
         const hm_hit *hit = &query.first.hit;
@@ -119,7 +170,8 @@ void hm_slide_along_walls(const hm_crowd_walls *walls, const hm_crowd_body *body
         }
         double approach = max_of(-vec_dot(move, hit->normal), CROWD_WALL_SKIN);
         double time = max_of(hit->time - CROWD_WALL_SKIN / approach, 0);
-        *pose = pose_moved(pose, vec_scale(move, time));
+        pose->x += move.x * time;
+        pose->y += move.y * time;
         slide->planes[slide->count++] = (hm_wall_plane){pose_origin(pose), hit->normal};
         move = vec_scale(move, 1 - time);
         move = vec_along(move, hit->normal, -vec_dot(move, hit->normal));

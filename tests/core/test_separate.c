@@ -140,6 +140,46 @@ TEST(circles_or_boxes_on_one_spot_come_apart) {
     }
 }
 
+/* One body at a time can be pushed, and must be if a test of every pair says that it overlaps. */
+TEST(every_overlap_is_found_among_bodies_of_very_different_sizes) {
+    long pushed = 0;
+    for (long round = 0; round < rounds_to_run(300); round++) {
+        dice d = {(uint64_t)round};
+        hm_world *world = hm_world_new(NULL, NULL);
+        hm_id ids[CROWD];
+        hm_disc discs[CROWD];
+        for (int i = 0; i < CROWD; i++) {
+            double spread = i == 0 && round % 2 ? 1e8 : 80;
+            discs[i].radius = roll(&d, 1, 2) * (i % 19 == 5 ? 30 : i % 6 == 1 ? 6 : 1);
+            discs[i].x = roll(&d, -spread, spread);
+            discs[i].y = roll(&d, -spread, spread);
+            ids[i] = add_body(world, hm_circle(0, 0, discs[i].radius, NULL), discs[i].x, discs[i].y,
+                              0, 0);
+        }
+        hm_pose start[CROWD];
+        double weights[CROWD];
+        for (int i = 0; i < CROWD; i++) {
+            start[i] = hm_pose_at(discs[i].x, discs[i].y);
+            weights[i] = INFINITY;
+        }
+        for (int i = 0; i < CROWD; i++) {
+            bool overlaps = false;
+            for (int j = 0; j < CROWD; j++) {
+                overlaps |= j != i && hm_disc_overlaps(discs[i], discs[j]);
+            }
+            hm_pose poses[CROWD];
+            weights[i] = 1;
+            assert_true(hm_world_move(world, ids, start, CROWD, NULL) &&
+                        hm_world_separate(world, ids, NULL, weights, CROWD, NULL, poses, NULL));
+            weights[i] = INFINITY;
+            assert_int_equal(poses[i].x != discs[i].x || poses[i].y != discs[i].y, overlaps);
+            pushed += overlaps;
+        }
+        hm_world_free(world);
+    }
+    assert_true(pushed > 1000);
+}
+
 /* ---- Random crowds ---- */
 
 #define FENCE_LOW (-60.0)
@@ -329,6 +369,7 @@ int main(void) {
         cmocka_unit_test(layers_ignored_pairs_and_the_filter_let_bodies_through),
         cmocka_unit_test(a_body_inside_a_wall_stays_and_others_give_way_to_it),
         cmocka_unit_test(circles_or_boxes_on_one_spot_come_apart),
+        cmocka_unit_test(every_overlap_is_found_among_bodies_of_very_different_sizes),
         cmocka_unit_test(no_body_ends_in_a_wall_or_gets_through_one),
         cmocka_unit_test(the_poses_do_not_depend_on_threads_indexes_or_earlier_calls),
         cmocka_unit_test(a_refused_allocation_changes_nothing_and_a_steady_call_makes_none),
