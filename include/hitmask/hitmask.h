@@ -842,7 +842,7 @@ HM_API bool hm_world_unstick(hm_world *world, hm_id id, const hm_slide_options *
 
 typedef struct {
     uint32_t size;
-    int32_t passes;         /* more leave less overlap in a deep crowd; 0: 6 */
+    int32_t passes;         /* more leave less overlap in a deep crowd; 0: 4 */
     const hm_filter *walls; /* which other bodies stop the crowd; NULL: all that it pairs with */
 } hm_separate_options;
 

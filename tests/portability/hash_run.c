@@ -258,6 +258,70 @@ static void mix_world_results(const hm_world *world) {
     }
 }
 
+static bool accept_most(void *user, hm_id id, int32_t member) {
+    (void)user;
+    return (id / 1000 + (hm_id)(member + 1)) % 4 != 0;
+}
+
+static void ask_with_filters(hm_world *world, const hm_id *ids, int32_t one_way) {
+    enum {
+        CASTS = 70
+    };
+    hm_vec starts[CASTS];
+    hm_vec moves[CASTS];
+    hm_pose poses[CASTS];
+    const hm_shape *cast[CASTS];
+    for (int i = 0; i < CASTS; i++) {
+        poses[i] = draw_pose(200);
+        starts[i] = draw_vec(200);
+        moves[i] = draw_vec(60);
+        cast[i] = shapes[i % 6];
+    }
+    hm_filter filter = {.size = sizeof filter,
+                        .skip_ids = ids,
+                        .skip_count = 9,
+                        .accept = accept_most,
+                        .up = {1, -3},
+                        .one_way = one_way};
+    hm_body_hit found[2][CASTS];
+    hm_hit hits[2][CASTS];
+    hm_body_distance nearest[5];
+    require(hm_world_sync(world, &error));
+    mix(hm_world_bodies(world, NULL, 0, &error));
+    mix(hm_world_ray_any(world, starts[0], moves[0], &filter, &error));
+    size_t count =
+        hm_world_nearest_k(world, cast[0], poses, 99, &filter, nearest, COUNT(nearest), &error);
+    for (size_t i = 0; i < count; i++) {
+        mix(nearest[i].id);
+        mix_vec(nearest[i].result.on_b);
+    }
+    mix(hm_world_ray_batch(world, starts, moves, ids, CASTS, &filter, found[0], &error));
+    mix(hm_world_sweep_batch(world, cast, poses, moves, NULL, CASTS, &filter, found[1], &error));
+    mix(hm_ray_batch(starts, moves, CASTS, shapes[20], NULL, hits[0], &error));
+    mix(hm_sweep_batch(cast, poses, moves, CASTS, shapes[20], NULL, hits[1], &error));
+    for (int i = 0; i < 2 * CASTS; i++) {
+        mix(found[i % 2][i / 2].id);
+        mix_hit(&found[i % 2][i / 2].hit);
+        mix_hit(&hits[i % 2][i / 2]);
+    }
+}
+
+static void run_crowd(hm_world *world, const hm_id *ids, hm_pose *poses) {
+    enum {
+        CROWD = BODIES / 2
+    };
+    hm_vec moves[CROWD];
+    double weights[CROWD];
+    for (int i = 0; i < CROWD; i++) {
+        moves[i] = draw_vec(9);
+        weights[i] = 1 + i % 5;
+    }
+    require(hm_world_separate(world, ids, moves, weights, CROWD, NULL, poses, &error));
+    for (int i = 0; i < CROWD; i++) {
+        mix_vec((hm_vec){poses[i].x, poses[i].y});
+    }
+}
+
 static void ask_world(hm_world *world, hm_id walker) {
     hm_id found[8] = {0};
     hm_hit hit = {0};
@@ -377,6 +441,11 @@ static void run_world(void) {
         mix_world_results(world);
         look_at_world(world);
         ask_world(world, ids[5 + 23 * (frame % 20)]);
+    }
+    for (int32_t one_way = HM_ONE_WAY_SOLID; one_way <= HM_ONE_WAY_FROM_ABOVE; one_way++) {
+        ask_with_filters(world, ids, one_way);
+        require(hm_world_set_flags(world, ids[20 + one_way], HM_BODY_ONE_WAY, true, &error));
+        run_crowd(world, ids, poses);
     }
     run_rollback(world);
     hm_world_free(world);
