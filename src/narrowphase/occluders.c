@@ -167,8 +167,15 @@ static void add_edge_if_top(void *context, hm_edge edge) {
     }
     if (gap > HM_TOUCH) {
         hm_envelope_add_edge(finder->envelope, edge.from, edge.to);
-    } else if (!finder->is_thin && vec_dot(edge.from, edge.to) <= HM_TOUCH * HM_TOUCH) {
-        hm_envelope_block(finder->envelope, &normal, 1);
+        return;
+    }
+    /* From the edge, what is under it is hidden: at an end, only on the edge's own side. */
+    hm_vec along = vec_turn_left(normal);
+    double before = -vec_dot(edge.from, along);
+    double after = vec_dot(edge.to, along);
+    if (!finder->is_thin && min_of(before, after) >= -HM_TOUCH) {
+        hm_vec sides[2] = {normal, before < after ? vec_negate(along) : along};
+        hm_envelope_block(finder->envelope, sides, min_of(before, after) > HM_TOUCH ? 1 : 2);
     }
 }
 

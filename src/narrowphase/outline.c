@@ -4,6 +4,7 @@
 #include "narrowphase/arcs.h"
 #include "narrowphase/children.h"
 #include "narrowphase/gather.h"
+#include "narrowphase/tile_seams.h"
 
 /* A mask or tile grid is read in blocks of at most this many squares a side, and edges. */
 #define OUTLINE_BLOCK_SIDE 256
@@ -100,9 +101,17 @@ static void outline_polygon(const hm_outliner *out, hm_placed shape) {
 
 /* ---- Masks and tile grids ---- */
 
+static double half_of_finest_square(const hm_shape *shape) {
+    if (shape->form == FORM_MASK) {
+        return 0.5;
+    }
+    const hm_tile_grid *grid = &shape->as.tiles;
+    return (grid->has_art ? grid->pixel_size : min_of(grid->cell_size.x, grid->cell_size.y)) / 2;
+}
+
 /* The edges of the squares in `block`, whose sides are grid lines. False if there are too many. */
-HM_NOINLINE static bool outline_block(const hm_outliner *out, hm_placed shape, hm_aabb block,
-                                      double margin) {
+HM_NOINLINE static bool outline_block(const hm_outliner *out, hm_placed shape, hm_aabb block) {
+    double margin = half_of_finest_square(shape.shape);
     hm_exposed_edge edges[OUTLINE_BLOCK_EDGES];
     hm_gathered got = {.edges = edges, .edge_capacity = OUTLINE_BLOCK_EDGES};
     if (!hm_gather(shape.shape, aabb_grown(block, margin),
@@ -115,7 +124,10 @@ HM_NOINLINE static bool outline_block(const hm_outliner *out, hm_placed shape, h
         hm_vec inside = vec_along(edge.from, edges[i].normal, -margin);
         bool is_owned = edges[i].normal.x != 0 ? inside.x > block.min.x && inside.x < block.max.x
                                                : inside.y > block.min.y && inside.y < block.max.y;
-        if (is_owned && cut_edge_to_box(&edge, block) &&
+        /* Cells and pixels round differently, so it is cut only along its length. */
+        hm_vec slack = vec(fabs(edges[i].normal.x) * margin, fabs(edges[i].normal.y) * margin);
+        hm_aabb limits = {vec_sub(block.min, slack), vec_add(block.max, slack)};
+        if (is_owned && cut_edge_to_box(&edge, limits) &&
             fabs(edge.to.x - edge.from.x) + fabs(edge.to.y - edge.from.y) > margin) {
             outline_edge(out, shape.pose, edge.from, edge.to);
         }
@@ -132,9 +144,7 @@ static void outline_squares(const hm_outliner *out, hm_placed shape, const hm_po
     int32_t height = range.bottom - range.top;
     int32_t side = max_int(width, height);
     if (range_is_empty(range) || !box_is_in_view(out, shape.pose, block) ||
-        (side <= OUTLINE_BLOCK_SIDE &&
-         outline_block(out, shape, block, min_of(squares->a, squares->d) / 2)) ||
-        side == 1) {
+        (side <= OUTLINE_BLOCK_SIDE && outline_block(out, shape, block)) || side == 1) {
         return;
     }
     hm_grid_range first = range;
@@ -148,8 +158,9 @@ static void outline_squares(const hm_outliner *out, hm_placed shape, const hm_po
     outline_squares(out, shape, squares, second);
 }
 
-/* The tiles that are not made of the grid's squares, each by itself. */
-static void outline_other_tiles(const hm_outliner *out, hm_placed shape, hm_aabb box) {
+/* The tiles that are not made of the grid's squares. */
+static void outline_other_tiles(const hm_outliner *out, hm_seam_filter *seams, hm_aabb box) {
+    hm_placed shape = seams->grid;
     const hm_tile_grid *grid = &shape.shape->as.tiles;
     hm_grid_range cells = cells_near_box(grid, box);
     for (int32_t strip = cells.left >> 6; 64 * strip < cells.right; strip++) {
@@ -162,6 +173,7 @@ static void outline_other_tiles(const hm_outliner *out, hm_placed shape, hm_aabb
                 if (tile->kind == TILE_OTHER && !(tile->one_way && shape.skip_one_way)) {
                     hm_pose in_grid = pose_moved(&tile->pose, tile_cell_corner(grid, column, row));
                     hm_pose pose = pose_compose(shape.pose, &in_grid);
+                    seams->member = row * grid->occupied.width + column;
                     hm_outline(out, (hm_placed){tile->shape, &pose, shape.skip_one_way});
                 }
             }
@@ -178,10 +190,14 @@ static void outline_grid(const hm_outliner *out, hm_placed shape) {
     hm_grid_view view;
     hm_grid_view_init(&view, shape.shape, shape.skip_one_way, box);
     hm_pose squares = {view.size.x, 0, 0, view.size.y, view.origin.x, view.origin.y};
-    outline_squares(out, shape, &squares, view.range);
-    if (shape.shape->form == FORM_TILES && shape.shape->as.tiles.has_other) {
-        outline_other_tiles(out, shape, box);
+    if (shape.shape->form == FORM_MASK || !shape.shape->as.tiles.has_other) {
+        outline_squares(out, shape, &squares, view.range);
+        return;
     }
+    hm_seam_filter seams = {out->take, out->context, shape, inverse, HM_NO_MEMBER};
+    hm_outliner seamless = {out->view, out->tolerance, hm_take_without_seams, &seams};
+    outline_squares(&seamless, shape, &squares, view.range);
+    outline_other_tiles(&seamless, &seams, box);
 }
 
 /* ---- Any shape ---- */

@@ -7,6 +7,9 @@
 #define PI 3.14159265358979323846
 #define MOST_CORNERS 60000
 #define CURVE_TOLERANCE 1e-3
+#define RAY_PRECISION 3e-3
+/* From a round surface, a ray this far under the tangent may still only touch. */
+#define TOUCHING_ANGLE 5e-3
 
 static hm_vec fan[MOST_CORNERS];
 
@@ -58,6 +61,18 @@ static double ray_reach(const view *v, double angle) {
            (hm_world_ray(v->world, v->eye, move, &v->filter, &hit, NULL) ? hit.time : 1);
 }
 
+static bool is_on_surface(const view *v, hm_vec way, double distance) {
+    hm_shape *point = hm_point(v->eye.x + way.x * distance, v->eye.y + way.y * distance, NULL);
+    hm_body body;
+    hm_push_result push;
+    hm_id id = hm_world_nearest(v->world, point, NULL, 0, &v->filter, NULL, NULL);
+    bool is_shallow = id && hm_world_body(v->world, id, &body, NULL) &&
+                      hm_push(point, NULL, body.shape, &body.pose, &push, NULL) &&
+                      push.depth < 2 * CURVE_TOLERANCE;
+    hm_shape_release(point);
+    return is_shallow;
+}
+
 static bool agrees_at(const view *v, double angle) {
     double steepness;
     double seen = fan_reach(v->count, angle, &steepness);
@@ -65,7 +80,13 @@ static bool agrees_at(const view *v, double angle) {
     bool in_cone =
         spread == 0 || fabs(remainder(angle - v->options.direction, 2 * PI)) < spread / 2;
     double want = in_cone ? ray_reach(v, angle) : 0;
-    return fabs(seen - want) * steepness < 4e-3 + 2 * CURVE_TOLERANCE;
+    if (fabs(seen - want) * steepness < RAY_PRECISION + CURVE_TOLERANCE) {
+        return true;
+    }
+    /* A grazing ray may pass a chord and go on within the tolerance of the curve. */
+    hm_vec way = {cos(angle), sin(angle)};
+    return in_cone && seen > want && is_on_surface(v, way, seen) &&
+           is_on_surface(v, way, (seen + want) / 2);
 }
 
 /* Tries random directions, and those through the fan's own edges, where a leak would show. A ray
@@ -92,8 +113,11 @@ static void hold_to_rays(dice *d, view *v, long round) {
             angle = width > 1e-11 ? atan2(a.y, a.x) + width / 2 : angle;
             aside = width > 1e-11 ? fmin(aside, width / 4) : aside;
         }
+        double steepness;
+        if (aside == 1e-4 && fan_reach(v->count, angle, &steepness) == 0) {
+            aside = TOUCHING_ANGLE;
+        }
         if (!agrees_at(v, angle) && !agrees_at(v, angle - aside) && !agrees_at(v, angle + aside)) {
-            double steepness;
             fail_msg("round %ld: from (%.17g, %.17g) at %.17g the fan reaches %g and a ray %g (%g)",
                      round, v->eye.x, v->eye.y, angle, fan_reach(v->count, angle, &steepness),
                      ray_reach(v, angle), aside);
@@ -181,6 +205,9 @@ TEST(masks_and_levels_agree_with_rays) {
         for (int i = 0; i < 6; i++) {
             view v = roll_view(&d, world, roll_eye(&d, ground, &pose));
             v.filter.one_way = i == 4 ? HM_ONE_WAY_ABSENT : HM_ONE_WAY_SOLID;
+            if (i == 3 && round % GROUND_KINDS == GROUND_WHOLE_TILES) {
+                v.filter.one_way = HM_ONE_WAY_FROM_ABOVE;
+            }
             v.filter.accept = i == 5 ? accept_most_members : NULL;
             hold_to_rays(&d, &v, round);
             if (i == 0) {
@@ -253,6 +280,38 @@ TEST(pinches_stop_sight_and_a_surface_hides_its_own_side) {
     assert_int_equal(hm_sight((hm_vec){1.5, 0.5}, 50, diamond, NULL, NULL, NULL, 0, &error), 0);
     assert_int_equal(error.code, HM_OK);
     hm_shape_release(diamond);
+}
+
+/* The eye is in line with the joints, where rounding or a gap under HM_TOUCH could let light by. */
+TEST(a_room_of_flush_walls_is_closed_at_any_radius_and_place) {
+    hm_shape *block = hm_rect(0, 0, 2 - 5e-8, 2 - 5e-8, NULL);
+    const hm_shape *members[12];
+    hm_pose places[12];
+    size_t count = 0;
+    for (int i = 0; i < 16; i++) {
+        int column = i % 4;
+        int row = i / 4;
+        if (column % 3 == 0 || row % 3 == 0) {
+            members[count] = block;
+            places[count++] = hm_pose_at(2 * column - 4, 2 * row - 4);
+        }
+    }
+    hm_shape *room = hm_group(members, places, count, NULL);
+    dice d = {3};
+    for (int round = 0; round < 300; round++) {
+        double far = round % 3 ? 0 : 1e8;
+        hm_pose pose = hm_pose_make(far, -far, round % 2 ? roll(&d, 0, 7) : 0, 1, 1, 0, 0);
+        double x = roll_int(&d, -2, 2);
+        hm_vec eye = hm_pose_apply(&pose, (hm_vec){x, roll_int(&d, -2, 2)});
+        size_t corners =
+            hm_sight(eye, round % 5 ? 50 : 1e9, room, &pose, NULL, fan, MOST_CORNERS, NULL);
+        assert_near(fan_area(corners), 16, 1e-3);
+        for (size_t i = 0; i < corners; i++) {
+            assert_true(hypot(fan[i].x - far, fan[i].y + far) < 2.83);
+        }
+    }
+    hm_shape_release(room);
+    hm_shape_release(block);
 }
 
 TEST(a_round_shape_casts_an_exact_shadow_at_any_tolerance) {
@@ -334,6 +393,7 @@ int main(void) {
         cmocka_unit_test(masks_and_levels_agree_with_rays),
         cmocka_unit_test(a_crowd_agrees_with_rays_whatever_the_index_has_been_through),
         cmocka_unit_test(pinches_stop_sight_and_a_surface_hides_its_own_side),
+        cmocka_unit_test(a_room_of_flush_walls_is_closed_at_any_radius_and_place),
         cmocka_unit_test(a_round_shape_casts_an_exact_shadow_at_any_tolerance),
         cmocka_unit_test(one_way_ground_can_block_only_from_above),
         cmocka_unit_test(it_allocates_nothing_keeps_to_its_capacity_and_names_bad_arguments),
