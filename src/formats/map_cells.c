@@ -94,7 +94,11 @@ bool hm_decode_cells(hm_map_reader *reader, const hm_node *data, hm_cell_coding 
         return damaged(loader, data->place,
                        "\"data\" must hold whole numbers from 0 to 4294967295");
     }
-    if (strcmp(coding.encoding, "base64") == 0) {
+    /* In JSON a list of cells is an array, so a string that does not name its encoding is base64.
+     */
+    bool is_unlabelled = data->type == HM_NODE_TEXT && !*coding.encoding &&
+                         data->text[strspn(data->text, "0123456789, \t\r\n")];
+    if (is_unlabelled || strcmp(coding.encoding, "base64") == 0) {
         return decode_words(reader, data, coding.compression, cells, count);
     }
     if (*coding.encoding && strcmp(coding.encoding, "csv") != 0) {
