@@ -13,9 +13,9 @@ typedef struct {
     hm_vec start, along;
     double from, to;             /* what is left to decide */
     double cover_from, cover_to; /* the first part of that which a piece covers */
-} seam_search;
+} tile_cover_search;
 
-static void find_cover_in_node(seam_search *search, const hm_node *node) {
+static void find_cover_in_node(tile_cover_search *search, const hm_node *node) {
     hm_vec across = vec_turn_left(search->along);
     hm_vec offset = vec_sub(node->obb.centre, search->start);
     double middle = vec_dot(offset, search->along);
@@ -51,7 +51,7 @@ static void find_cover_in_node(seam_search *search, const hm_node *node) {
     }
 }
 
-static void find_cover_in_grid(seam_search *search, const hm_seam_filter *filter) {
+static void find_cover_in_grid(tile_cover_search *search, const hm_seam_filter *filter) {
     const hm_tile_grid *grid = &filter->grid.shape->as.tiles;
     hm_vec from =
         pose_point(&filter->inverse, vec_along(search->start, search->along, search->from));
@@ -85,8 +85,8 @@ void hm_take_without_seams(void *context, hm_edge edge) {
         return;
     }
     hm_vec along = vec_unit(vec_sub(edge.to, edge.from));
-    seam_search search = {vec_along(edge.from, vec_turn_right(along), SEAM_WIDTH), along,
-                          .to = length};
+    tile_cover_search search = {vec_along(edge.from, vec_turn_right(along), SEAM_WIDTH), along,
+                                .to = length};
     while (search.from < length) {
         search.cover_from = search.cover_to = length;
         find_cover_in_grid(&search, filter);
