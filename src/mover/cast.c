@@ -30,7 +30,15 @@ double hm_obstacle_extent(const hm_character *character, int32_t obstacle, hm_ve
 double hm_obstacle_depth(const hm_character *character, int32_t obstacle, hm_vec at,
                          hm_vec *normal) {
     double least = 2 * character->touch;
-    if (!path_may_enter(obstacle_at(character, obstacle), aabb_grown((hm_aabb){at, at}, -least))) {
+    const hm_obstacle *it = obstacle_at(character, obstacle);
+    if (!path_may_enter(it, aabb_grown((hm_aabb){at, at}, -least))) {
+        return 0;
+    }
+    hm_aabb core = aabb_grown(it->bounds, -it->radius);
+    hm_vec nearest = {clamp_to(at.x, core.min.x, core.max.x),
+                      clamp_to(at.y, core.min.y, core.max.y)};
+    if (it->shape == NO_ITEM && it->radius > 0 &&
+        vec_length(vec_sub(at, nearest)) >= it->radius - least) {
         return 0;
     }
     hm_obstacle_shape storage;
@@ -129,8 +137,8 @@ static bool platform_is_open(const hm_character *character, const hm_touch *touc
         const hm_part_piece *piece = ground_piece_of(character, i);
         bool joins = !on_top &&
                      aabb_meets(aabb_grown(piece->core, piece->radius + character->slop), touched);
-        if ((piece->part == part || joins) &&
-            hm_obstacle_depth(character, i, touch->at, &normal) > character->slop) {
+        if ((piece->part == part || joins) && hm_obstacle_depth(character, i, touch->at, &normal) >
+                                                  (piece->part == part ? 0 : character->slop)) {
             return true;
         }
     }
@@ -168,15 +176,24 @@ static bool face_is_preferred(const hm_character *character, hm_vec direction, h
                : vec_dot(normal, direction) > vec_dot(other, direction);
 }
 
+static inline bool ray_enters(const hm_character *character, const hm_obstacle *obstacle,
+                              hm_vec from, hm_vec direction, double length, hm_obstacle_hit *hit) {
+    double touch = character->touch;
+    if (obstacle->shape != NO_ITEM) {
+        const hm_obstacle_shape *shapes = character_list(character, LIST_OBSTACLE_SHAPES);
+        return hm_obstacle_ray(&shapes[obstacle->shape], from, direction, length, touch, hit);
+    }
+    return obstacle->radius == 0
+               ? hm_obstacle_box_ray(obstacle->bounds, from, direction, length, touch, hit)
+               : hm_obstacle_rounded_box_ray(aabb_grown(obstacle->bounds, -obstacle->radius),
+                                             obstacle->radius, from, direction, length, touch, hit);
+}
+
 bool hm_cast_at_obstacle(hm_character *character, int32_t obstacle, hm_vec from, hm_vec direction,
                          double length, cast_rule rule, hm_touch *touch) {
     const hm_obstacle *it = obstacle_at(character, obstacle);
     hm_obstacle_hit *hit = &touch->hit;
-    hm_obstacle_shape storage;
-    if (!(it->shape == NO_ITEM && it->radius == 0
-              ? hm_obstacle_box_ray(it->bounds, from, direction, length, character->touch, hit)
-              : hm_obstacle_ray(hm_shape_of_obstacle(character, obstacle, &storage), from,
-                                direction, length, character->touch, hit)) ||
+    if (!ray_enters(character, it, from, direction, length, hit) ||
         ((character->only_slot != HM_NO_INDEX || character->carrier_count > 0) &&
          passes_body(character, obstacle))) {
         return false;

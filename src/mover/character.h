@@ -26,6 +26,7 @@ typedef struct {
     double radius;
     int32_t convex; /* in the list of convex shapes; NO_ITEM for a box */
     int32_t part;
+    double lowest_so_far; /* of the character's own: the greatest y of this and those before */
 } hm_part_piece;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "mover/footing.h"
 
+#include "mover/pixel_slope.h"
+
 /* The most obstacles that one step may be made of. */
 #define MOST_STEP_OBSTACLES 16
 /* The most touches that are weighed to choose a floor. */
@@ -55,15 +57,21 @@ static double foot_height(const hm_character *character, hm_vec at) {
 
 /* Whether the top of the steep side is at most a step above the foot, or above the floor before it.
  * A round foot on a slope touches well above its lowest point. */
-static bool ledge_is_low(const hm_character *character, int32_t obstacle, hm_vec at, hm_vec ahead) {
+static bool ledge_is_low(hm_character *character, int32_t obstacle, hm_vec at, hm_vec ahead) {
     double step = character->options.step_height;
     hm_vec ledge = ledge_of(character, obstacle, ahead);
     double most = step + character->slop;
-    return height_above_floor(character, ledge, ahead, character->slop) <= most ||
-           height_above_floor(character, ledge, ahead, step_lookahead(character, step)) <= most ||
-           /* With no floor before it, only a foot that is on other ground can step. */
-           (character->grounded &&
-            character_rise(character, ledge) - foot_height(character, at) <= most);
+    const hm_part_piece *piece = ground_piece_of(character, obstacle);
+    if (part_at(character, piece->part)->pixel_size > 0 &&
+        !character_stands_on(character,
+                             hm_pixel_slope(character, piece, ledge, character->options.up))) {
+        return false;
+    }
+    /* With no floor before the ledge, only a foot that is on other ground can step. */
+    return (character->grounded &&
+            character_rise(character, ledge) - foot_height(character, at) <= most) ||
+           height_above_floor(character, ledge, ahead, character->slop) <= most ||
+           height_above_floor(character, ledge, ahead, step_lookahead(character, step)) <= most;
 }
 
 /* The least lift from which the way ahead is no steeper than a floor; HM_FAR if over a step. */

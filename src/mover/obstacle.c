@@ -255,3 +255,51 @@ bool hm_obstacle_box_ray(hm_aabb box, hm_vec from, hm_vec direction, double leng
     hit->next_normal = back < ahead ? vec_negate(along) : along;
     return true;
 }
+
+bool hm_obstacle_rounded_box_ray(hm_aabb core, double radius, hm_vec from, hm_vec direction,
+                                 double length, double touch, hm_obstacle_hit *hit) {
+    hm_vec sign = {direction.x < 0 ? -1 : 1, direction.y < 0 ? -1 : 1};
+    hm_vec pace = {fabs(direction.x), fabs(direction.y)};
+    hm_vec low = vec_sub(core.min, from);
+    hm_vec high = vec_sub(core.max, from);
+    hm_vec entry = {sign.x > 0 ? low.x : -high.x, sign.y > 0 ? low.y : -high.y};
+    hm_vec leave = {sign.x > 0 ? high.x : -low.x, sign.y > 0 ? high.y : -low.y};
+    /* How far the three corners that face the ray lie to one side of it. */
+    double first = vec_cross(pace, vec(leave.x, entry.y));
+    double middle = vec_cross(pace, entry);
+    double last = vec_cross(pace, vec(entry.x, leave.y));
+    if (first - radius > -touch || last + radius < touch) {
+        return false;
+    }
+    hm_vec nearest = {clamp_to(0, entry.x, leave.x), clamp_to(0, entry.y, leave.y)};
+    double gap = vec_length(nearest) - radius;
+    hm_vec normal;
+    if (gap <= 0) {
+        hit->distance = 0;
+        normal = vec_negate(vec_unit(nearest));
+    } else if (first > radius * pace.x || last < -radius * pace.y ||
+               (middle < radius * pace.x && middle > -radius * pace.y)) {
+        hm_vec corner = first > radius * pace.x   ? vec(leave.x, entry.y)
+                        : last < -radius * pace.y ? vec(entry.x, leave.y)
+                                                  : entry;
+        double sine = vec_cross(pace, corner) / radius;
+        double cosine = sqrt(max_of(1 - sine * sine, 0));
+        hit->distance = vec_dot(corner, pace) - radius * cosine;
+        normal = vec_along(vec_scale(pace, -cosine), vec_turn_right(pace), sine);
+    } else if (middle >= radius * pace.x) {
+        hit->distance = (entry.y - radius) / pace.y;
+        normal = vec(0, -1);
+    } else {
+        hit->distance = (entry.x - radius) / pace.x;
+        normal = vec(-1, 0);
+    }
+    double closing = -vec_dot(normal, pace);
+    if (gap < -2 * touch || hit->distance < -touch || closing <= PARALLEL_SINE ||
+        (length - hit->distance) * closing - min_of(gap, 0) <= touch) {
+        return false;
+    }
+    hit->distance = max_of(hit->distance, 0);
+    hit->normal = vec(normal.x * sign.x, normal.y * sign.y);
+    hit->corner_distance = HM_FAR;
+    return true;
+}

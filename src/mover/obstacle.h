@@ -43,4 +43,8 @@ bool hm_obstacle_ray(const hm_obstacle_shape *shape, hm_vec from, hm_vec directi
 bool hm_obstacle_box_ray(hm_aabb box, hm_vec from, hm_vec direction, double length, double touch,
                          hm_obstacle_hit *hit);
 
+/* The same for a box that is rounded by a circle. */
+bool hm_obstacle_rounded_box_ray(hm_aabb core, double radius, hm_vec from, hm_vec direction,
+                                 double length, double touch, hm_obstacle_hit *hit);
+
 #endif

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     foothold_motion of[HM_MOST_FOOTHOLDS];
     int32_t count;
+    hm_aabb shifts; /* holds them all, with their tilts */
 } foothold_motions;
 
 static hm_vec middle_of_foot(const hm_character *character) {
@@ -63,6 +64,10 @@ static foothold_motion motion_of_foothold(const hm_character *character,
     return motion;
 }
 
+static void cover_around(hm_character *character, hm_vec at, double reach) {
+    hm_surroundings_cover(character, aabb_grown((hm_aabb){at, at}, reach), ANY_AMOUNT);
+}
+
 /* ---- Small overlaps ---- */
 
 static bool is_bearer(const foothold_motions *motions, uint32_t slot) {
@@ -74,6 +79,11 @@ static bool is_bearer(const foothold_motions *motions, uint32_t slot) {
     return false;
 }
 
+static bool is_inside(const hm_character *character, int32_t obstacle, hm_vec at) {
+    hm_vec normal;
+    return hm_obstacle_depth(character, obstacle, at, &normal) > 0;
+}
+
 /* How far up it is to the top of the obstacles of one part, or of all solids for NO_ITEM. */
 static double height_out_of(const hm_character *character, int32_t part, hm_vec at, double most) {
     double height = 0;
@@ -81,10 +91,9 @@ static double height_out_of(const hm_character *character, int32_t part, hm_vec 
         inside = false;
         for (int32_t i = 0; i < character->counts[LIST_OBSTACLES] && height <= most; i++) {
             hm_vec here = vec_add(at, character_upward(character, height));
-            hm_vec normal;
             if ((part == NO_ITEM ? !obstacle_at(character, i)->one_way
                                  : ground_piece_of(character, i)->part == part) &&
-                hm_obstacle_depth(character, i, here, &normal) > 0) {
+                is_inside(character, i, here)) {
                 height += max_of(hm_obstacle_exit(character, i, here, character->options.up),
                                  character->touch);
                 inside = true;
@@ -106,9 +115,8 @@ static double height_onto_one_way(const hm_character *character, hm_vec at, doub
     double lift = 0;
     int32_t tried = NO_ITEM;
     for (int32_t i = 0; i < character->counts[LIST_OBSTACLES]; i++) {
-        hm_vec normal;
         if (obstacle_at(character, i)->one_way && ground_piece_of(character, i)->part != tried &&
-            hm_obstacle_depth(character, i, at, &normal) > 0) {
+            is_inside(character, i, at)) {
             tried = ground_piece_of(character, i)->part;
             double height = height_out_of(character, tried, at, most);
             lift = height <= most ? max_of(lift, height) : lift;
@@ -148,14 +156,21 @@ static bool leave_small_overlaps(hm_character *character, const foothold_motions
     double depth;
     hm_vec normal;
     int32_t deepest = hm_deepest_overlap(character, *at, &depth, &normal);
-    if (deepest != NO_ITEM && (character_stands_on(character, normal) ||
-                               is_bearer(motions, ground_part_of(character, deepest)->slot))) {
+    if (deepest == NO_ITEM && !character->has_one_way) {
+        return true;
+    }
+    cover_around(character, *at, allowance);
+    deepest = hm_deepest_overlap(character, *at, &depth, &normal);
+    bool is_free =
+        deepest == NO_ITEM || (depth <= character->slop && leave_skin_overlaps(character, at));
+    if (!is_free && (character_stands_on(character, normal) ||
+                     is_bearer(motions, ground_part_of(character, deepest)->slot))) {
         double height = height_out_of(character, NO_ITEM, *at, allowance);
-        if (height <= allowance && (depth > character->slop || height <= character->skin)) {
+        if (height <= allowance) {
             lift_by(character, at, height);
         }
     }
-    if (deepest != NO_ITEM && !leave_skin_overlaps(character, at)) {
+    if (!is_free && !leave_skin_overlaps(character, at)) {
         return false;
     }
     hm_touch below;
@@ -231,6 +246,7 @@ static const foothold_motion *carrier_among(const foothold_motions *motions) {
 static bool is_still_on(hm_character *character, const foothold_motion *floor) {
     double allowance = character->small_overlap + floor->tilt;
     hm_touch touch;
+    cover_around(character, floor->shift, allowance);
     character->only_slot = floor->slot;
     bool found = hm_cast(character, vec_add(floor->shift, character_upward(character, allowance)),
                          vec_negate(character->options.up), 2 * allowance, CAST_STEPS, &touch);
@@ -243,6 +259,7 @@ static double ride_moved_bodies(hm_character *character, const foothold_motions 
                                 hm_walker *walker) {
     const foothold_motion *carrier = carrier_among(motions);
     const foothold_motion *floor = carrier;
+    hm_surroundings_cover(character, aabb_grown(motions->shifts, character->skin), ANY_AMOUNT);
     hm_vec target = carrier ? lifted_out_of_body(character, carrier) : vec(0, 0);
     for (int32_t i = 0; i < motions->count; i++) {
         const foothold_motion *motion = &motions->of[i];
@@ -273,6 +290,11 @@ static void resume_drop(hm_character *character, const hm_mover_state *memory, h
         memory->dropping
             ? vec_add(vec_sub(memory->drop_point, pose_origin(&character->start)), floor_shift)
             : vec_add(at, character_upward(character, -character->small_overlap));
+    /* It must be below the line both before and after the floor's move. */
+    double height = vec_dot(vec_sub(at, character->drop_point), character->drop_normal);
+    if (height + max_of(vec_dot(floor_shift, character->drop_normal), 0) <= 0) {
+        character->drop_normal = vec(0, 0);
+    }
 }
 
 static bool was_moved_by_game(const hm_character *character, const hm_mover_state *memory,
@@ -299,22 +321,23 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
             any_moved |= motion->moved;
         }
     }
-    hm_aabb near = aabb_grown((hm_aabb){{0, 0}, {0, 0}}, character->small_overlap);
-    hm_aabb walk = aabb_union(hm_walk_region(character, vec(0, 0), move),
-                              character->options.top_down ? aabb_none() : near);
+    motions.shifts = shifts;
+    hm_aabb walk = hm_walk_region(character, vec(0, 0), move);
     if (!hm_surroundings_cover(
             character, (hm_aabb){vec_add(walk.min, shifts.min), vec_add(walk.max, shifts.max)},
             WALK_MOST_PIECES) &&
         !hm_surroundings_cover(character, aabb_grown(shifts, character->small_overlap),
                                RIDE_MOST_PIECES)) {
         motions.count = 0;
-        hm_surroundings_cover(character, near, ANY_AMOUNT);
+        any_moved = false;
+        cover_around(character, vec(0, 0), 0);
     }
 
     const foothold_motion *floor = carrier_among(&motions);
     if (floor && was_moved_by_game(character, memory, character->skin) &&
         !character->options.drop_through && !is_still_on(character, floor)) {
         motions.count = 0;
+        any_moved = false;
         floor = NULL;
     }
     walker->on_floor = floor != NULL;
@@ -387,7 +410,8 @@ static int stillness_of(const hm_character *character, const hm_mover_state *bef
                                                                       : 1;
 }
 
-/* The bodies most likely to rise to its foot come first: those that move, and then the nearest. */
+/* The bodies most likely to rise to its foot come first: those that move, then one-way ones,
+ * which could pass it unnoticed, and then the nearest. */
 static void rank_bodies_below(const hm_character *character, const hm_mover_state *before,
                               hm_vec at, foothold_ranking *ranking) {
     const uint32_t *slots = character_list(character, LIST_BODIES);
@@ -403,9 +427,11 @@ static void rank_bodies_below(const hm_character *character, const hm_mover_stat
         hm_vec nearest = {clamp_to(foot.x, box.min.x, box.max.x),
                           clamp_to(foot.y, box.min.y, box.max.y)};
         double distance = vec_length(vec_sub(nearest, foot));
+        bool solid = !(character->world->state.tags[slots[i]].flags & HM_BODY_ONE_WAY) &&
+                     !body->shape->has_one_way;
         rank_foothold(ranking, slots[i],
                       stillness_of(character, before, slots[i]) +
-                          distance / (distance + character->size));
+                          (solid + distance / (distance + character->size)) / 2);
     }
 }
 
@@ -429,8 +455,7 @@ void hm_ride_remember(const hm_character *character, const hm_mover_state *befor
                       bearers > 1 ? -1 - 2 * stillness_of(character, before, slot) - had : -1);
     }
     bool dropping = !walker->on_floor && character_is_dropping(character) && before &&
-                    id_is_live(state, before->footholds[0].id) &&
-                    vec_dot(vec_sub(walker->at, character->drop_point), character->drop_normal) > 0;
+                    id_is_live(state, before->footholds[0].id);
     if (dropping) {
         rank_foothold(&ranking, slot_of_id(before->footholds[0].id), -1);
     }

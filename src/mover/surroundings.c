@@ -73,7 +73,7 @@ static hm_aabb box_in_own_space(const hm_pose *pose, hm_aabb box) {
 static inline bool add_piece(const gathering *job, hm_aabb core, double radius, int32_t convex) {
     hm_part_piece *piece = append_to_list(job, LIST_PIECES, sizeof *piece);
     if (piece) {
-        *piece = (hm_part_piece){core, radius, convex, job->character->counts[LIST_PARTS] - 1};
+        *piece = (hm_part_piece){core, radius, convex, job->character->counts[LIST_PARTS] - 1, 0};
     }
     return piece != NULL;
 }
@@ -399,15 +399,33 @@ static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, i
 /* Pairs each piece of the ground with each piece of the character that can reach it. */
 static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     const hm_character *character = job->character;
-    const hm_part_piece *pieces = character_list(character, LIST_PIECES);
+    hm_part_piece *pieces = character_list(character, LIST_PIECES);
     int32_t count = character->counts[LIST_PIECES];
+    /* A sprite's pieces come top to bottom, so most of them need not be tried on a floor. */
+    double lowest = -HM_FAR;
+    double radius = 0;
+    for (int32_t own = 0; own < character->own_pieces; own++) {
+        pieces[own].lowest_so_far = lowest = max_of(lowest, pieces[own].core.max.y);
+        radius = max_of(radius, pieces[own].radius);
+    }
     for (int32_t ground = character->own_pieces; ground < count; ground++) {
         hm_aabb solid = aabb_grown(pieces[ground].core, pieces[ground].radius);
+        if (character->own_pieces > 1 && pieces[ground].convex == NO_ITEM &&
+            (solid.min.x == solid.max.x || solid.min.y == solid.max.y)) {
+            /* Or else a segment would fit between two rows of a sprite. */
+            hm_vec down = character_upward(character, -SEAM_CLOSING_TOUCHES * character->touch);
+            solid =
+                aabb_union(solid, (hm_aabb){vec_add(solid.min, down), vec_add(solid.max, down)});
+        }
         hm_aabb reached = {vec_sub(solid.min, region.max), vec_sub(solid.max, region.min)};
-        for (int32_t own = 0; own < character->own_pieces; own++) {
+        reached = aabb_grown(reached, radius);
+        for (int32_t own = character->own_pieces - 1;
+             own >= 0 && pieces[own].lowest_so_far >= reached.min.y; own--) {
+            if (!aabb_meets(pieces[own].core, reached)) {
+                continue;
+            }
             hm_aabb self = aabb_grown(pieces[own].core, pieces[own].radius);
-            if (aabb_meets(self, reached) &&
-                !add_obstacle(job,
+            if (!add_obstacle(job,
                               (hm_aabb){vec_sub(solid.min, self.max), vec_sub(solid.max, self.min)},
                               ground, own)) {
                 return false;

@@ -7,7 +7,7 @@
 #define MOST_TURNS 512
 #define MOST_STALLS 4
 /* It backs this many pixels off a pixel wall to pass its stairs. */
-#define STAIR_CLEARANCE 1.5
+#define STAIR_CLEARANCE 1.75
 /* An opening must be this fraction of the size deep. */
 #define OPENING_DEPTH_FRACTION (1.0 / 8)
 /* The most obstacles that are passed in looking for one. */
@@ -225,6 +225,12 @@ static void follow_wall(slide_state *slide, hm_touch *touch) {
     slide->leg = turned_by_wall(character, slide->wish, touch->slope);
     if (on_stairs && vec_length(slide->leg) > character->touch) {
         double clearance = STAIR_CLEARANCE * ground_part_of(character, touch->obstacle)->pixel_size;
+        /* A slow fall would come down on the same tread again. */
+        double length = vec_length(slide->leg);
+        if (slide_falls(slide) && character_stands_on(character, touch->hit.normal) &&
+            length < clearance) {
+            slide->leg = vec_scale(slide->leg, clearance / length);
+        }
         hm_touch stop;
         slide->inset =
             vec_scale(touch->slope, -hm_advance(character, &slide->walker->at, touch->slope,
@@ -300,9 +306,15 @@ static bool slide_along(slide_state *slide) {
     for (int turn = 0; vec_dot(slide->leg, slide->leg) > least * least; turn++) {
         bool falls = slide_falls(slide);
         hm_vec heading = falls ? vec_negate(character->options.up) : slide->wish;
-        backed_off |= !vec_equal(slide->inset, vec(0, 0));
+        hm_vec inset = slide->inset;
+        hm_vec leg = slide->leg;
         hm_touch stop;
         bool stopped = travel_leg(slide, &stop);
+        if (!vec_equal(inset, vec(0, 0))) {
+            /* On stairs, a whole leg may gain only across the wish. A fall onto them must drop. */
+            backed_off = true;
+            heading = stopped || (falls && character_rise(character, inset) < 0) ? heading : leg;
+        }
         double gain = vec_dot(vec_sub(walker->at, furthest), heading);
         if (gain > 0 && gain * gain > least * least * vec_dot(heading, heading)) {
             furthest = walker->at;

@@ -1,52 +1,5 @@
-#include "support/specimen.h"
-
-typedef struct {
-    hm_world *world;
-    hm_id hero;
-    hm_slide_options options;
-    hm_slide_result last;
-} level;
-
-/* Takes over the shape. */
-static hm_id add_to(level *l, hm_shape *shape, double x, double y, uint32_t flags) {
-    hm_pose pose = hm_pose_at(x, y);
-    hm_id id = hm_world_add(l->world, shape, &pose, &(hm_body_options){.flags = flags}, NULL);
-    hm_shape_release(shape);
-    assert_true(id);
-    return id;
-}
-
-static hm_id add_box(level *l, double x, double y, double width, double height, uint32_t flags) {
-    return add_to(l, hm_rect(0, 0, width, height, NULL), x, y, flags);
-}
-
-/* Each stands on its own (0, 0). */
-static hm_shape *hero_shape(int kind) {
-    return kind == 0   ? hm_rect(-4, -12, 8, 12, NULL)
-           : kind == 1 ? hm_capsule(0, -8, 0, -4, 4, NULL)
-           : kind == 2 ? hm_ellipse(0, -6, 4, 6, NULL)
-                       : hm_circle(0, -12, 12, NULL);
-}
-
-static level level_with_hero(int kind, double x, double y) {
-    level l = {.world = hm_world_new(NULL, NULL)};
-    l.hero = add_to(&l, hero_shape(kind), x, y, 0);
-    return l;
-}
-
-static void walk(level *l, double dx, double dy, int frames) {
-    while (frames--) {
-        assert_true(
-            hm_world_slide(l->world, l->hero, (hm_vec){dx, dy}, &l->options, &l->last, NULL));
-        assert_false(l->last.stuck);
-    }
-}
-
-#define assert_at(l, want_x, want_y)                                                               \
-    do {                                                                                           \
-        assert_near((l).last.pose.x, want_x, 2e-3);                                                \
-        assert_near((l).last.pose.y, want_y, 2e-3);                                                \
-    } while (0)
+/* Walking: seams, slopes, steps and walls. */
+#include "support/level.h"
 
 /* Level at y = 300 up to x = 40, then rising. */
 static hm_shape *pixel_hill(double degrees) {
@@ -258,76 +211,6 @@ TEST(it_keeps_to_the_ground_over_a_crest) {
     }
 }
 
-static void move_to(level *l, hm_id id, double x, double y) {
-    hm_pose pose = hm_pose_at(x, y);
-    assert_true(hm_world_move(l->world, &id, &pose, 1, NULL));
-}
-
-TEST(it_lands_on_a_rising_platform) {
-    for (uint32_t flags = 0; flags <= HM_BODY_ONE_WAY; flags += HM_BODY_ONE_WAY) {
-        level l = level_with_hero(0, 10, -21.5);
-        hm_id platform = add_box(&l, 0, 0, 40, 4, flags);
-        for (int frame = 1; frame <= 20; frame++) {
-            move_to(&l, platform, 0, -3 * frame);
-            walk(&l, 0, 1, 1);
-        }
-        assert_at(l, 10, -60);
-        assert_true(l.last.floor == platform);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(it_stays_on_a_seesaw) {
-    for (int i = 0; i < 8; i++) {
-        level l = level_with_hero(i % 4, 30, 0);
-        hm_id seesaw = add_to(&l, hm_rect(-60, 0, 120, 4, NULL), 0, 0, i / 4 ? HM_BODY_ONE_WAY : 0);
-        for (int frame = 0; frame <= 120; frame++) {
-            hm_pose pose = hm_pose_make(0, 0, 0.4 * sin(hm_radians(6 * frame)), 1, 1, 0, 0);
-            assert_true(hm_world_move(l.world, &seesaw, &pose, 1, NULL));
-            walk(&l, 0, 0.5, 1);
-            assert_true(l.last.floor == seesaw);
-        }
-        assert_near(l.last.pose.x, 30, 0.5);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(either_body_under_its_feet_lifts_it) {
-    for (int rising = 1; rising <= 3; rising++) {
-        level l = level_with_hero(0, 16, 0);
-        hm_id left = add_box(&l, 0, 0, 16, 4, 0);
-        hm_id right = add_box(&l, 16, 0, 16, 4, 0);
-        for (int frame = 0; frame <= 10; frame++) {
-            move_to(&l, left, 0, rising & 1 ? -2 * frame : 0);
-            move_to(&l, right, 16, rising & 2 ? -2 * frame : 0);
-            walk(&l, 0, 1, 1);
-        }
-        assert_at(l, 16, -20);
-        hm_world_free(l.world);
-    }
-}
-
-/* Feet that meet a joint with a corner, a point and the side of a pixel. */
-static hm_shape *awkward_hero(int kind) {
-    if (kind < 4) {
-        return hero_shape(kind);
-    }
-    if (kind == 4) {
-        return hm_polygon((hm_vec[]){{0, 0}, {5, -7}, {0, -14}, {-5, -7}}, 4, NULL);
-    }
-    uint8_t alpha[12][10];
-    for (int y = 0; y < 12; y++) {
-        for (int x = 0; x < 10; x++) {
-            alpha[y][x] = kind == 5 ? hypot(x - 4.5, y - 6.5) < 5 : y < 9 || x < 3 || x > 6;
-        }
-    }
-    return hm_mask_from_pixels(&(hm_pixels){alpha, 10, 12, 0, HM_PIXELS_ALPHA}, NULL, NULL);
-}
-
-enum {
-    AWKWARD_HEROES = 7
-};
-
 /* Hills from x = 0 to 160 in ten bodies: segments, polygons or masks. */
 static void add_hills(level *l, dice *d, int form, hm_vec origin, uint32_t flags) {
     double left = 100;
@@ -377,145 +260,6 @@ TEST(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way) {
     }
 }
 
-TEST(a_one_way_body_is_a_step_or_nothing_but_never_a_wall) {
-    for (int i = 0; i < 10; i++) {
-        int difference = i / 2;
-        level l = level_with_hero(i % 2, 0, 0);
-        l.options.step_height = 4;
-        add_box(&l, -50, 0, 200, 4, 0);
-        if (difference == 1) {
-            add_box(&l, -50, -16, 200, 4, 0);
-        }
-        add_to(&l,
-               difference < 2    ? hm_rect(10, -2, 30, 2, NULL)
-               : difference == 2 ? hm_rect(10, -8, 30, 8, NULL)
-               : difference == 3 ? hm_segment(10, 0, 20, -40, NULL)
-                                 : hm_circle(16, 0, 6, NULL),
-               0, 0, HM_BODY_ONE_WAY);
-        walk(&l, 3, 0.5, 10);
-        assert_at(l, 30, difference == 0 ? -2 : 0);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(it_drops_through_flush_one_way_bodies_at_a_run) {
-    level l = level_with_hero(0, 0, 2);
-    l.options.step_height = 4;
-    for (int i = -1; i < 5; i++) {
-        add_to(&l, hm_segment(0, 0, 16, 0, NULL), 16 * i, 0, HM_BODY_ONE_WAY);
-    }
-    walk(&l, 6, 0.1, 8);
-    assert_at(l, 48, 2.8);
-    hm_world_free(l.world);
-}
-
-TEST(it_rides_and_hops_on_a_platform_of_many_bodies) {
-    dice d = {9};
-    for (int run = 0; run < AWKWARD_HEROES * 8; run++) {
-        level l = {.world = hm_world_new(NULL, NULL), .options.step_height = 3};
-        l.hero = add_to(&l, awkward_hero(run % AWKWARD_HEROES), 0, -20, 0);
-        hm_id planks[12];
-        for (int i = 0; i < 12; i++) {
-            planks[i] = add_box(&l, 8 * i - 48, 0, 8, 8, run % 2 ? HM_BODY_ONE_WAY : 0);
-        }
-        walk(&l, 0, 50, 1);
-        double rest = l.last.pose.y;
-        double radius = roll(&d, 10, 35);
-        double fall = 0.5;
-        hm_vec at = {0, 0};
-        for (int frame = 1; frame <= 200; frame++) {
-            hm_vec next = {radius * sin(0.1 * frame), radius * (cos(0.1 * frame) - 1)};
-            for (int i = 0; i < 12; i++) {
-                move_to(&l, planks[i], next.x + 8 * i - 48, next.y);
-            }
-            bool stood = l.last.on_floor;
-            fall = !stood ? fall + 0.5 : roll_chance(&d, 0.2) ? -roll(&d, 1, 5) : 0.5;
-            double dx = stood ? (frame / 20 % 2 ? -1 : 1) : 0;
-            double x = l.last.pose.x - at.x;
-            walk(&l, stood ? dx : next.x - at.x, fall, 1);
-            assert_true(l.last.pose.y - next.y < rest + 1e-5);
-            if (stood && fall > 0) {
-                assert_near(l.last.pose.x - next.x, x + dx, 1e-5);
-                assert_true(l.last.on_floor);
-            }
-            at = next;
-        }
-        hm_world_free(l.world);
-    }
-}
-
-TEST(a_ride_ends_at_a_thin_wall_or_a_one_way_floor) {
-    for (int sinks = 0; sinks < 2; sinks++) {
-        level l = level_with_hero(0, 0, 0);
-        hm_id platform = add_box(&l, -100, 0, 200, 4, 0);
-        add_to(&l, hm_segment(15, -1, 15, -50, NULL), 0, 0, 0);
-        add_box(&l, -50, 21, 100, 2, HM_BODY_ONE_WAY);
-        for (int frame = 0; frame <= (sinks ? 20 : 3); frame++) {
-            move_to(&l, platform, sinks ? -100 : 25 * frame - 100, sinks ? 2 * frame : 0);
-            walk(&l, 0, 0.5, 1);
-        }
-        assert_at(l, sinks ? 0 : 11, sinks ? 21 : 0);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(a_platform_that_flips_does_not_throw_its_rider) {
-    level l = level_with_hero(0, 30, 0);
-    hm_id raft = add_to(&l, hm_rect(-50, 0, 100, 4, NULL), 0, 0, 0);
-    walk(&l, 0, 0.5, 1);
-    hm_pose flipped = hm_pose_make(2, 0, 0, -1, 1, 0, 0);
-    assert_true(hm_world_move(l.world, &raft, &flipped, 1, NULL));
-    walk(&l, 0, 0.5, 1);
-    assert_at(l, 32, 0);
-    hm_world_free(l.world);
-}
-
-TEST(a_seesaw_that_swings_up_to_its_foot_picks_it_up) {
-    for (int side = -1; side <= 1; side += 2) {
-        level l = level_with_hero(0, side * 30, -0.5);
-        hm_id seesaw = add_to(&l, hm_rect(-60, 0, 120, 4, NULL), 0, 0, 0);
-        walk(&l, 0, -0.01, 1);
-        hm_pose tilted = hm_pose_make(0, 0, side * -0.15, 1, 1, 0, 0);
-        assert_true(hm_world_move(l.world, &seesaw, &tilted, 1, NULL));
-        walk(&l, 0, 0.5, 1);
-        assert_true(l.last.floor == seesaw);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(walking_onto_new_bodies_allocates_nothing) {
-    static heap_watch watch;
-    watch_heap(&watch);
-    level l = level_with_hero(0, 8, 0);
-    for (int i = 0; i < 200; i++) {
-        add_box(&l, 16 * i, 0, 16, 16, HM_BODY_STILL);
-    }
-    long calls = 0;
-    for (int frame = 0; frame < 380; frame++) {
-        walk(&l, 8, 0.5, 1);
-        assert_true(l.last.on_floor && hm_world_update(l.world, NULL));
-        calls = frame < 2 ? watch.calls : calls;
-    }
-    assert_int_equal(watch.calls, calls);
-    hm_world_free(l.world);
-    watch_heap(NULL);
-}
-
-TEST(each_member_of_a_one_way_body_is_a_platform) {
-    level l = level_with_hero(0, 10, -1);
-    hm_shape *plank = hm_rect(0, 0, 40, 2, NULL);
-    hm_pose rungs[] = {hm_pose_at(0, 0), hm_pose_at(0, -8)};
-    hm_id ladder = add_to(&l, hm_group((const hm_shape *[]){plank, plank}, rungs, 2, NULL), 0, 0,
-                          HM_BODY_ONE_WAY);
-    hm_shape_release(plank);
-    for (int frame = 0; frame < 5; frame++) {
-        move_to(&l, ladder, frame, 0);
-        walk(&l, 0, 2, 1);
-        assert_at(l, 10 + frame, 0);
-    }
-    hm_world_free(l.world);
-}
-
 TEST(it_reports_a_ceiling_and_rests_in_a_crease) {
     level l = level_with_hero(1, 3, -40);
     add_box(&l, -50, -70, 100, 5, 0);
@@ -530,57 +274,6 @@ TEST(it_reports_a_ceiling_and_rests_in_a_crease) {
     hm_world_free(l.world);
 }
 
-TEST(it_rides_a_platform_but_not_a_teleport) {
-    for (uint32_t flags = 0; flags <= HM_BODY_ONE_WAY; flags += HM_BODY_ONE_WAY) {
-        level l = level_with_hero(0, 10, 0);
-        hm_id platform = add_box(&l, 0, 0, 40, 4, flags);
-        walk(&l, 0, 1, 1);
-        for (int frame = 1; frame <= 20; frame++) {
-            hm_pose pose = hm_pose_at(3 * frame, 20 * sin(frame));
-            assert_true(hm_world_move(l.world, &platform, &pose, 1, NULL));
-            walk(&l, 0.5, 1, 1);
-            assert_at(l, 10 + 3.5 * frame, pose.y);
-            assert_true(l.last.floor == platform);
-        }
-        assert_true(hm_world_teleport(l.world, &platform, NULL, 1, NULL));
-        walk(&l, 0, 0, 1);
-        assert_at(l, 80, 20 * sin(20));
-        assert_false(l.last.on_floor);
-        hm_world_free(l.world);
-    }
-}
-
-TEST(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles) {
-    const uint32_t cells[] = {2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1};
-    hm_tiles_options grid = {.columns = 3,
-                             .rows = 5,
-                             .cell_width = 8,
-                             .cell_height = 8,
-                             .cells = cells,
-                             .tiles = &(hm_tile){.id = 2, .one_way = true},
-                             .tile_count = 1};
-    for (int tiled = 0; tiled < 2; tiled++) {
-        level l = level_with_hero(0, 12, 32);
-        if (tiled) {
-            add_to(&l, hm_tiles(&grid, NULL), 0, 0, 0);
-        } else {
-            add_box(&l, 0, 0, 24, 8, HM_BODY_ONE_WAY);
-            add_box(&l, 0, 32, 24, 8, 0);
-        }
-        walk(&l, 0, -4, 10);
-        assert_at(l, 12, -8);
-        walk(&l, 0.5, 3, 10);
-        assert_at(l, 17, 0);
-        assert_true(l.last.on_floor);
-        l.options.drop_through = true;
-        walk(&l, 0, 1, 1);
-        l.options.drop_through = false;
-        walk(&l, 0, 3, 20);
-        assert_at(l, 17, 32);
-        hm_world_free(l.world);
-    }
-}
-
 TEST(from_above_everything_is_a_wall) {
     level l = level_with_hero(0, 0, 0);
     l.options.top_down = true;
@@ -588,42 +281,6 @@ TEST(from_above_everything_is_a_wall) {
     walk(&l, 30, 0, 1);
     assert_at(l, 19, 11);
     assert_true(l.last.on_wall && !l.last.on_floor);
-    hm_world_free(l.world);
-}
-
-TEST(a_stuck_body_is_freed_from_everything_at_once) {
-    level l = level_with_hero(0, 16, 3);
-    add_box(&l, 0, 0, 16, 16, 0);
-    add_box(&l, 16, 0, 16, 16, 0);
-    assert_true(hm_world_slide(l.world, l.hero, (hm_vec){1, 0}, NULL, &l.last, NULL));
-    assert_true(l.last.stuck && l.last.pose.x == 16);
-    hm_vec moved;
-    hm_error error;
-    heap_watch watch = {.refuse_call = 1};
-    watch_heap(&watch);
-    for (; !hm_world_unstick(l.world, l.hero, NULL, &moved, &error);
-         watch.refuse_call++, watch.calls = 0) {
-        assert_error(error, HM_ERROR_MEMORY, "memory");
-    }
-    watch_heap(NULL);
-    assert_true(watch.live_blocks == 0);
-    assert_near(moved.x, 0, 1e-9);
-    assert_near(moved.y, -3, 1e-9);
-    walk(&l, 1, 1, 1);
-    assert_at(l, 17, 0);
-    hm_world_free(l.world);
-}
-
-TEST(bad_arguments_are_named) {
-    level l = level_with_hero(0, 0, 0);
-    hm_error error;
-    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){NAN, 0}, NULL, NULL, &error));
-    assert_error(error, HM_ERROR_ARGUMENT, "move.x");
-    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){0, 0},
-                                &(hm_slide_options){.max_slope = 45}, NULL, &error));
-    assert_error(error, HM_ERROR_ARGUMENT, "max_slope");
-    assert_false(hm_world_unstick(l.world, l.hero + 1, NULL, NULL, &error));
-    assert_int_equal(error.code, HM_ERROR_STALE_ID);
     hm_world_free(l.world);
 }
 
@@ -694,24 +351,9 @@ int main(void) {
         cmocka_unit_test(a_round_foot_climbs_no_higher_than_a_flat_one),
         cmocka_unit_test(speed_does_not_pull_it_down_a_cliff),
         cmocka_unit_test(it_keeps_to_the_ground_over_a_crest),
-        cmocka_unit_test(it_lands_on_a_rising_platform),
-        cmocka_unit_test(it_stays_on_a_seesaw),
-        cmocka_unit_test(either_body_under_its_feet_lifts_it),
         cmocka_unit_test(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way),
-        cmocka_unit_test(a_one_way_body_is_a_step_or_nothing_but_never_a_wall),
-        cmocka_unit_test(it_drops_through_flush_one_way_bodies_at_a_run),
-        cmocka_unit_test(it_rides_and_hops_on_a_platform_of_many_bodies),
-        cmocka_unit_test(a_ride_ends_at_a_thin_wall_or_a_one_way_floor),
-        cmocka_unit_test(a_platform_that_flips_does_not_throw_its_rider),
-        cmocka_unit_test(a_seesaw_that_swings_up_to_its_foot_picks_it_up),
-        cmocka_unit_test(walking_onto_new_bodies_allocates_nothing),
-        cmocka_unit_test(each_member_of_a_one_way_body_is_a_platform),
         cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
-        cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
-        cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
         cmocka_unit_test(from_above_everything_is_a_wall),
-        cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
-        cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(no_random_step_ends_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,276 @@
+/* Trial slides, batches, nudging, ladders, crushing and errors. */
+#include "support/level.h"
+
+TEST(a_stuck_body_is_freed_from_everything_at_once) {
+    level l = level_with_hero(0, 16, 3);
+    add_box(&l, 0, 0, 16, 16, 0);
+    add_box(&l, 16, 0, 16, 16, 0);
+    assert_true(hm_world_slide(l.world, l.hero, (hm_vec){1, 0}, NULL, &l.last, NULL));
+    assert_true(l.last.stuck && l.last.pose.x == 16);
+    hm_vec moved;
+    hm_error error;
+    heap_watch watch = {.refuse_call = 1};
+    watch_heap(&watch);
+    for (; !hm_world_unstick(l.world, l.hero, NULL, &moved, &error);
+         watch.refuse_call++, watch.calls = 0) {
+        assert_error(error, HM_ERROR_MEMORY, "memory");
+    }
+    watch_heap(NULL);
+    assert_true(watch.live_blocks == 0);
+    assert_near(moved.x, 0, 1e-9);
+    assert_near(moved.y, -3, 1e-9);
+    walk(&l, 1, 1, 1);
+    assert_at(l, 17, 0);
+    hm_world_free(l.world);
+}
+
+TEST(bad_arguments_are_named) {
+    level l = level_with_hero(0, 0, 0);
+    hm_error error;
+    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){NAN, 0}, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "move.x");
+    assert_false(hm_world_slide(l.world, l.hero, (hm_vec){0, 0},
+                                &(hm_slide_options){.max_slope = 45}, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "max_slope");
+    assert_false(hm_world_unstick(l.world, l.hero + 1, NULL, NULL, &error));
+    assert_int_equal(error.code, HM_ERROR_STALE_ID);
+    hm_world_free(l.world);
+}
+
+TEST(walking_onto_new_bodies_allocates_nothing) {
+    static heap_watch watch;
+    watch_heap(&watch);
+    level l = level_with_hero(0, 8, 0);
+    for (int i = 0; i < 200; i++) {
+        add_box(&l, 16 * i, 0, 16, 16, HM_BODY_STILL);
+    }
+    long calls = 0;
+    for (int frame = 0; frame < 380; frame++) {
+        walk(&l, 8, 0.5, 1);
+        assert_true(l.last.on_floor && hm_world_update(l.world, NULL));
+        calls = frame < 2 ? watch.calls : calls;
+    }
+    assert_int_equal(watch.calls, calls);
+    hm_world_free(l.world);
+    watch_heap(NULL);
+}
+
+TEST(bad_new_arguments_are_named_and_move_nothing) {
+    level l = level_with_hero(0, 0, 0);
+    hm_error error;
+    hm_id ids[] = {l.hero, l.hero + 1};
+    hm_vec moves[] = {{1, 1}, {0, INFINITY}};
+    assert_false(hm_world_slide_batch(l.world, ids, moves, 2, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_STALE_ID, "ids[1]");
+    ids[1] = l.hero;
+    assert_false(hm_world_slide_batch(l.world, ids, moves, 2, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "moves[1].y");
+    moves[0] = moves[1] = (hm_vec){0, 0.6 * HM_MAX_COORDINATE};
+    assert_false(hm_world_slide_batch(l.world, ids, moves, 2, NULL, NULL, &error));
+    assert_non_null(strstr(error.message, "the new pose"));
+    hm_slide_options options = {.size = sizeof options, .nudge_distance = -1};
+    assert_false(
+        hm_world_try_slide(l.world, l.hero, NULL, NULL, moves[0], &options, &l.last, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "options.nudge_distance");
+    assert_false(hm_world_push_out(l.world, l.hero, &options, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "options.nudge_distance");
+    walk(&l, 0, 0, 1);
+    assert_at(l, 0, 0);
+    hm_world_free(l.world);
+}
+
+TEST(a_trial_slide_changes_nothing_and_foretells_the_real_one) {
+    level l = level_with_player(PLAYER_BALL, 4, 0, 0);
+    hm_id cart = add_box(&l, -50, 0, 100, 8, 0);
+    add_box(&l, -50, -30, 70, 14, 0);
+    land(&l);
+    move_to(&l, cart, -47, 0);
+    uint64_t before = hm_world_checksum(l.world, NULL);
+    hm_shape *standing = player_shape(PLAYER_CAPSULE);
+    hm_pose outside = hm_pose_at(40, 0);
+    hm_slide_result trial;
+    assert_true(hm_world_try_slide(l.world, l.hero, standing, NULL, (hm_vec){0, 0}, &l.options,
+                                   &trial, NULL));
+    assert_true(trial.stuck);
+    assert_true(hm_world_try_slide(l.world, l.hero, standing, &outside, (hm_vec){0, 0}, &l.options,
+                                   &trial, NULL));
+    assert_true(!trial.stuck && trial.on_floor);
+    assert_true(
+        hm_world_try_slide(l.world, l.hero, NULL, NULL, (hm_vec){2, 1}, &l.options, &trial, NULL));
+    assert_true(hm_world_checksum(l.world, NULL) == before);
+    walk(&l, 2, 1, 1);
+    assert_at(l, 5, 0);
+    assert_memory_equal(&trial.pose, &l.last.pose, sizeof trial.pose);
+    hm_shape_release(standing);
+    hm_world_free(l.world);
+}
+
+TEST(a_batch_gives_what_single_slides_give) {
+    enum {
+        CROWD = 12
+    };
+    level levels[2];
+    hm_id ids[CROWD];
+    for (int k = 0; k < 2; k++) {
+        levels[k] = level_with_player(PLAYER_BOX, 4, 0, -90);
+        add_to(&levels[k],
+               POLYGON({-90, -200}, {-80, 0}, {0, 20}, {80, 0}, {90, -200}, {99, 40}, {-99, 40}), 0,
+               0, 0);
+        for (int i = 0; i < CROWD; i++) {
+            ids[i] = add_to(&levels[k], player_shape(i % PLAYER_KINDS), 13 * i - 72, -20,
+                            i % 3 ? 0 : HM_BODY_FAST);
+        }
+    }
+    dice d = {3};
+    for (int frame = 0; frame < 100; frame++) {
+        hm_vec moves[CROWD];
+        hm_slide_result results[CROWD];
+        for (int i = 0; i < CROWD; i++) {
+            moves[i].x = roll(&d, -4, 4);
+            moves[i].y = roll(&d, -2, 5);
+        }
+        assert_true(hm_world_slide_batch(levels[0].world, ids, moves, CROWD, &levels[0].options,
+                                         results, NULL));
+        for (int i = 0; i < CROWD; i++) {
+            levels[1].hero = ids[i];
+            walk(&levels[1], moves[i].x, moves[i].y, 1);
+            assert_memory_equal(&levels[1].last.pose, &results[i].pose, sizeof(hm_pose));
+            assert_true(levels[1].last.floor == results[i].floor);
+        }
+        assert_true(hm_world_checksum(levels[0].world, NULL) ==
+                    hm_world_checksum(levels[1].world, NULL));
+        assert_true(hm_world_update(levels[0].world, NULL) &&
+                    hm_world_update(levels[1].world, NULL));
+    }
+    hm_world_free(levels[0].world);
+    hm_world_free(levels[1].world);
+}
+
+TEST(a_head_is_nudged_round_a_corner_within_the_distance) {
+    for (int i = 0; i < 2 * PLAYER_KINDS; i++) {
+        bool within = i < PLAYER_KINDS;
+        level l = level_with_player(i % PLAYER_KINDS, 0, 0, 0);
+        l.options.nudge_distance = 4;
+        add_box(&l, within ? 2.5 : -9, -60, 40, 30, 0);
+        walk(&l, 0, -7, 6);
+        assert_true(l.last.on_ceiling != within);
+        assert_near(l.last.pose.x, within ? -3.5 : 0, 1e-6);
+        assert_true(!within || fabs(l.last.pose.y + 42) < 1e-6);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_is_nudged_into_an_opening_that_it_would_pass_in_mid_move) {
+    for (int i = 0; i < 4; i++) {
+        bool nudges = i % 2;
+        level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+        l.options.top_down = i / 2;
+        l.options.nudge_distance = nudges ? 1 : 0;
+        add_box(&l, 6, -50, 50, 80.3, 0);
+        add_box(&l, 6, 50.3, 50, 80, 0);
+        walk(&l, 2, 9, 10);
+        assert_at(l, nudges ? 10 : 0, nudges ? 50.3 : 90);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_ladder_holds_only_at_its_top) {
+    for (int i = 0; i < 4; i++) {
+        level l = level_with_player(PLAYER_BOX, 0, 8, -5);
+        l.options.ladders = i % 2;
+        const uint32_t cells[] = {1, 1, 1, 1};
+        hm_tiles_options grid = {.columns = 1,
+                                 .rows = 4,
+                                 .cell_width = 16,
+                                 .cell_height = 16,
+                                 .cells = cells,
+                                 .tiles = &(hm_tile){.id = 1, .one_way = true},
+                                 .tile_count = 1};
+        for (int rung = 0; i < 2 && rung < 4; rung++) {
+            add_box(&l, 0, 16 * rung, 16, 16, HM_BODY_ONE_WAY);
+        }
+        if (i >= 2) {
+            add_to(&l, hm_tiles(&grid, NULL), 0, 0, 0);
+        }
+        add_box(&l, -50, 64, 100, 8, HM_BODY_ONE_WAY);
+        land(&l);
+        assert_at(l, 8, 0);
+        l.options.drop_through = true;
+        walk(&l, 0, 1, 1);
+        l.options.drop_through = false;
+        walk(&l, 0, 1.5, 60);
+        assert_at(l, 8, l.options.ladders ? 64 : 16);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(zero_can_be_given_for_the_snap_distance_and_the_slope) {
+    for (int zero = 0; zero < 2; zero++) {
+        level l = level_with_player(PLAYER_BOX, 4, 0, 0);
+        l.options.snap_distance = l.options.max_slope = zero ? HM_SLIDE_ZERO : 0;
+        add_box(&l, -50, 0, 50, 8, 0);
+        add_box(&l, -50, 3, 100, 8, 0);
+        add_to(&l, POLYGON({30, 3}, {130, -17}, {130, 3}), 0, 0, 0);
+        walk(&l, 1, GRAVITY, 7);
+        assert_true(l.last.on_floor != zero);
+        run(&l, 1, 60);
+        assert_near(l.last.pose.x, zero ? 24 : 67, 1e-6);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_crush_names_both_sides_and_a_way_out_is_taken) {
+    for (int near_edge = 0; near_edge < 2; near_edge++) {
+        level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+        hm_id floor = add_box(&l, -100, 0, 200, 2, 0);
+        hm_id press = add_box(&l, near_edge ? 1 : -50, -60, 100, 30, 0);
+        land(&l);
+        move_to(&l, press, near_edge ? 1 : -50, -48);
+        hm_push_out_result freed;
+        assert_true(hm_world_push_out(l.world, l.hero, NULL, &freed, NULL));
+        assert_true(freed.crushed != near_edge);
+        assert_near(freed.pose.x, near_edge ? -5 : 0, 1e-6);
+        assert_near(freed.pose.y, 0, 1e-6);
+        assert_int_equal(freed.body_count, near_edge ? 0 : 2);
+        assert_true(near_edge || (freed.bodies[0] == press && freed.bodies[1] == floor));
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_body_of_an_ignored_pair_does_not_block) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    hm_id wall = add_box(&l, 10, -50, 5, 100, 0);
+    assert_true(hm_world_ignore_pair(l.world, l.hero, wall, true, NULL));
+    walk(&l, 30, 0, 1);
+    assert_at(l, 30, 0);
+    hm_world_free(l.world);
+}
+
+TEST(a_very_long_move_over_terrain_lands) {
+    for (int kind = 0; kind < PLAYER_KINDS; kind++) {
+        level l = level_with_player(kind, 4, 1000, -5e8);
+        add_to(&l, pixels_of(hm_circle(1000, 1000, 900, NULL), 2000, 2000), 0, 0, 0);
+        walk(&l, 0, 1e9, 1);
+        assert_at(l, 1000, 100);
+        hm_world_free(l.world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
+        cmocka_unit_test(bad_arguments_are_named),
+        cmocka_unit_test(walking_onto_new_bodies_allocates_nothing),
+        cmocka_unit_test(bad_new_arguments_are_named_and_move_nothing),
+        cmocka_unit_test(a_trial_slide_changes_nothing_and_foretells_the_real_one),
+        cmocka_unit_test(a_batch_gives_what_single_slides_give),
+        cmocka_unit_test(a_head_is_nudged_round_a_corner_within_the_distance),
+        cmocka_unit_test(it_is_nudged_into_an_opening_that_it_would_pass_in_mid_move),
+        cmocka_unit_test(a_ladder_holds_only_at_its_top),
+        cmocka_unit_test(zero_can_be_given_for_the_snap_distance_and_the_slope),
+        cmocka_unit_test(a_crush_names_both_sides_and_a_way_out_is_taken),
+        cmocka_unit_test(a_body_of_an_ignored_pair_does_not_block),
+        cmocka_unit_test(a_very_long_move_over_terrain_lands),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
