@@ -396,6 +396,21 @@ static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, i
     return shape != NULL;
 }
 
+/* Whether a box lies wholly outside a face of a piece, which saves building their obstacle. */
+static bool is_outside_a_face(const hm_character *character, const hm_part_piece *piece,
+                              hm_aabb box) {
+    const hm_convex *convex = hm_piece_convex(character, piece, NULL);
+    for (int32_t i = 0; !convex->stretched && convex->count > 1 && i < convex->count; i++) {
+        hm_vec normal = convex->normals[i];
+        hm_vec nearest = {normal.x > 0 ? box.min.x : box.max.x,
+                          normal.y > 0 ? box.min.y : box.max.y};
+        if (vec_dot(vec_sub(nearest, convex->corners[i]), normal) > convex->radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Pairs each piece of the ground with each piece of the character that can reach it. */
 static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     const hm_character *character = job->character;
@@ -425,6 +440,12 @@ static bool pair_up_pieces(const gathering *job, hm_aabb region) {
                 continue;
             }
             hm_aabb self = aabb_grown(pieces[own].core, pieces[own].radius);
+            if (pieces[ground].convex != NO_ITEM &&
+                is_outside_a_face(
+                    character, &pieces[ground],
+                    (hm_aabb){vec_add(self.min, region.min), vec_add(self.max, region.max)})) {
+                continue;
+            }
             if (!add_obstacle(job,
                               (hm_aabb){vec_sub(solid.min, self.max), vec_sub(solid.max, self.min)},
                               ground, own)) {

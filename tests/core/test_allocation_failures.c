@@ -167,7 +167,7 @@ static hm_world *world_with_row(const hm_shape *box, hm_id *ids) {
 }
 
 enum {
-    WORLD_CALLS = 11
+    WORLD_CALLS = 14
 };
 
 /* True if the call gave its right answer. */
@@ -198,6 +198,14 @@ static bool call_world(int which, hm_world *world, const hm_shape *box, const hm
         return hm_world_set_flags(world, ids[0], HM_BODY_FAST, true, error);
     case 9:
         return hm_world_unstick(world, ids[0], NULL, NULL, error);
+    case 10:
+        return hm_world_push_out(world, ids[0], NULL, NULL, error);
+    case 11:
+        return hm_world_try_slide(world, ids[0], NULL, NULL, down, NULL, &(hm_slide_result){0},
+                                  error);
+    case 12:
+        return hm_world_slide_batch(world, ids, (hm_vec[]){{0, -1}, {0, -900}}, 2, NULL, NULL,
+                                    error);
     default:
         return hm_world_slide(world, ids[0], (hm_vec){3, 1}, NULL, NULL, error);
     }

@@ -309,6 +309,38 @@ static void build_rough_level(level *l, dice *d) {
     add_box(l, 330, 150, 20, 170, 0);
 }
 
+TEST(no_character_ends_overlapping_among_turned_shapes_of_every_kind) {
+    dice d = {5};
+    for (long round = 0; round < rounds_to_run(42); round++) {
+        level l = {.world = hm_world_new(NULL, NULL), .options.size = sizeof l.options};
+        l.hero = add_to(&l, awkward_hero((int)(round % AWKWARD_HEROES)), 0, 0, 0);
+        l.options.step_height = roll_int(&d, 0, 4);
+        l.options.nudge_distance = roll_chance(&d, 0.3) ? 3 : 0;
+        l.options.top_down = roll_chance(&d, 0.3);
+        turn_to(&l, l.hero, 0, 0, roll_chance(&d, 0.3) ? roll(&d, 0, 360) : 0);
+        for (int i = 0; i < 40; i++) {
+            int kind = roll_int(&d, 0, AWKWARD_HEROES);
+            hm_shape *shape =
+                kind < AWKWARD_HEROES ? awkward_hero(kind) : hm_segment(0, 0, 30, 0, NULL);
+            double distance = roll(&d, 50, 70);
+            double degrees = roll_chance(&d, 0.3) ? 0 : roll(&d, 0, 360);
+            turn_to(&l, add_to(&l, shape, 0, 0, 0), distance * cos(i), distance * sin(i), degrees);
+        }
+        hm_body hero;
+        assert_true(hm_world_body(l.world, l.hero, &hero, NULL));
+        hm_vec move = {0, 0};
+        for (int frame = 0; frame < 300; frame++) {
+            move.x = frame % 20 ? move.x : roll(&d, -5, 5);
+            move.y = frame % 20 ? move.y : roll(&d, -4, 5);
+            walk(&l, move.x, move.y, 1);
+            assert_int_equal(hm_world_overlapping(l.world, hero.shape, &l.last.pose,
+                                                  &(hm_filter){.skip = l.hero}, NULL, 0, NULL),
+                             0);
+        }
+        hm_world_free(l.world);
+    }
+}
+
 TEST(no_random_step_ends_overlapping) {
     dice d = {4};
     for (int run = 0; run < 20; run++) {
@@ -354,6 +386,7 @@ int main(void) {
         cmocka_unit_test(every_foot_keeps_its_pace_over_hills_of_many_bodies_solid_or_one_way),
         cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
         cmocka_unit_test(from_above_everything_is_a_wall),
+        cmocka_unit_test(no_character_ends_overlapping_among_turned_shapes_of_every_kind),
         cmocka_unit_test(no_random_step_ends_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
