@@ -11,6 +11,8 @@
 #define RETURN_SLIDES 4
 /* The search first looks this fraction of the size away, and then twice as far each time. */
 #define FIRST_REACH_FRACTION (1.0 / 4)
+/* A squeezed character goes this fraction of its size further than its overlap is deep. */
+#define SQUEEZE_FRACTION (1.0 / 2)
 
 typedef struct {
     hm_character *character;
@@ -167,8 +169,18 @@ static void slide_back(escape_search *search) {
     }
 }
 
-/* A character in play that is squeezed against something looks no further than its own size. One
- * that was put inside a solid looks as far as it takes. */
+/* A character in play that is squeezed against something is not thrown far to get out. One that
+ * was put inside a solid goes as far as it takes. */
+static double longest_way_out(const escape_search *search, bool in_play) {
+    const hm_character *character = search->character;
+    double depth;
+    hm_vec normal;
+    hm_deepest_overlap(character, search->from, &depth, &normal);
+    return in_play && search->barred ? depth + character->size * SQUEEZE_FRACTION
+           : search->buried          ? HM_FAR
+                                     : character->size;
+}
+
 static void search_for_way_out(escape_search *search, bool in_play) {
     hm_character *character = search->character;
     for (double reach = character->size * FIRST_REACH_FRACTION;;) {
@@ -178,12 +190,13 @@ static void search_for_way_out(escape_search *search, bool in_play) {
         }
         search->best = reach;
         try_ways_out(search);
+        double longest = longest_way_out(search, in_play);
         if (search->found) {
             slide_back(search);
+            search->found = vec_length(vec_sub(search->way_out, search->from)) <= longest;
             return;
         }
-        bool squeezed = !search->buried || (in_play && search->barred);
-        if (!search->went_far || (squeezed && reach >= character->size)) {
+        if (!search->went_far || reach >= longest) {
             return;
         }
         reach *= 2;

@@ -223,9 +223,9 @@ TEST(a_crush_names_both_sides_and_a_way_out_is_taken) {
     for (int near_edge = 0; near_edge < 2; near_edge++) {
         level l = level_with_player(PLAYER_BOX, 0, 0, 0);
         hm_id floor = add_box(&l, -100, 0, 200, 2, 0);
-        hm_id press = add_box(&l, near_edge ? 1 : -50, -60, 100, 30, 0);
+        hm_id press = add_box(&l, near_edge ? 1 : -12, -60, 24, 30, 0);
         land(&l);
-        move_to(&l, press, near_edge ? 1 : -50, -48);
+        move_to(&l, press, near_edge ? 1 : -12, -48);
         hm_push_out_result freed;
         assert_true(hm_world_push_out(l.world, l.hero, NULL, &freed, NULL));
         assert_true(freed.crushed != near_edge);
