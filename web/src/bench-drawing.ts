@@ -1,7 +1,7 @@
 // Draws a bench's pieces, and hitmask's answers over them.
-import { type Box, Mask, type Push, type Vec, maskShared } from 'hitmask';
+import { type Box, type Push, type Vec, poseCompose } from 'hitmask';
 import { COLOURS, rounded } from './dom.js';
-import { stencil } from './pictures.js';
+import { contextOf, newCanvas } from './pictures.js';
 import { type Meeting, type Piece, handleOf, poseOf } from './pieces.js';
 import type { Stage } from './stage.js';
 
@@ -42,11 +42,27 @@ function label(stage: Stage, text: string, at: Vec, colour: string): void {
   });
 }
 
-function drawSharedPixels(stage: Stage, of: Piece, under: Piece): void {
-  if (!(of.shape instanceof Mask)) return;
-  const pixels = maskShared(of.shape, poseOf(of), under.shape, poseOf(under));
-  stage.placed(poseOf(of), (context) => context.drawImage(stencil(pixels, COLOURS.hit), 0, 0));
-  pixels.free();
+const overlay = contextOf(newCanvas(1, 1));
+
+/** Works in the screen's pixels, so that a large image costs no more than a small one. */
+function drawSharedPixels({ context }: Stage, pieces: Piece[], bounds: Box): void {
+  const toScreen = context.getTransform();
+  const corner = toScreen.transformPoint(bounds);
+  const [left, top] = [corner.x, corner.y].map((edge) => Math.max(Math.floor(edge), 0));
+  overlay.canvas.width = Math.min(bounds.width * toScreen.a + 2, context.canvas.width);
+  overlay.canvas.height = Math.min(bounds.height * toScreen.d + 2, context.canvas.height);
+  overlay.fillStyle = COLOURS.hit;
+  overlay.fillRect(0, 0, overlay.canvas.width, overlay.canvas.height);
+  overlay.globalCompositeOperation = 'destination-in';
+  overlay.imageSmoothingEnabled = false;
+  for (const piece of pieces) {
+    const { a, b, c, d, x, y } = poseCompose(toScreen, poseOf(piece));
+    overlay.setTransform(a, b, c, d, x - left, y - top);
+    piece.drawSolid(overlay);
+  }
+  context.resetTransform();
+  context.drawImage(overlay.canvas, left, top);
+  context.setTransform(toScreen);
 }
 
 function drawPush(stage: Stage, piece: Piece, { push, contacts: [tip] }: Push): void {
@@ -66,8 +82,7 @@ function drawPush(stage: Stage, piece: Piece, { push, contacts: [tip] }: Push): 
 
 function drawAnswers(stage: Stage, { a, b, shared, push, gap }: Meeting): void {
   if (shared) {
-    drawSharedPixels(stage, a, b);
-    drawSharedPixels(stage, b, a);
+    drawSharedPixels(stage, [a, b], shared.bounds);
     outline(pen(stage, COLOURS.hit, 1.5), shared.bounds);
   }
   if (push) drawPush(stage, a, push);

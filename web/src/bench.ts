@@ -1,15 +1,17 @@
 // A stage of pieces to drag, turn and scale, with a panel of what hitmask says about them.
 import * as hm from 'hitmask';
 import { drawBench } from './bench-drawing.js';
-import { choices, clamp, find, rounded, show, showSlider } from './dom.js';
+import { clearPlace } from './clearing.js';
+import { choices, clamp, find, rounded, show, showMessage, showSlider } from './dom.js';
+import { arrowStep, onPageKey } from './keys.js';
 import { type Meeting, type Piece, handleOf, meet, poseOf } from './pieces.js';
-import { type Drag, Stage } from './stage.js';
+import { type Drag, GRAB_PIXELS, Stage } from './stage.js';
 
 const HEIGHT = 480;
-const GRAB_PIXELS = 22;
 const TURNS: Partial<Record<string, number>> = { q: -5, e: 5 };
 const GROWTHS: Partial<Record<string, number>> = { '-': -0.25, '+': 0.25, '=': 0.25 };
 const POINTER = hm.point();
+const NO_ROOM = 'There is no clear place on the stage. Make a piece smaller.';
 
 /** The largest overlap first, then a miss that the boxes get wrong, then the nearest miss. */
 const urgency = ({ shared, gap, boxes }: Meeting): number =>
@@ -23,14 +25,19 @@ export class Bench {
   readonly #scale: HTMLInputElement;
   readonly #part: HTMLButtonElement;
   readonly #pick: (index: number) => void;
+  readonly #noRoom: HTMLElement;
+  readonly #dragged = new Set<Piece>();
   #inHand: Piece;
-  #push: hm.Vec | undefined;
   #drawn: unknown[] = [];
 
   constructor(root: HTMLElement, pieces: Piece[]) {
     this.#stage = new Stage(find(root, '.stage canvas', HTMLCanvasElement), HEIGHT);
-    this.#panel = find(root, '[data-bench]', HTMLElement);
-    this.#panel.append(find(document, '#bench', HTMLTemplateElement).content.cloneNode(true));
+    this.#panel = find(root, 'aside', HTMLElement);
+    const copyOf = (id: string): Node =>
+      find(document, id, HTMLTemplateElement).content.cloneNode(true);
+    this.#panel.prepend(copyOf('#verdicts'));
+    this.#panel.append(copyOf('#bench'));
+    this.#noRoom = find(this.#panel, '[data-no-room]', HTMLElement);
     this.#angle = find(this.#panel, '[name=angle]', HTMLInputElement);
     this.#scale = find(this.#panel, '[name=scale]', HTMLInputElement);
     this.#part = find(this.#panel, '[name=part]', HTMLButtonElement);
@@ -46,57 +53,81 @@ export class Bench {
 
   #listen(): void {
     this.#stage.onPress((at) => this.#press(at));
-    this.#stage.onKey((key, step) => this.#key(key, step));
-    this.#angle.addEventListener('input', () => this.#turnTo(this.#angle.valueAsNumber));
-    this.#scale.addEventListener('input', () => this.#scaleTo(this.#scale.valueAsNumber));
+    onPageKey(this.#stage.canvas, (event) => this.#key(event));
+    this.#angle.addEventListener('input', () =>
+      this.#turn(this.#inHand, this.#angle.valueAsNumber),
+    );
+    this.#scale.addEventListener('input', () =>
+      this.#resize(this.#inHand, this.#scale.valueAsNumber),
+    );
     this.#part.addEventListener('click', () => {
-      this.#inHand.x += this.#push?.x ?? 0;
-      this.#inHand.y += this.#push?.y ?? 0;
+      const place = clearPlace(this.#inHand, this.#others, this.#stage);
+      if (place) this.#move(this.#inHand, place.x, place.y);
+      showMessage(this.#noRoom, place ? '' : NO_ROOM);
     });
   }
 
-  #moveTo(x: number, y: number): void {
-    Object.assign(this.#inHand, this.#stage.keptInside({ x: Math.round(x), y: Math.round(y) }));
+  get #others(): Piece[] {
+    return this.#pieces.filter((piece) => piece !== this.#inHand);
   }
 
-  #turnTo(degrees: number): void {
-    this.#inHand.degrees = Math.round(degrees - 360 * Math.trunc(degrees / 180.5));
+  #move(piece: Piece, x: number, y: number): void {
+    Object.assign(piece, this.#stage.keptInside({ x: Math.round(x), y: Math.round(y) }));
   }
 
-  #scaleTo(scale: number): void {
+  #turn(piece: Piece, degrees: number): void {
+    piece.degrees = Math.round(degrees - 360 * Math.trunc(degrees / 180.5));
+  }
+
+  #resize(piece: Piece, scale: number): void {
     const [low, high] = [Number(this.#scale.min), Number(this.#scale.max)];
-    this.#inHand.scale = rounded(clamp(Math.round(scale / low) * low, low, high), 2);
+    piece.scale = rounded(clamp(Math.round(scale / low) * low, low, high), 2);
+    showMessage(this.#noRoom);
   }
 
   #press(at: hm.Vec): Drag | undefined {
     const grab = GRAB_PIXELS * this.#stage.pixel;
-    if (hm.discContains({ ...handleOf(this.#inHand), radius: grab }, { ...at, radius: 0 })) {
-      return (to) => {
-        if (!to) return;
-        const [across, up] = [to.x - this.#inHand.x, this.#inHand.y - to.y];
-        this.#turnTo((Math.atan2(across, up) * 180) / Math.PI);
-        this.#scaleTo(Math.hypot(across, up) / this.#inHand.reach);
-      };
-    }
-    const gaps = this.#pieces.map(
-      (piece) => hm.distance(POINTER, at, piece.shape, poseOf(piece))?.distance ?? Infinity,
+    const onHandle = hm.discContains(
+      { ...handleOf(this.#inHand), radius: grab },
+      { ...at, radius: 0 },
     );
-    if (Math.min(...gaps) > grab) return undefined;
+    if (onHandle && !this.#dragged.has(this.#inHand)) return this.#dragHandle(this.#inHand);
+    const gaps = this.#pieces.map((piece) =>
+      this.#dragged.has(piece)
+        ? Infinity
+        : (hm.distance(POINTER, at, piece.shape, poseOf(piece), grab)?.distance ?? Infinity),
+    );
+    if (Math.min(...gaps) === Infinity) return undefined;
     this.#pick(gaps.lastIndexOf(Math.min(...gaps)));
-    const { x, y } = this.#inHand;
+    const piece = this.#inHand;
+    const { x, y } = piece;
+    return this.#drag(piece, (to) => this.#move(piece, x + to.x - at.x, y + to.y - at.y));
+  }
+
+  #dragHandle(piece: Piece): Drag {
+    return this.#drag(piece, (to) => {
+      const [across, up] = [to.x - piece.x, piece.y - to.y];
+      this.#turn(piece, (Math.atan2(across, up) * 180) / Math.PI);
+      this.#resize(piece, Math.hypot(across, up) / piece.reach);
+    });
+  }
+
+  /** Keeps other fingers off the piece until the drag ends. */
+  #drag(piece: Piece, follow: (to: hm.Vec) => void): Drag {
+    this.#dragged.add(piece);
     return (to) => {
-      if (to) this.#moveTo(x + to.x - at.x, y + to.y - at.y);
+      if (to) follow(to);
+      else this.#dragged.delete(piece);
     };
   }
 
-  #key(key: string, step: hm.Vec | undefined): boolean {
-    const { x, y, degrees, scale } = this.#inHand;
-    const [turn, growth] = [TURNS[key], GROWTHS[key]];
-    if (step) this.#moveTo(x + step.x, y + step.y);
-    else if (turn) this.#turnTo(degrees + turn);
-    else if (growth) this.#scaleTo(scale + growth);
-    else if (key === 'n')
-      this.#pick((this.#pieces.indexOf(this.#inHand) + 1) % this.#pieces.length);
+  #key(event: KeyboardEvent): boolean {
+    const [piece, key] = [this.#inHand, event.key.toLowerCase()];
+    const [step, turn, growth] = [arrowStep(event), TURNS[key], GROWTHS[key]];
+    if (step) this.#move(piece, piece.x + step.x, piece.y + step.y);
+    else if (turn) this.#turn(piece, piece.degrees + turn);
+    else if (growth) this.#resize(piece, piece.scale + growth);
+    else if (key === 'n') this.#pick((this.#pieces.indexOf(piece) + 1) % this.#pieces.length);
     else return false;
     return true;
   }
@@ -115,19 +146,23 @@ export class Bench {
     });
     showSlider(this.#angle, a.degrees, '°');
     showSlider(this.#scale, a.scale, '×');
-    this.#push = push?.push;
-    this.#part.disabled = !push;
+    this.#part.disabled = !this.#others.some((other) =>
+      hm.overlaps(a.envelope, poseOf(a), other.envelope, poseOf(other)),
+    );
+    if (this.#part.disabled) showMessage(this.#noRoom);
   }
 
   /** Asks and draws again if anything has changed, and says whether it had. */
   refresh(): boolean {
     const { clientWidth, clientHeight } = this.#stage.canvas;
-    const poses = this.#pieces.flatMap((p) => [p.shape, p.x, p.y, p.degrees, p.scale]);
+    // A phone that is turned upright has a narrower stage.
+    for (const piece of this.#pieces) this.#move(piece, piece.x, piece.y);
+    const poses = this.#pieces.flatMap((p) => [p.shape, p.envelope, p.x, p.y, p.degrees, p.scale]);
     const state = [this.#inHand, clientWidth, clientHeight, ...poses];
     if (state.every((value, i) => value === this.#drawn[i])) return false;
     this.#drawn = state;
 
-    const others = this.#pieces.filter((piece) => piece !== this.#inHand);
+    const others = this.#others;
     const mine = others.map((other) => meet(this.#inHand, other, true));
     const [first, ...rest] = mine.sort((a, b) => urgency(b) - urgency(a));
     const theirs = others.flatMap((a, i) => others.slice(i + 1).map((b) => meet(a, b, false)));

@@ -40,6 +40,12 @@ export function showSlider(
   if (slider.nextElementSibling) setText(slider.nextElementSibling, `${value}${unit}`);
 }
 
+/** Shows a message, or hides its place if there is none. */
+export function showMessage(place: HTMLElement, message = ''): void {
+  setText(place, message);
+  place.hidden = message === '';
+}
+
 /** Fills a row with a button for each name. Gives the function that picks one. */
 export function choices(row: Element, names: string[], picked: (index: number) => void) {
   const buttons = names.map((name, index) => {

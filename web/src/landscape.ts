@@ -59,11 +59,9 @@ export class Landscape {
     }
   }
 
-  /** Makes a crater, and repaints only the rectangle that hitmask says has changed. */
-  blast(at: hm.Vec, radius: number): hm.Box | null {
-    const crater = hm.circle(0, 0, radius);
-    const changed = this.mask.erase(crater, at);
-    crater.free();
+  /** Erases a brush, and repaints only the rectangle that hitmask says has changed. */
+  erase(brush: hm.Shape, pose: hm.PoseLike): hm.Box | null {
+    const changed = this.mask.erase(brush, pose);
     if (!changed) return null;
     const pixels = this.#context.getImageData(changed.x, changed.y, changed.width, changed.height);
     this.mask.read(changed).forEach((alpha, i) => (pixels.data[4 * i + 3] = alpha));

@@ -26,28 +26,24 @@ export function cropped(image: CanvasImageSource, region: Box): HTMLCanvasElemen
 export interface Frame {
   mask: Mask;
   picture: HTMLCanvasElement;
+  /** The mask's solid pixels, opaque. */
+  silhouette: HTMLCanvasElement;
 }
 
 export async function loadFrames(url: string, sheet: Sheet): Promise<Frame[]> {
   const image = await loadImage(url);
   return masksFromSheet(image, sheet).map((mask, frame) => ({
     mask,
+    silhouette: silhouetteOf(mask),
     picture: cropped(image, sheetFrameRegion(sheet, image.width, image.height, frame)),
   }));
 }
 
-/** A mask's solid pixels, filled with a colour or with a picture. */
-export function stencil(mask: Mask, fill: string | CanvasImageSource): HTMLCanvasElement {
+export function silhouetteOf(mask: Mask): HTMLCanvasElement {
   const context = contextOf(newCanvas(mask.width, mask.height));
   const pixels = context.createImageData(mask.width, mask.height);
-  mask.read().forEach((alpha, i) => (pixels.data[4 * i + 3] = alpha));
+  const [alphas, { data }] = [mask.read(), pixels];
+  for (let i = 0; i < alphas.length; i++) data[4 * i + 3] = alphas[i];
   context.putImageData(pixels, 0, 0);
-  context.globalCompositeOperation = 'source-in';
-  if (typeof fill === 'string') {
-    context.fillStyle = fill;
-    context.fillRect(0, 0, mask.width, mask.height);
-  } else {
-    context.drawImage(fill, 0, 0);
-  }
   return context.canvas;
 }

@@ -5,8 +5,12 @@ import type { Frame } from './pictures.js';
 export interface Piece {
   name: string;
   shape: hm.Shape;
+  /** All that it covers while it animates. */
+  envelope: hm.Shape;
   /** Draws it in its own coordinates. */
   draw: (context: CanvasRenderingContext2D) => void;
+  /** Draws just what is solid, opaque. */
+  drawSolid: (context: CanvasRenderingContext2D) => void;
   x: number;
   y: number;
   degrees: number;
@@ -20,9 +24,12 @@ export interface Piece {
 export function showing({
   mask,
   picture,
-}: Frame): Pick<Piece, 'shape' | 'draw' | 'pivot' | 'reach'> {
+  silhouette,
+}: Frame): Pick<Piece, 'shape' | 'envelope' | 'draw' | 'drawSolid' | 'pivot' | 'reach'> {
   return {
     shape: mask,
+    envelope: mask,
+    drawSolid: (context) => context.drawImage(silhouette, 0, 0),
     draw: (context) => context.drawImage(picture, 0, 0),
     pivot: { x: mask.width / 2, y: mask.height / 2 },
     reach: mask.height * 0.62,

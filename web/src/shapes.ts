@@ -1,10 +1,13 @@
 // Four pairs of simple shapes that light up when the answer is yes.
 import { type Question, type Shape, type Vec, circle, contains, overlaps, rect } from 'hitmask';
+import { distance, point } from 'hitmask';
 import { COLOURS, type Demo, find, setText } from './dom.js';
-import { Stage } from './stage.js';
+import { arrowStep, isShortcut } from './keys.js';
+import { GRAB_PIXELS, Stage } from './stage.js';
 
 const HEIGHT = 200;
 const REST_AFTER_STEERING = 4;
+const POINTER = point();
 
 interface Figure {
   shape: Shape;
@@ -50,13 +53,18 @@ function card(
     at = stage.keptInside(to ?? at);
     rest = seconds;
   };
-  stage.onPress((from) => {
+  stage.onPress((from, byTouch) => {
+    const inReach = distance(POINTER, from, b.shape, at, GRAB_PIXELS * stage.pixel);
+    if (byTouch && (!inReach || rest === Infinity)) return undefined;
     steer(from, Infinity);
     return (to) => steer(to, to ? Infinity : REST_AFTER_STEERING);
   });
-  stage.onKey((_, step) => {
-    if (step) steer({ x: at.x + step.x, y: at.y + step.y }, REST_AFTER_STEERING);
-    return step !== undefined;
+  stage.onTap((to) => steer(to, REST_AFTER_STEERING));
+  stage.canvas.addEventListener('keydown', (event) => {
+    const step = arrowStep(event);
+    if (!step || isShortcut(event)) return;
+    event.preventDefault();
+    steer({ x: at.x + step.x, y: at.y + step.y }, REST_AFTER_STEERING);
   });
 
   return (seconds) => {

@@ -1,5 +1,4 @@
 // The program, in each language, for what is on screen.
-import { rounded } from './dom.js';
 import type { Piece } from './pieces.js';
 
 /** How the mask was cut from a file. */
@@ -15,8 +14,8 @@ interface Scene extends Cut {
   circle: { x: number; y: number; radius: number };
 }
 
-const numbers = (...values: number[]): string =>
-  values.map((value) => rounded(value, 4)).join(', ');
+/** With every digit, since a rounded place can turn a miss into a hit. */
+const numbers = (...values: number[]): string => values.join(', ');
 
 /** The sheet's fields that are not 0, each as `write` spells it. */
 function sheetFields(sheet: Partial<Cut['sheet']>, write: (name: string, value: number) => string) {
@@ -36,11 +35,13 @@ function cString(text: string): string {
 function writeJavaScript({ file, sheet, frame, threshold, sprite, circle }: Scene): string {
   const grid = sheetFields(sheet, (name, value) => `${name}: ${value}`).join(', ');
   const { x, y, degrees, scale, pivot } = sprite;
-  return `import * as hm from "hitmask";
+  return `// Runs in Node, as main.mjs, with hitmask and pngjs installed.
+// In a web page, pass any loaded image instead.
+import { readFileSync } from "node:fs";
+import * as hm from "hitmask";
+import { PNG } from "pngjs";
 
-const image = new Image();
-image.src = ${JSON.stringify(encodeURIComponent(file).replaceAll('%20', ' '))};
-await image.decode();
+const image = PNG.sync.read(readFileSync(${JSON.stringify(file)}));
 
 const sprite = hm.masksFromSheet(image, { ${grid} }, { threshold: ${threshold} })[${frame}];
 const pose = { x: ${numbers(x)}, y: ${numbers(y)}, angle: hm.radians(${degrees}), scale: ${scale}, pivot: [${numbers(pivot.x, pivot.y)}] };

@@ -1,13 +1,9 @@
-import { type PoseLike, type Vec, poseMake } from 'hitmask';
+import { type Box, type PoseLike, type Vec, poseMake } from 'hitmask';
 import { clamp } from './dom.js';
 import { contextOf } from './pictures.js';
 
-const ARROWS: Partial<Record<string, Vec>> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
+/** How near a finger must come to take hold of something, in CSS pixels. */
+export const GRAB_PIXELS = 22;
 
 /** Follows a drag, and is told `null` when it ends. */
 export type Drag = (to: Vec | null) => void;
@@ -60,9 +56,22 @@ export class Stage {
     this.context.restore();
   }
 
+  /** The part that is on show. */
+  get view(): Box {
+    const { centre, width, height } = this;
+    return { x: centre.x - width / 2, y: centre.y - height / 2, width, height };
+  }
+
+  /** The nearest point on show, for a stage about the origin. */
   keptInside({ x, y }: Vec): Vec {
-    const [across, down] = [this.width / 2, this.height / 2];
+    const [across, down] = [Math.floor(this.width / 2), Math.floor(this.height / 2)];
     return { x: clamp(x, -across, across), y: clamp(y, -down, down) };
+  }
+
+  /** Centres the view on a point as far as a level of this width, and the stage's height, allows. */
+  follow(x: number, levelWidth: number): void {
+    const half = Math.min(this.width, levelWidth) / 2;
+    this.centre = { x: clamp(x, half, levelWidth - half), y: this.height / 2 };
   }
 
   #pointOf(event: MouseEvent): Vec {
@@ -73,31 +82,34 @@ export class Stage {
     };
   }
 
-  /** `press` may give a drag, which then follows that mouse, finger or pen. */
-  onPress(press: (at: Vec) => Drag | undefined): void {
-    const drags = new Map<number, Drag | undefined>();
+  /** `press` may give a drag, which follows that mouse, finger or pen. Other fingers scroll. */
+  onPress(press: (at: Vec, byTouch: boolean) => Drag | undefined): void {
+    const drags = new Map<number, Drag>();
     this.canvas.addEventListener('pointerdown', (event) => {
       if (event.button !== 0) return;
+      const drag = press(this.#pointOf(event), event.pointerType === 'touch');
+      if (!drag) return;
       this.canvas.setPointerCapture(event.pointerId);
-      drags.set(event.pointerId, press(this.#pointOf(event)));
+      drags.set(event.pointerId, drag);
     });
+    // This comes after `pointerdown`, and is the last moment at which scrolling can be refused.
+    const holdPage = (event: TouchEvent): void => {
+      if (drags.size > 0 && event.cancelable) event.preventDefault();
+    };
+    this.canvas.addEventListener('touchstart', holdPage, { passive: false });
     this.canvas.addEventListener('pointermove', (event) => {
       drags.get(event.pointerId)?.(this.#pointOf(event));
     });
-    this.canvas.addEventListener('lostpointercapture', (event) => {
-      drags.get(event.pointerId)?.(null);
-      drags.delete(event.pointerId);
-    });
+    for (const type of ['pointerup', 'pointercancel'] as const) {
+      this.canvas.addEventListener(type, (event) => {
+        drags.get(event.pointerId)?.(null);
+        drags.delete(event.pointerId);
+      });
+    }
   }
 
-  /** `press` gets each key, with an arrow's step (1 with Shift), and says if it used the key. */
-  onKey(press: (key: string, step: Vec | undefined) => boolean): void {
-    this.canvas.addEventListener('keydown', (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      const arrow = ARROWS[event.key];
-      const length = event.shiftKey ? 1 : 8;
-      const step = arrow && { x: arrow.x * length, y: arrow.y * length };
-      if (press(event.key.toLowerCase(), step)) event.preventDefault();
-    });
+  /** A click, or a touch that did not become a scroll. */
+  onTap(tap: (at: Vec) => void): void {
+    this.canvas.addEventListener('click', (event) => tap(this.#pointOf(event)));
   }
 }

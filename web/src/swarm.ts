@@ -15,6 +15,7 @@ const MAX_SPIN = 2;
 /** The numbers of one placement: x, y, angle, scale x and y, pivot x and y. */
 const NUMBERS = 7;
 const REPORT_EVERY_MS = 250;
+const FRAME_MS = 16.7;
 
 interface Species {
   mask: Mask;
@@ -93,6 +94,7 @@ function report(root: HTMLElement, times: number[], bodies: number, pairs: numbe
   const mean = times.reduce((sum, time) => sum + time) / times.length;
   const possible = (bodies * (bodies - 1)) / 2;
   show(root, { time: mean.toFixed(mean < 10 ? 2 : 1), bodies, possible, pairs });
+  find(root, '.figure', HTMLElement).classList.toggle('over', mean > FRAME_MS);
   find(root, 'meter', HTMLMeterElement).value = mean;
 }
 

@@ -2,9 +2,10 @@
 import * as hm from 'hitmask';
 import heroSheet from '../../art/hero_sheet.png';
 import { Controls } from './controls.js';
-import { COLOURS, type Demo, clamp, find, show, showSlider } from './dom.js';
+import { COLOURS, type Demo, find, show, showSlider } from './dom.js';
 import { HEIGHT, Landscape, WIDTH, drawSky } from './landscape.js';
 import { type Frame, contextOf, loadFrames, newCanvas } from './pictures.js';
+import { Sparks } from './sparks.js';
 import { Stage } from './stage.js';
 
 const STEP = 1 / 60;
@@ -14,6 +15,17 @@ const JUMP_SPEED = 370;
 const START = { x: 200, y: 150 };
 const WALKING = { stepHeight: 5, maxSlope: hm.radians(60) };
 const BEDROCK = 4;
+const KNIGHT = { width: 10, height: 29 };
+const HEADROOM = 7;
+const ARCH_CORNERS = 9;
+const KEYS = {
+  left: ['ArrowLeft', 'KeyA'],
+  right: ['ArrowRight', 'KeyD'],
+  jump: ['ArrowUp', 'KeyW', 'Space'],
+  blast: ['KeyB'],
+};
+
+type Action = keyof typeof KEYS;
 
 class Knight {
   readonly #world = new hm.World();
@@ -29,7 +41,8 @@ class Knight {
     for (const shape of [ground, hm.rect(0, HEIGHT - BEDROCK, WIDTH, 20), ...walls]) {
       this.#world.add(shape, null, { still: true });
     }
-    this.#id = this.#world.add(hm.rect(-5, -29, 10, 29), START);
+    const { width, height } = KNIGHT;
+    this.#id = this.#world.add(hm.rect(-width / 2, -height, width, height), START);
   }
 
   restart(): void {
@@ -38,8 +51,8 @@ class Knight {
     this.#fall = 0;
   }
 
-  step(controls: Controls): void {
-    const run = Number(controls.wants('right')) - Number(controls.wants('left'));
+  step(controls: Controls<Action>): void {
+    const run = controls.axis('left', 'right');
     if (controls.wants('jump') && this.onFloor) this.#fall = -JUMP_SPEED;
     this.#fall += GRAVITY * STEP;
     const slid = this.#world.slide(this.#id, [run * RUN_SPEED * STEP, this.#fall * STEP], WALKING);
@@ -58,27 +71,18 @@ class Knight {
   }
 }
 
-class Sparks {
-  #sparks: { from: hm.Vec; speed: hm.Vec; age: number }[] = [];
-
-  burst(from: hm.Vec, radius: number): void {
-    for (let i = 0; i < 2 * radius; i++) {
-      const speed = hm.poseApply({ angle: Math.random() * 7 }, [
-        (3 + 6 * Math.random()) * radius,
-        0,
-      ]);
-      this.#sparks.push({ from, speed, age: Math.random() * 0.2 });
-    }
-  }
-
-  draw(context: CanvasRenderingContext2D, seconds: number): void {
-    this.#sparks = this.#sparks.filter((spark) => (spark.age += seconds) < 0.6);
-    for (const { from, speed, age } of this.#sparks) {
-      const size = 4 - 5 * age;
-      context.fillStyle = age < 0.3 ? COLOURS.box : COLOURS.hit;
-      context.fillRect(from.x + speed.x * age, from.y + (speed.y + 200 * age) * age, size, size);
-    }
-  }
+/** What a blast ahead clears, from his feet: a level floor, under an arch that he fits. */
+function tunnel(radius: number): hm.Shape {
+  const height = Math.max(2 * radius, KNIGHT.height + HEADROOM);
+  const arch = Array.from({ length: ARCH_CORNERS }, (_, i) => {
+    const angle = (Math.PI / 2) * (i / (ARCH_CORNERS - 1));
+    return {
+      x: KNIGHT.width + radius * Math.cos(angle),
+      y: radius * (1 - Math.sin(angle)) - height,
+    };
+  });
+  const back = -KNIGHT.width / 2;
+  return hm.polygon([[back, -height], [back, 0], [KNIGHT.width + radius, 0], ...arch]);
 }
 
 class Game {
@@ -86,7 +90,7 @@ class Game {
   readonly #stage: Stage;
   readonly #frames: Frame[];
   readonly #crater: HTMLInputElement;
-  readonly #controls: Controls;
+  readonly #controls: Controls<Action>;
   readonly #sky = newCanvas(WIDTH, HEIGHT);
   readonly #land = new Landscape();
   readonly #knight = new Knight(this.#land.mask);
@@ -98,12 +102,8 @@ class Game {
     this.#frames = frames;
     this.#stage = new Stage(find(root, 'canvas', HTMLCanvasElement), HEIGHT);
     this.#crater = find(root, '#crater', HTMLInputElement);
-    this.#controls = new Controls(root, () => this.#blastAhead());
-    this.#stage.onPress((at) => {
-      this.#blast(at);
-      return undefined;
-    });
-    find(root, '#blast', HTMLElement).addEventListener('click', () => this.#blastAhead());
+    this.#controls = new Controls(root, KEYS);
+    this.#stage.onTap((at) => this.#blastAt(at));
     find(root, '#restore', HTMLElement).addEventListener('click', () => this.#restore());
     drawSky(contextOf(this.#sky));
     this.#restore();
@@ -115,23 +115,37 @@ class Game {
     show(this.#root, { solid: this.#land.mask.count, changed: 'nothing' });
   }
 
-  #blast(at: hm.Vec): void {
-    const box = this.#land.blast(at, this.#crater.valueAsNumber);
-    this.#sparks.burst(at, this.#crater.valueAsNumber);
+  /** Frees the brush, and says whether it met any ground. */
+  #erase(brush: hm.Shape, pose: hm.PoseLike): boolean {
+    const box = this.#land.erase(brush, pose);
+    brush.free();
     const changed = box ? `${box.width} × ${box.height}` : 'nothing';
     show(this.#root, { solid: this.#land.mask.count, changed });
+    return box !== null;
   }
 
+  #blastAt(at: hm.Vec): void {
+    const radius = this.#crater.valueAsNumber;
+    this.#erase(hm.circle(0, 0, radius), at);
+    this.#sparks.burst(at, radius);
+  }
+
+  /** Digs a tunnel, or else downward if he is standing with nothing in his way. */
   #blastAhead(): void {
-    const { feet, facing } = this.#knight;
-    this.#blast({ x: feet.x + 12 * facing, y: feet.y - 6 });
+    const [{ feet, facing, stride }, radius] = [this.#knight, this.#crater.valueAsNumber];
+    const ahead = feet.x + facing * KNIGHT.width;
+    if (this.#erase(tunnel(radius), { ...feet, scale: [facing, 1] }) || stride > 0) {
+      this.#sparks.burst({ x: ahead, y: feet.y - KNIGHT.height / 2 }, radius);
+    } else {
+      this.#blastAt({ x: ahead, y: feet.y });
+    }
   }
 
   frame(seconds: number): void {
     const [stage, knight] = [this.#stage, this.#knight];
     for (this.#owed += seconds; this.#owed >= STEP; this.#owed -= STEP) knight.step(this.#controls);
-    const half = Math.min(stage.width, WIDTH) / 2;
-    stage.centre = { x: clamp(knight.feet.x, half, WIDTH - half), y: HEIGHT / 2 };
+    if (this.#controls.tapped('blast')) this.#blastAhead();
+    stage.follow(knight.feet.x, WIDTH);
     const context = stage.begin();
     context.drawImage(this.#sky, 0, 0);
     context.drawImage(this.#land.picture, 0, 0);

@@ -3,49 +3,39 @@ import * as hm from 'hitmask';
 import batSheet from '../../art/bat_sheet.png';
 import { Bench } from './bench.js';
 import { COLOURS, type Demo, choices, clamp, find, rounded, setText } from './dom.js';
-import { show, showSlider } from './dom.js';
-import { contextOf, cropped, loadImage, stencil } from './pictures.js';
+import { show, showMessage, showSlider } from './dom.js';
+import { contextOf, cropped, loadImage, newCanvas, silhouetteOf } from './pictures.js';
 import { type Piece, showing } from './pieces.js';
+import { fieldProblem, gridProblem, readPng } from './problems.js';
 import { type Cut, LANGUAGES } from './snippets.js';
 
-const PNG_SIGNATURE = '137,80,78,71,13,10,26,10';
-const MAX_SIDE = 4096;
 const PROBE_RADIUS = 16;
 const SHOWN_SIZE = 330;
 const PREVIEW = { width: 280, height: 90 };
-const FIELDS = ['columns', 'rows', 'margin', 'spacing', 'frame', 'threshold'] as const;
+const GRID_FIELDS = ['columns', 'rows', 'margin', 'spacing'] as const;
+const FIELDS = [...GRID_FIELDS, 'frame', 'threshold'] as const;
 
 type Picture = HTMLImageElement | ImageBitmap;
-
-async function readPng(file: File): Promise<ImageBitmap> {
-  const header = await file.slice(0, 24).arrayBuffer();
-  if (header.byteLength < 24 || new Uint8Array(header, 0, 8).join() !== PNG_SIGNATURE) {
-    throw new Error('this is not a PNG file');
-  }
-  const [width, height] = [16, 20].map((offset) => new DataView(header).getUint32(offset));
-  if (Math.max(width, height) > MAX_SIDE) {
-    throw new Error(`${width} × ${height} is over this page's limit of ${MAX_SIDE} pixels a side`);
-  }
-  return createImageBitmap(file).catch(() => {
-    throw new Error('this PNG is damaged');
-  });
-}
 
 function probe(): Piece {
   const path = new Path2D();
   path.arc(0, 0, PROBE_RADIUS, 0, 2 * Math.PI);
-  const draw = (context: CanvasRenderingContext2D): void => {
-    context.fillStyle = `${COLOURS.accent}90`;
+  const filled = (colour: string) => (context: CanvasRenderingContext2D) => {
+    context.fillStyle = colour;
     context.fill(path);
   };
+  const [draw, drawSolid] = [filled(`${COLOURS.accent}90`), filled(COLOURS.accent)];
+  const shape = hm.circle(0, 0, PROBE_RADIUS);
   const placed = { x: 115, y: 20, degrees: 0, scale: 4, pivot: { x: 0, y: 0 }, reach: 24 };
-  return { name: 'Circle', shape: hm.circle(0, 0, PROBE_RADIUS), draw, ...placed };
+  return { name: 'Circle', shape, envelope: shape, draw, drawSolid, ...placed };
 }
 
 /** The frame's art, faint where the threshold makes it clear. */
-function thresholded(image: Picture, region: hm.Box, mask: hm.Mask): HTMLCanvasElement {
-  const art = cropped(image, region);
-  const context = contextOf(stencil(mask, art));
+function thresholded(art: HTMLCanvasElement, silhouette: HTMLCanvasElement): HTMLCanvasElement {
+  const context = contextOf(newCanvas(art.width, art.height));
+  context.drawImage(silhouette, 0, 0);
+  context.globalCompositeOperation = 'source-in';
+  context.drawImage(art, 0, 0);
   Object.assign(context, { globalCompositeOperation: 'destination-over', globalAlpha: 0.2 });
   context.drawImage(art, 0, 0);
   return context.canvas;
@@ -72,6 +62,7 @@ class YourArt {
   #name = 'bat_sheet.png';
   #cut: Cut | undefined;
   #language = 0;
+  #lastChosen: File | undefined;
 
   constructor(root: HTMLElement, image: Picture) {
     this.#root = root;
@@ -95,18 +86,20 @@ class YourArt {
     return find(this.#root, `#${id}`, HTMLInputElement);
   }
 
-  #complain(message: string): void {
-    setText(this.#element('problem'), message);
-    this.#element('problem').hidden = message === '';
+  #complain(message?: string): void {
+    showMessage(this.#element('problem'), message);
   }
 
   async open(file: File): Promise<void> {
-    try {
-      this.#image = await readPng(file);
-    } catch (error) {
-      this.#complain(`${file.name}: ${(error as Error).message}.`);
+    this.#lastChosen = file;
+    const image = await readPng(file).catch((error: unknown) => error as Error);
+    // A large file may finish after a small one that was dropped later.
+    if (file !== this.#lastChosen) return;
+    if (image instanceof Error) {
+      this.#complain(image.message);
       return;
     }
+    this.#image = image;
     this.#name = file.name;
     for (const id of FIELDS) this.#field(id).value = this.#field(id).min;
     this.#recut();
@@ -115,25 +108,26 @@ class YourArt {
   /** Makes the mask that the fields describe. A grid that does not fit keeps the last one. */
   #recut(): void {
     const { width, height } = this.#image;
-    const [columns, rows, margin, spacing] = FIELDS.map((id) => Number(this.#field(id).value));
+    const fields = GRID_FIELDS.map((id) => this.#field(id));
+    const [columns, rows, margin, spacing] = fields.map((field) => field.valueAsNumber);
     const sheet = { columns, rows, margin, spacing };
-    try {
-      this.#field('frame').max = String(hm.sheetFrameCount(sheet, width, height) - 1);
-    } catch (error) {
-      this.#complain(`${this.#name}: ${(error as Error).message}.`);
-      return;
-    }
+    const problem =
+      fields.map(fieldProblem).find(Boolean) ?? gridProblem(this.#name, sheet, this.#image);
+    this.#complain(problem);
+    if (problem) return;
+    this.#field('frame').max = String(columns * rows - 1);
     const sliders = [this.#field('frame'), this.#field('threshold')];
     sliders.forEach((slider) => showSlider(slider));
     const [frame, threshold] = sliders.map((slider) => slider.valueAsNumber);
     this.#cut = { file: this.#name, sheet, frame, threshold };
     this.#showFrame(hm.sheetFrameRegion(sheet, width, height, frame), threshold);
-    this.#complain('');
   }
 
   #showFrame(region: hm.Box, threshold: number): void {
-    const mask = hm.maskFromImage(cropped(this.#image, region), { threshold });
-    const frame = showing({ mask, picture: thresholded(this.#image, region, mask) });
+    const art = cropped(this.#image, region);
+    const mask = hm.maskFromImage(art, { threshold });
+    const silhouette = silhouetteOf(mask);
+    const frame = showing({ mask, silhouette, picture: thresholded(art, silhouette) });
     const sprite = this.#sprite;
     if (frame.pivot.x !== sprite.pivot.x || frame.pivot.y !== sprite.pivot.y) {
       sprite.scale = rounded(clamp(SHOWN_SIZE / Math.max(mask.width, mask.height), 0.1, 12));

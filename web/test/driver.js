@@ -7,11 +7,14 @@ import { after } from 'node:test';
 import { startBrowser } from '../../bindings/js/test/browser/chromium.js';
 import { serveSite } from '../site.js';
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
-const REST_MS = 250;
+export const phone = (width, height) => ({
+  viewport: { width, height },
+  hasTouch: true,
+  isMobile: true,
+});
 const DESK = { viewport: { width: 1280, height: 900 } };
 
-const folder = mkdtempSync(join(tmpdir(), 'hitmask-'));
+export const folder = mkdtempSync(join(tmpdir(), 'hitmask-'));
 const site = await serveSite(folder, 0);
 const openPage = await startBrowser('--disable-gpu');
 after(async () => {
@@ -20,6 +23,8 @@ after(async () => {
 });
 
 export class Demo {
+  #touchTime = Date.now() / 1000;
+
   /** Pages start paused, by asking for reduced motion, unless `options` says otherwise. */
   static async open(t, name, options = DESK) {
     const permissions = ['clipboard-read', 'clipboard-write'];
@@ -53,8 +58,27 @@ export class Demo {
     return this.numbers(name, new RegExp(`^(?!${text}$).`));
   }
 
+  /** Waits for the page to draw, after which it has seen all input so far. */
+  drawn() {
+    return this.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+  }
+
+  click(name) {
+    return this.page.getByRole('button', { name, exact: true }).click();
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  get canvas() {
+    return this.root.locator('.stage canvas');
+  }
+
   /** Where a point lies on the screen, measured from the middle of a canvas `height` units tall. */
-  async onScreen([x, y], canvas = this.root.locator('.stage canvas'), height = 480) {
+  async onScreen([x, y], canvas = this.canvas, height = 480) {
     await canvas.scrollIntoViewIfNeeded();
     const box = await canvas.boundingBox();
     const zoom = box.height / height;
@@ -63,33 +87,43 @@ export class Demo {
 
   async drag(from, to, ...stage) {
     const [start, end] = [await this.onScreen(from, ...stage), await this.onScreen(to, ...stage)];
-    if (this.byTouch) return this.touch([start, end]);
+    if (this.byTouch) return this.touch([[start], [end]]);
     await this.page.mouse.move(start.x, start.y);
     await this.page.mouse.down();
     await this.page.mouse.move(end.x, end.y, { steps: 3 });
     await this.page.mouse.up();
   }
 
-  /** Moves a finger along points of the screen, and lifts it once `held` has finished. */
-  async touch(points, held = async () => {}) {
+  /** Moves fingers by steps, each a list of their points, and lifts them once `held` is done. */
+  async touch(steps, held = async () => {}) {
     const screen = await this.page.context().newCDPSession(this.page);
-    const send = (type, touchPoints) =>
-      screen.send('Input.dispatchTouchEvent', { type, touchPoints });
-    for (const [i, point] of points.entries()) await send(i ? 'touchMove' : 'touchStart', [point]);
+    const send = (type, points) =>
+      screen.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: points.map((point, id) => ({ ...point, id })),
+        // A second apart, or the browser would see a fling and spend the next tap on stopping it.
+        timestamp: (this.#touchTime += 1),
+      });
+    for (const [i, points] of steps.entries()) await send(i ? 'touchMove' : 'touchStart', points);
     await held();
-    // A finger that leaves at speed is a fling, and the browser spends the next tap on stopping it.
-    await this.page.waitForTimeout(REST_MS);
     await send('touchEnd', []);
+  }
+
+  async inView(locator) {
+    const { y, height } = await locator.boundingBox();
+    assert.ok(y >= 0 && y + height <= this.page.viewportSize().height, `${locator} is at ${y}`);
   }
 
   async dropFile(name, bytes) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([fileName, numbers]) => {
+      ([fileName, base64]) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([Uint8Array.from(numbers)], fileName));
+        transfer.items.add(
+          new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], fileName),
+        );
         return transfer;
       },
-      [name, [...bytes]],
+      [name, bytes.toString('base64')],
     );
     await this.page.dispatchEvent('h1', 'drop', { dataTransfer });
   }
