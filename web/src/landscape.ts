@@ -1,22 +1,15 @@
-// The terrain's mask, and the picture that is kept in step with it.
+// The terrain's shape and colours, and the sky behind it.
 import * as hm from 'hitmask';
-import { contextOf, newCanvas } from './pictures.js';
+import { Ground, coloured, sculpt, speckle } from './ground.js';
 
 export const WIDTH = 480;
 export const HEIGHT = 320;
 
-const GRASS = ['#a4f08a', '#5fd068', '#5fd068', '#3aa85a', '#2b7d4f'];
-const SOILS = ['#8a5a44', '#7a4e3f', '#68433c', '#573a3a', '#463239'];
+const GRASS = [0xa4f08a, 0x5fd068, 0x5fd068, 0x3aa85a, 0x2b7d4f];
+const SOILS = [0x8a5a44, 0x7a4e3f, 0x68433c, 0x573a3a, 0x463239];
+const PEBBLE = 0x805c50;
 
-/** Paints or erases each shape and then frees it. */
-function sculpt(shapes: hm.Shape[], stroke: (shape: hm.Shape) => unknown): void {
-  for (const shape of shapes) {
-    stroke(shape);
-    shape.free();
-  }
-}
-
-function shapeGround(mask: hm.Mask): void {
+export function shapeGround(mask: hm.Mask): void {
   const skyline = Array.from({ length: WIDTH / 4 + 1 }, (_, i) => ({
     x: 4 * i,
     y: 205 + 20 * Math.sin(i / 11 + 2) + 6 * Math.sin(i / 4.6),
@@ -32,42 +25,26 @@ function shapeGround(mask: hm.Mask): void {
   sculpt(cave, (shape) => mask.erase(shape));
 }
 
-function soilColour(x: number, y: number, depth: number, underSky: boolean): string {
-  const mixed = Math.imul(x >> 1, 73856093) ^ Math.imul(y >> 1, 19349663);
-  const speck = Math.imul(mixed ^ (mixed >>> 13), 1274126177) >>> 28;
+function soilColour(x: number, y: number, depth: number, underSky: boolean): number {
+  const speck = speckle(x >> 1, y >> 1);
   if (underSky && depth < GRASS.length - (speck % 2)) return GRASS[depth];
   const stratum = Math.floor((y - 190 + 7 * Math.sin(x / 23) + speck) / 28);
-  return speck === 0 ? '#805c50' : SOILS[Math.max(0, Math.min(stratum, SOILS.length - 1))];
+  return speck === 0 ? PEBBLE : SOILS[Math.max(0, Math.min(stratum, SOILS.length - 1))];
 }
 
-export class Landscape {
-  readonly mask = hm.maskNew(WIDTH, HEIGHT);
-  readonly picture = newCanvas(WIDTH, HEIGHT);
-  readonly #context = contextOf(this.picture);
-
-  restore(): void {
-    shapeGround(this.mask);
-    const solid = this.mask.read();
-    this.#context.clearRect(0, 0, WIDTH, HEIGHT);
-    for (let x = 0; x < WIDTH; x++) {
-      for (let y = 0, depth = 0; y < HEIGHT; y++) {
-        depth = solid[y * WIDTH + x] ? depth + 1 : 0;
-        if (depth === 0) continue;
-        this.#context.fillStyle = soilColour(x, y, depth - 1, y < 245);
-        this.#context.fillRect(x, y, 1, 1);
-      }
-    }
-  }
-
-  /** Erases a brush, and repaints only the rectangle that hitmask says has changed. */
-  erase(brush: hm.Shape, pose: hm.PoseLike): hm.Box | null {
-    const changed = this.mask.erase(brush, pose);
-    if (!changed) return null;
-    const pixels = this.#context.getImageData(changed.x, changed.y, changed.width, changed.height);
-    this.mask.read(changed).forEach((alpha, i) => (pixels.data[4 * i + 3] = alpha));
-    this.#context.putImageData(pixels, changed.x, changed.y);
-    return changed;
-  }
+/** Coloured to suit `shapeGround`, but still clear. */
+export function newLandscape(): Ground {
+  const shape = hm.maskNew(WIDTH, HEIGHT);
+  shapeGround(shape);
+  const solid = shape.read();
+  shape.free();
+  let depth = 0;
+  return new Ground(
+    coloured(WIDTH, HEIGHT, (x, y) => {
+      depth = solid[y * WIDTH + x] ? depth + 1 : 0;
+      return depth ? soilColour(x, y, depth - 1, y < 245) : 0;
+    }),
+  );
 }
 
 export function drawSky(context: CanvasRenderingContext2D): void {

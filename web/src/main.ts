@@ -5,6 +5,7 @@ import { startShapes } from './shapes.js';
 import { startSprites } from './sprites.js';
 import { startSwarm } from './swarm.js';
 import { startTerrain } from './terrain.js';
+import { startTorch } from './torch.js';
 import { startYours } from './yours.js';
 
 const STARTERS: Record<string, (root: HTMLElement) => Demo | Promise<Demo>> = {
@@ -12,6 +13,7 @@ const STARTERS: Record<string, (root: HTMLElement) => Demo | Promise<Demo>> = {
   sprites: startSprites,
   yours: startYours,
   terrain: startTerrain,
+  torch: startTorch,
   swarm: startSwarm,
 };
 const NAMES = Object.keys(STARTERS);
@@ -19,13 +21,19 @@ const LONGEST_FRAME = 0.1;
 
 const section = (name: string): HTMLElement => find(document, `[data-demo=${name}]`, HTMLElement);
 const pause = find(document, '#pause', HTMLButtonElement);
-const demos = new Map<string, Demo>();
+const demos = new Map<string, Demo | undefined>();
 let current = NAMES[0];
 let paused = false;
 
 function setPaused(value: boolean): void {
   paused = value;
   setText(pause, paused ? 'Play' : 'Pause');
+}
+
+function start(name: string): void {
+  if (demos.has(name)) return;
+  demos.set(name, undefined);
+  void Promise.resolve(STARTERS[name](section(name))).then((demo) => demos.set(name, demo));
 }
 
 function route(): void {
@@ -36,7 +44,8 @@ function route(): void {
       name === current ? 'page' : null;
   }
   // The knight moves only when told to, and would seem broken if he did not.
-  if (current === 'terrain') setPaused(false);
+  if (current === 'terrain' || current === 'torch') setPaused(false);
+  start(current);
 }
 
 function run(last: number): void {
@@ -52,6 +61,5 @@ pause.addEventListener('click', () => setPaused(!paused));
 addEventListener('hashchange', route);
 route();
 run(performance.now());
-for (const name of NAMES) {
-  void Promise.resolve(STARTERS[name](section(name))).then((demo) => demos.set(name, demo));
-}
+// It takes a file that is dropped on any demo.
+start('yours');

@@ -12,6 +12,10 @@ export class Sparks {
     }
   }
 
+  clear(): void {
+    this.#sparks = [];
+  }
+
   draw(context: CanvasRenderingContext2D, seconds: number): void {
     this.#sparks = this.#sparks.filter((spark) => (spark.age += seconds) < 0.6);
     for (const { from, speed, age } of this.#sparks) {

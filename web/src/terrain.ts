@@ -3,7 +3,7 @@ import * as hm from 'hitmask';
 import heroSheet from '../../art/hero_sheet.png';
 import { Controls } from './controls.js';
 import { COLOURS, type Demo, find, show, showSlider } from './dom.js';
-import { HEIGHT, Landscape, WIDTH, drawSky } from './landscape.js';
+import { HEIGHT, WIDTH, drawSky, newLandscape, shapeGround } from './landscape.js';
 import { type Frame, contextOf, loadFrames, newCanvas } from './pictures.js';
 import { Sparks } from './sparks.js';
 import { Stage } from './stage.js';
@@ -92,7 +92,7 @@ class Game {
   readonly #crater: HTMLInputElement;
   readonly #controls: Controls<Action>;
   readonly #sky = newCanvas(WIDTH, HEIGHT);
-  readonly #land = new Landscape();
+  readonly #land = newLandscape();
   readonly #knight = new Knight(this.#land.mask);
   readonly #sparks = new Sparks();
   #owed = 0;
@@ -110,7 +110,8 @@ class Game {
   }
 
   #restore(): void {
-    this.#land.restore();
+    shapeGround(this.#land.mask);
+    this.#land.repaint();
     this.#knight.restart();
     show(this.#root, { solid: this.#land.mask.count, changed: 'nothing' });
   }

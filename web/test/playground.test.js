@@ -3,5 +3,6 @@ import './demos/shapes.js';
 import './demos/sprites.js';
 import './demos/yours.js';
 import './demos/terrain.js';
+import './demos/torch.js';
 import './demos/swarm.js';
 import './demos/phone.js';

@@ -14,7 +14,7 @@ test('on a phone, every demo fits, and fingers drag and steer', async (t) => {
   await sprites.drag(SHIP, [100, 90]);
   await sprites.shows('pixels', 'hit');
 
-  for (const name of ['Shapes', 'Sprites', 'Your PNG', 'Swarm', 'Terrain']) {
+  for (const name of ['Shapes', 'Sprites', 'Your PNG', 'Torch', 'Swarm', 'Terrain']) {
     await sprites.page.getByRole('link', { name }).tap();
     await sprites.page.locator('nav [aria-current]', { hasText: name }).waitFor();
     await sprites.fitsTheScreen();
