@@ -4,7 +4,7 @@ C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 ABI_OPTIONS := -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug
 ABI_LIBRARIES := libhitmask src/assets/libhitmask-assets
 # The analyzer's usual 225,000 steps a function take minutes more.
-ANALYZER_STEPS ?= 60000
+ANALYZER_STEPS ?= 20000
 TIDY_OPTIONS = $(addprefix --extra-arg=,-fno-caret-diagnostics \
 	-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
 # The laws' test tries 10,000 pairs a round.

@@ -7,7 +7,7 @@
 
 #define CLOSEST_STEPS 8
 /* The sine of the angle between edges that are parallel but for rounding. */
-#define PARALLEL_SINE 1e-15
+#define SAME_EDGE_SINE 1e-15
 /* Cores that overlap by less than this only touch. */
 #define CLOSEST_ROUNDING 1e-9
 
@@ -51,11 +51,11 @@ HM_ALWAYS_INLINE void closest_at_face(const closest_walk *walk, int side, int32_
     hm_vec normal = owner->normals[face];
     int32_t corner = walk->corners[!side];
     hm_vec point = other->corners[corner];
-    if (HM_UNLIKELY(min_of(slopes[0], slopes[1]) <= PARALLEL_SINE)) {
+    if (HM_UNLIKELY(min_of(slopes[0], slopes[1]) <= SAME_EDGE_SINE)) {
         convex_ring ring = ring_of_convex(owner);
         hm_vec end =
-            other->corners[slopes[0] <= PARALLEL_SINE ? ring_next(corner, other->count)
-                                                      : ring_previous(corner, other->count)];
+            other->corners[slopes[0] <= SAME_EDGE_SINE ? ring_next(corner, other->count)
+                                                       : ring_previous(corner, other->count)];
         double length = along_face(ring, face, face, ring.corners[ring_next(face, ring.count)]);
         double shared = clamp_to(along_face(ring, face, face, end), 0, length) -
                         along_face(ring, face, face, point);
@@ -113,13 +113,13 @@ static bool walk_to_closest(const hm_convex *a, const hm_convex *b, hm_closest *
         const int32_t *beside = side ? &faces[0] : &faces[2];
         const double slopes[2] = {vec_cross(other->normals[beside[0]], normal),
                                   vec_cross(normal, other->normals[beside[1]])};
-        if (min_of(slopes[0], slopes[1]) < -PARALLEL_SINE) {
+        if (min_of(slopes[0], slopes[1]) < -SAME_EDGE_SINE) {
             walk.corners[!side] =
                 slopes[0] < slopes[1] ? wrap_index(beside[0] + 1, other->count) : beside[1];
             continue;
         }
         /* Between two edges in line, a corner may be the highest and not the lowest. */
-        if (max_of(slopes[0], slopes[1]) <= PARALLEL_SINE && other->count > 2) {
+        if (max_of(slopes[0], slopes[1]) <= SAME_EDGE_SINE && other->count > 2) {
             return false;
         }
         closest->gap = height;

@@ -114,7 +114,7 @@ HM_ALWAYS_INLINE hm_vec nearest_of_part(const hm_rounded_difference *owner,
     return vec_along(centre, *normal, owner->radius);
 }
 
-HM_ALWAYS_INLINE void add_part(hm_frontier *frontier, hm_frontier_part part) {
+HM_ALWAYS_INLINE void add_frontier_part(hm_frontier *frontier, hm_frontier_part part) {
     if (HM_UNLIKELY(frontier->heap_count == frontier->heap_capacity)) {
         frontier->heap = outgrow(frontier, frontier->heap, frontier->usual_heap,
                                  &frontier->heap_capacity, sizeof part);
@@ -164,14 +164,14 @@ static void add_edge_outside(hm_frontier *frontier, hm_frontier_part edge, hm_ve
         if (from < -half) {
             hm_frontier_part before = edge;
             before.to = to > -half ? vec_along(foot, along, -half) : edge.to;
-            add_part(frontier, before);
+            add_frontier_part(frontier, before);
         }
         if (!(to > half)) {
             return;
         }
         edge.from = from < half ? vec_along(foot, along, half) : edge.from;
     }
-    add_part(frontier, edge);
+    add_frontier_part(frontier, edge);
 }
 
 static void add_outline(hm_frontier *frontier, int32_t owner) {
@@ -184,7 +184,7 @@ static void add_outline(hm_frontier *frontier, int32_t owner) {
         hm_vec before = difference->normals[ring_previous(i, difference->count)];
         if (difference->count == 1) {
             before = vec_negate(normal);
-            add_part(frontier, (hm_frontier_part){normal, before, 0, owner, 0, true});
+            add_frontier_part(frontier, (hm_frontier_part){normal, before, 0, owner, 0, true});
         } else {
             hm_vec next = difference->corners[ring_next(i, difference->count)];
             add_edge_outside(frontier,
@@ -194,7 +194,8 @@ static void add_outline(hm_frontier *frontier, int32_t owner) {
                              normal, covered);
         }
         if (radius > 0) {
-            add_part(frontier, (hm_frontier_part){before, normal, 0, owner, (int16_t)i, true});
+            add_frontier_part(frontier,
+                              (hm_frontier_part){before, normal, 0, owner, (int16_t)i, true});
         }
     }
 }
@@ -219,8 +220,9 @@ static void cut_part(hm_frontier *frontier, const hm_frontier_part *part, hm_vec
             leaves = distance > 0 && distance <= length + HM_FRONTIER_DEPTH;
         }
         if (leaves) {
-            add_part(frontier, (hm_frontier_part){side < 0 ? end : out, side < 0 ? out : end, 0,
-                                                  part->owner, part->vertex, part->is_arc});
+            add_frontier_part(frontier,
+                              (hm_frontier_part){side < 0 ? end : out, side < 0 ? out : end, 0,
+                                                 part->owner, part->vertex, part->is_arc});
         }
     }
 }
