@@ -72,14 +72,14 @@ static inline piece_face face_of_piece(const hm_character *character, const hm_p
     hm_vec rounding = vec_scale(normal, piece->radius);
     if (piece->convex == NO_ITEM) {
         hm_aabb core = piece->core;
-        ends[0] = vec(normal.x > PARALLEL_SINE ? core.max.x : core.min.x,
-                      normal.y > PARALLEL_SINE ? core.max.y : core.min.y);
-        ends[1] = vec(normal.x < -PARALLEL_SINE ? core.min.x : core.max.x,
-                      normal.y < -PARALLEL_SINE ? core.min.y : core.max.y);
+        ends[0] = vec(normal.x > NO_CLOSING_SINE ? core.max.x : core.min.x,
+                      normal.y > NO_CLOSING_SINE ? core.max.y : core.min.y);
+        ends[1] = vec(normal.x < -NO_CLOSING_SINE ? core.min.x : core.max.x,
+                      normal.y < -NO_CLOSING_SINE ? core.min.y : core.max.y);
     } else {
         const hm_convex *convex = hm_piece_convex(character, piece, NULL);
         for (int side = 0; side < 2; side++) {
-            hm_vec leaning = vec_along(normal, along, side ? PARALLEL_SINE : -PARALLEL_SINE);
+            hm_vec leaning = vec_along(normal, along, side ? NO_CLOSING_SINE : -NO_CLOSING_SINE);
             ends[side] = furthest_corner(convex->corners, convex->count, leaning);
         }
         rounding = hm_convex_rounding(convex, normal);
@@ -146,7 +146,7 @@ static bool platform_is_open(const hm_character *character, const hm_touch *touc
 }
 
 static bool one_way_stops(hm_character *character, cast_rule rule, hm_touch *touch) {
-    if (rule == CAST_SOLIDS || character_rise(character, touch->hit.normal) < -PARALLEL_SINE ||
+    if (rule == CAST_SOLIDS || character_rise(character, touch->hit.normal) < -NO_CLOSING_SINE ||
         (character_is_dropping(character) &&
          vec_dot(vec_sub(touch->at, character->drop_point), character->drop_normal) >= 0)) {
         return false;
@@ -270,7 +270,7 @@ static bool slips_to_corner(hm_character *character, const hm_touch *stop, hm_ve
     const hm_obstacle_hit *hit = &stop->hit;
     hm_touch side;
     if (hit->corner_distance > character->slop || hit->corner_distance <= character->touch / 2 ||
-        (vec_dot(hit->next_normal, direction) < -PARALLEL_SINE &&
+        (vec_dot(hit->next_normal, direction) < -NO_CLOSING_SINE &&
          ((character_stands_on(character, hit->normal) &&
            character_stands_on(character, hit->next_normal)) ||
           !face_is_preferred(character, direction, hit->next_normal, hit->normal))) ||

@@ -74,6 +74,21 @@ static bool ledge_is_low(hm_character *character, int32_t obstacle, hm_vec at, h
            height_above_floor(character, ledge, ahead, step_lookahead(character, step)) <= most;
 }
 
+/* Whether a level run meets another steep side. `next` starts as the touch that was stepped over,
+ * whose own curve is looked past. */
+static bool meets_riser(hm_character *character, hm_vec from, hm_vec ahead, double run,
+                        hm_touch *next) {
+    int32_t stepped = next->obstacle;
+    bool met = hm_cast(character, from, ahead, run, CAST_FLOORS, next);
+    if (met && next->obstacle == stepped) {
+        double passed = next->hit.distance + character->slop;
+        met = passed < run && hm_cast(character, vec_along(from, ahead, passed), ahead,
+                                      run - passed, CAST_FLOORS, next);
+    }
+    return met && !character_stands_on(character, next->hit.normal) &&
+           character_rise(character, next->hit.normal) >= -LEAST_BEARING_RISE;
+}
+
 /* The least lift from which the way ahead is no steeper than a floor; HM_FAR if over a step. */
 static double lift_over_step(hm_character *character, const hm_touch *touch, hm_vec ahead) {
     hm_vec steepest = steepest_floor_normal(character, ahead);
@@ -83,19 +98,19 @@ static double lift_over_step(hm_character *character, const hm_touch *touch, hm_
     for (int i = 0; i < MOST_STEP_OBSTACLES; i++) {
         hm_obstacle_shape storage;
         const hm_obstacle_shape *shape = hm_shape_of_obstacle(character, next.obstacle, &storage);
-        double needed =
-            character_rise(character, vec_sub(hm_obstacle_support(shape, steepest), touch->at));
+        hm_vec to_top = vec_sub(hm_obstacle_support(shape, steepest), touch->at);
+        double needed = character_rise(character, to_top);
         if (needed < lift || needed > character->options.step_height + character->slop ||
             !(is_stair || ledge_is_low(character, next.obstacle, touch->at, ahead))) {
             break;
         }
         /* On a curve, the extra makes sure that what it meets next is a floor. */
         lift = needed + (next.hit.corner_distance == HM_FAR ? character->slop : 0);
-        double run = is_stair ? 0 : step_lookahead(character, lift) - 2 * character->slop;
-        if (!hm_cast(character, vec_add(touch->at, character_upward(character, lift)), ahead,
-                     max_of(run, character->slop), CAST_FLOORS, &next) ||
-            character_stands_on(character, next.hit.normal) ||
-            character_rise(character, next.hit.normal) < -LEAST_BEARING_RISE) {
+        double run = is_stair ? 0
+                              : vec_dot(to_top, ahead) + step_lookahead(character, needed) -
+                                    2 * character->slop;
+        hm_vec lifted = vec_add(touch->at, character_upward(character, lift));
+        if (!meets_riser(character, lifted, ahead, max_of(run, character->slop), &next)) {
             return lift;
         }
     }

@@ -220,7 +220,7 @@ bool hm_obstacle_ray(const hm_obstacle_shape *shape, hm_vec from, hm_vec directi
         closing = -vec_dot(nearest, direction);
     }
     hit->distance = 0;
-    return fabs(gap) <= 2 * touch && closing > PARALLEL_SINE && length * closing - gap > touch;
+    return fabs(gap) <= 2 * touch && closing > NO_CLOSING_SINE && length * closing - gap > touch;
 }
 
 bool hm_obstacle_box_ray(hm_aabb box, hm_vec from, hm_vec direction, double length, double touch,
@@ -241,7 +241,7 @@ bool hm_obstacle_box_ray(hm_aabb box, hm_vec from, hm_vec direction, double leng
     bool through_side =
         entry.y < -2 * touch || (entry.x >= -2 * touch && entry.x * pace.y > entry.y * pace.x);
     double closing = through_side ? pace.x : pace.y;
-    if (closing <= PARALLEL_SINE) {
+    if (closing <= NO_CLOSING_SINE) {
         return false;
     }
     hit->distance = max_of((through_side ? entry.x : entry.y) / closing, 0);
@@ -294,7 +294,7 @@ bool hm_obstacle_rounded_box_ray(hm_aabb core, double radius, hm_vec from, hm_ve
         normal = vec(-1, 0);
     }
     double closing = -vec_dot(normal, pace);
-    if (gap < -2 * touch || hit->distance < -touch || closing <= PARALLEL_SINE ||
+    if (gap < -2 * touch || hit->distance < -touch || closing <= NO_CLOSING_SINE ||
         (length - hit->distance) * closing - min_of(gap, 0) <= touch) {
         return false;
     }

@@ -7,7 +7,7 @@
 
 #define OBSTACLE_CORNERS (2 * HM_CONVEX_CORNERS)
 /* A face that a unit direction closes on more slowly than this is not in its way. */
-#define PARALLEL_SINE 1e-11
+#define NO_CLOSING_SINE 1e-11
 
 /* A convex polygon, rounded by a circle and by up to two ellipses. Face i runs from corner i to
  * the next, and may have no length. */

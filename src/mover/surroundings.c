@@ -151,7 +151,7 @@ static double pixel_size_of(const hm_character *character, const hm_part *part) 
                : 0;
 }
 
-static bool add_part(const gathering *job, const hm_part *part) {
+static bool add_gathered_part(const gathering *job, const hm_part *part) {
     hm_part *kept = append_to_list(job, LIST_PARTS, sizeof *kept);
     if (kept) {
         *kept = *part;
@@ -257,7 +257,7 @@ static bool gather_grid(const gathering *job, const hm_part *part) {
     if (shape->form == FORM_TILES && part->one_way) {
         return gather_each_tile(job, part, box);
     }
-    return add_part(job, part) && gather_rects_in(job, part, box) &&
+    return add_gathered_part(job, part) && gather_rects_in(job, part, box) &&
            (shape->form == FORM_MASK || !(shape->as.tiles.has_other || shape->has_one_way) ||
             gather_other_tiles(job, part, box));
 }
@@ -289,11 +289,12 @@ static bool gather_shape(const gathering *job, const hm_part *part) {
     }
     switch (shape->form) {
     case FORM_CONVEX:
-        return add_part(job, part) && (shape->kind == HM_KIND_RECT && !shape->has_thin
-                                           ? add_rect_piece(job, shape->box, &part->pose)
-                                           : add_convex_piece(job, &shape->as.convex, &part->pose));
+        return add_gathered_part(job, part) &&
+               (shape->kind == HM_KIND_RECT && !shape->has_thin
+                    ? add_rect_piece(job, shape->box, &part->pose)
+                    : add_convex_piece(job, &shape->as.convex, &part->pose));
     case FORM_PARTS:
-        return add_part(job, part) &&
+        return add_gathered_part(job, part) &&
                gather_tree(job, part, box_in_own_space(&part->pose, job->box), 0);
     case FORM_GROUP:
         return gather_tree(job, part, box_in_own_space(&part->pose, job->wide), 0);

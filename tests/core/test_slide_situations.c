@@ -57,6 +57,24 @@ SITUATION(a_steep_slope_gives_no_lift) {
     return NULL;
 }
 
+SITUATION(it_climbs_gentle_stairs_only) {
+    l->options.step_height = 4;
+    add_ground(l);
+    for (int i = 0; i < 10; i++) {
+        add_box(l, 20 + 5 * i, -4 - 4 * i, 200, 4, 0);
+        add_box(l, -220 - 3 * i, -4 - 4 * i, 200, 4, 0);
+    }
+    for (int way = 1; way >= -1; way -= 2) {
+        for (int frame = 0; frame < frames_for(p, 100); frame++) {
+            run(l, way * p.speed, 1);
+            REQUIRE(l->last.on_floor && is_near(l->last.moved.x, way * p.speed));
+        }
+    }
+    run(l, -p.speed, frames_for(p, 40));
+    REQUIRE(rests(l, -p.speed) && is_near(Y, 0));
+    return NULL;
+}
+
 SITUATION(a_steep_valley_holds_it) {
     add_to(l, POLYGON({0, 100}, {-60, 100 - 60 * sqrt(3)}, {-60, 100}), 0, 0, 0);
     add_to(l, POLYGON({0, 100}, {60, 100 - 60 * sqrt(3)}, {60, 100}), 0, 0, 0);
@@ -339,6 +357,7 @@ static void play_every_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYED(a_steep_slope_gives_no_lift),
+        PLAYED(it_climbs_gentle_stairs_only),
         PLAYED(a_steep_valley_holds_it),
         PLAYED(a_pixel_valley_holds_it),
         PLAYED(it_backs_out_from_under_a_closing_roof),
