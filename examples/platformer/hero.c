@@ -5,7 +5,6 @@
 #define BOX_WIDTH 12.0
 #define BOX_HEIGHT 26.0
 #define STEP_HEIGHT 4.0 /* enough for the ledges that pixels of sand make */
-#define MAX_PUSH 8.0    /* a longer way out of a squeeze would look like a teleport */
 #define STEPS_A_FRAME 7
 
 /* In pixels and steps. */
@@ -87,11 +86,9 @@ static bool slide(game *self, bool drop_through) {
         if (!hm_world_push_out(self->world, self->hero, &options, &pushed, &self->error)) {
             return false;
         }
-        hm_vec push = pushed.moved;
-        if (pushed.crushed || push.x * push.x + push.y * push.y > MAX_PUSH * MAX_PUSH) {
+        if (pushed.crushed) {
             now->outcome = CRUSHED;
-            hm_pose stayed = hm_pose_at(now->feet.x, now->feet.y);
-            return hm_world_teleport(self->world, &self->hero, &stayed, 1, &self->error);
+            return true;
         }
         if (!hm_world_slide(self->world, self->hero, now->velocity, &options, &slid,
                             &self->error)) {
