@@ -1,0 +1,115 @@
+-- A frame of moving boxes: move them all, find the pairs, and read every begin and end.
+local hm = require("hitmask")
+
+local COUNT, FIELD, FRAMES = 5000, 2400, 20
+local METER = 16 -- pixels, so that the boxes have the size that Box2D is tuned for
+
+local function new_boxes()
+    math.randomseed(1)
+    local boxes = {}
+    for i = 1, COUNT do
+        local box = { x = math.random() * FIELD, y = math.random() * FIELD, touching = 0 }
+        box.width, box.height = math.random(8, 24), math.random(8, 24)
+        box.vx, box.vy = math.random() * 4 - 2, math.random() * 4 - 2
+        boxes[i] = box
+    end
+    return boxes
+end
+
+local function touch(a, b, change)
+    a.touching, b.touching = a.touching + change, b.touching + change
+end
+
+local function count_touching(boxes)
+    local total = 0
+    for _, box in ipairs(boxes) do
+        total = total + box.touching
+    end
+    return total
+end
+
+local function play_hitmask(move_all)
+    local boxes, world, ids = new_boxes(), hm.world(), {}
+    for i, box in ipairs(boxes) do
+        ids[i] = world:add(hm.rect(-box.width / 2, -box.height / 2, box.width, box.height), box, { user = box })
+    end
+    return boxes, function()
+        for _ = 1, FRAMES do
+            for _, box in ipairs(boxes) do
+                box.x, box.y = box.x + box.vx, box.y + box.vy
+            end
+            move_all(world, ids, boxes)
+            world:update()
+            for _, event in ipairs(world:events("began")) do
+                touch(event.user_a, event.user_b, 1)
+            end
+            for _, event in ipairs(world:events("ended")) do
+                touch(event.user_a, event.user_b, -1)
+            end
+        end
+    end
+end
+
+-- The peer's quickest way: it moves the bodies itself, and their positions are never read back.
+local function play_physics()
+    love.physics.setMeter(METER)
+    local boxes, world = new_boxes(), love.physics.newWorld(0, 0, false)
+    for _, box in ipairs(boxes) do
+        local body = love.physics.newBody(world, box.x, box.y, "dynamic")
+        box.fixture = love.physics.newFixture(body, love.physics.newRectangleShape(box.width, box.height))
+        box.fixture:setSensor(true)
+        box.fixture:setUserData(box)
+        body:setLinearVelocity(box.vx * 60, box.vy * 60)
+    end
+    world:setCallbacks(function(a, b)
+        touch(a:getUserData(), b:getUserData(), 1)
+    end, function(a, b)
+        touch(a:getUserData(), b:getUserData(), -1)
+    end)
+    return boxes, function()
+        for _ = 1, FRAMES do
+            world:update(1 / 60)
+        end
+    end
+end
+
+local positions = {}
+
+local ways = {
+    {
+        name = "lua: 5,000 boxes, moved in one call",
+        move_all = function(world, ids, boxes)
+            for i, box in ipairs(boxes) do
+                positions[2 * i - 1], positions[2 * i] = box.x, box.y
+            end
+            world:move(ids, positions)
+        end,
+    },
+    {
+        name = "lua: 5,000 boxes, moved one at a time",
+        move_all = function(world, ids, boxes)
+            for i, box in ipairs(boxes) do
+                world:move(ids[i], box.x, box.y)
+            end
+        end,
+    },
+    {
+        name = "lua: 5,000 boxes, each table its own pose",
+        move_all = function(world, ids, boxes)
+            world:move(ids, boxes)
+        end,
+    },
+}
+
+return function(harness)
+    for _, way in ipairs(ways) do
+        if harness.is_wanted(way.name) then
+            local our_boxes, ours = play_hitmask(way.move_all)
+            local peer_boxes, peer = play_physics()
+            local our_time, peer_time = harness.race(ours, peer)
+            -- The peer reports a frame late, and gives its boxes a thin skin.
+            assert(math.abs(count_touching(our_boxes) / count_touching(peer_boxes) - 1) < 0.1, "the pairs differ")
+            harness.report(way.name, our_time * 1e6 / FRAMES, peer_time * 1e6 / FRAMES, "us", 5)
+        end
+    end
+end
