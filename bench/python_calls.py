@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 
+import numpy as np
 import pygame
 
 import hitmask
@@ -29,6 +30,8 @@ class Art(NamedTuple):
 
 
 class Sprite(pygame.sprite.Sprite):
+    hitmask: hitmask.Mask
+
     def __init__(self, art: Art, at: tuple[int, int]) -> None:
         super().__init__()
         self.image = art.image
@@ -144,6 +147,53 @@ def groups(arts: list[Art], count: int) -> None:
     race(f"{count:,} against {count:,}: groupcollide with collide_mask", 1, ours, theirs)
 
 
+def sprite_pairs(arts: list[Art]) -> None:
+    """Each side has its masks ready: `mask` for pygame, and `hitmask` for us."""
+    pairs: list[Any] = []
+    for a, b, offset in scattered(arts, 20_000):
+        left, right = Sprite(a, (0, 0)), Sprite(b, offset)
+        left.hitmask, right.hitmask = a.ours, b.ours
+        pairs.append((left, right))
+    our_test, their_test = hitmask.pygame.collide_mask, pygame.sprite.collide_mask
+
+    def ours() -> list[bool]:
+        return [our_test(left, right) for left, right in pairs]
+
+    def theirs() -> list[Any]:
+        return [their_test(left, right) for left, right in pairs]
+
+    if ours() != [point is not None for point in theirs()]:
+        sys.exit("sprite pairs: the answers differ")
+    race("sprite pair: collide_mask", len(pairs), ours, theirs)
+
+
+def rays() -> None:
+    """1,000 cars on a ring road, each with 7 feelers of 60 pixels, which hit its edges."""
+    walls = hitmask.mask_new(900, 900)
+    walls.fill()
+    walls.erase(hitmask.ellipse(450, 450, 420, 360))
+    walls.paint(hitmask.ellipse(450, 450, 300, 240))
+    track = walls.copy(editable=False)
+    chance = np.random.default_rng(1)
+    along, across = chance.uniform(0, math.tau, 1000), chance.uniform(-50, 50, 1000)
+    cars = 450 + np.c_[(360 + across) * np.cos(along), (300 + across) * np.sin(along)]
+    angles = (along[:, None] + np.linspace(0, math.pi, 7)).ravel()
+    starts, moves = cars.repeat(7, axis=0), 60 * np.c_[np.cos(angles), np.sin(angles)]
+    singles = list(zip(map(tuple, starts.tolist()), map(tuple, moves.tolist()), strict=True))
+    ray = hitmask.ray
+
+    def batch() -> Any:
+        return np.asarray(hitmask.ray_batch(starts, moves, track).time)
+
+    def loop() -> list[hitmask.Hit | None]:
+        return [ray(start, move, track) for start, move in singles]
+
+    if batch().tolist() != [hit.time if hit else math.inf for hit in loop()]:
+        sys.exit("rays: the answers differ")
+    print(f"{'Beside a loop over single calls':<56}{'batch ns':>12}{'loop ns':>14}{'speed':>9}")
+    race(f"{len(singles):,} short rays on a 900 x 900 track: ray_batch", len(singles), batch, loop)
+
+
 def main() -> None:
     arts = load_medium(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
     if not arts:
@@ -153,7 +203,9 @@ def main() -> None:
     print(f"{title:<56}{'hitmask ns':>12}{'pygame ns':>14}{'speed':>9}")
     upright(arts)
     turned(arts)
+    sprite_pairs(arts)
     groups(arts, 1000)
+    rays()
 
 
 if __name__ == "__main__":

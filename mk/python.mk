@@ -3,7 +3,7 @@
 
 SYSTEM_PYTHON ?= /usr/bin/python3
 PYTHON_PACKAGES := gcc libc6-dev python3-dev python3-venv python3-pip python3-setuptools \
-	python3-wheel python3-pytest python3-pygame python3-numpy python3-pil
+	python3-wheel python3-pytest python3-pygame python3-numpy python3-pil python3-zstandard mypy
 PYTHON_DIR := $(BUILD)/python
 PYTHON_ENV := $(PYTHON_DIR)/env
 RUFF := $(or $(shell command -v ruff),$(PYTHON_DIR)/ruff/bin/ruff)
@@ -32,7 +32,7 @@ $(PYTHON_DIR)/ruff/bin/ruff:
 	fi
 
 lint-python: $(RUFF)
-	@scripts/need $(PYTHON_PACKAGES) mypy clang-tidy clang-format
+	@scripts/need $(PYTHON_PACKAGES) clang-tidy clang-format
 	$(RUFF) check $(PYTHON_FILES)
 	$(RUFF) format --check $(PYTHON_FILES)
 	$(SYSTEM_PYTHON) -m mypy $(filter-out $(PYTHON_TESTS),$(PYTHON_FILES))

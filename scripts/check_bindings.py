@@ -37,7 +37,9 @@ def problems(listing: Path, calls: set[str]) -> Iterator[str]:
         yield "there is no such file"
         return
     reasons = read_list(listing)
-    sources = [it for glob in reasons.pop("sources", "").split() for it in listing.parent.glob(glob)]
+    sources = [
+        it for glob in reasons.pop("sources", "").split() for it in listing.parent.glob(glob)
+    ]
     unbound = calls - set(re.findall(r"hm_\w+", " ".join(map(code_of, sources))))
     listed: set[str] = set()
     for patterns, reason in reasons.items():

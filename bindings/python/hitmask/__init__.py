@@ -10,8 +10,10 @@ Angles are radians, and a positive one turns +x toward +y. `hitmask.pygame` has 
 """
 
 from . import _core
-from ._animation import Animation
-from ._atlas import Atlas, Slice, SliceKey
+from ._arrays import Array
+from ._assets import Assets, load_atlas, load_map, load_mask, query
+from ._atlas import Animation, Atlas, Frame, Slice, SliceKey
+from ._batches import BodyHits, Hits, Slides
 from ._core import (
     MAX_CELLS,
     MAX_COORDINATE,
@@ -19,9 +21,13 @@ from ._core import (
     MAX_NESTING,
     MAX_SIDE,
     MAX_TURN,
+    SLIDE_ZERO,
     TOUCH,
+    FileError,
+    FormatError,
     HitmaskError,
     LimitError,
+    NotFoundError,
     RangeError,
     StaleIdError,
     box_contains,
@@ -41,8 +47,8 @@ from ._core import (
     simd,
     within,
 )
-from ._files import FormatError, NotFoundError
-from ._frame import Frame
+from ._events import Event, Events, MemberEvent, MemberEvents, Pairs
+from ._map import Cell, Layer, Map, MapObject, tile_layer
 from ._masks import (
     Sheet,
     mask_from_image,
@@ -55,25 +61,27 @@ from ._masks import (
 )
 from ._pixels import Pixels
 from ._pose import Motion, Pose
-from ._query import query
 from ._questions import (
     distance,
     overlapping_members,
     overlaps_batch,
     push,
     ray,
+    ray_batch,
     relate,
     shared,
+    shared_point,
+    sight,
     sweep,
+    sweep_batch,
     sweep_turning,
 )
-from ._shape import Mask, Member, Shape, Tiles
+from ._shape import Mask, Member, Shape, Tile, Tiles, shape_from_bytes
 from ._shapes import (
     TILE_FLIP_DIAGONAL,
     TILE_FLIP_X,
     TILE_FLIP_Y,
     TILE_ID_BITS,
-    Tile,
     capsule,
     circle,
     ellipse,
@@ -84,10 +92,10 @@ from ._shapes import (
     segment,
     tiles,
 )
-from ._tiled import tile_layer
 from ._values import (
     Box,
     Distance,
+    Edge,
     Hit,
     Polygon,
     PoseLike,
@@ -98,9 +106,20 @@ from ._values import (
     Shared,
     Vec,
     VecLike,
+    Vecs,
 )
-from ._world import SlideOptions, World
-from ._world_values import Body, BodyDistance, BodyHit, Event, Events, Pairs, Slide
+from ._world import Snapshot, World
+from ._world_movers import SlideOptions
+from ._world_values import (
+    Body,
+    BodyDistance,
+    BodyEdge,
+    BodyHit,
+    Contact,
+    PushOut,
+    ShapeRegion,
+    Slide,
+)
 
 __version__ = _core.VERSION
 __all__ = [
@@ -110,27 +129,42 @@ __all__ = [
     "MAX_NESTING",
     "MAX_SIDE",
     "MAX_TURN",
+    "SLIDE_ZERO",
     "TILE_FLIP_DIAGONAL",
     "TILE_FLIP_X",
     "TILE_FLIP_Y",
     "TILE_ID_BITS",
     "TOUCH",
     "Animation",
+    "Array",
+    "Assets",
     "Atlas",
     "Body",
     "BodyDistance",
+    "BodyEdge",
     "BodyHit",
+    "BodyHits",
     "Box",
+    "Cell",
+    "Contact",
     "Distance",
+    "Edge",
     "Event",
     "Events",
+    "FileError",
     "FormatError",
     "Frame",
     "Hit",
     "HitmaskError",
+    "Hits",
+    "Layer",
     "LimitError",
+    "Map",
+    "MapObject",
     "Mask",
     "Member",
+    "MemberEvent",
+    "MemberEvents",
     "Motion",
     "NotFoundError",
     "Pairs",
@@ -140,21 +174,26 @@ __all__ = [
     "PoseLike",
     "Poses",
     "Push",
+    "PushOut",
     "RangeError",
     "Region",
     "Relations",
     "Shape",
+    "ShapeRegion",
     "Shared",
     "Sheet",
     "Slice",
     "SliceKey",
     "Slide",
     "SlideOptions",
+    "Slides",
+    "Snapshot",
     "StaleIdError",
     "Tile",
     "Tiles",
     "Vec",
     "VecLike",
+    "Vecs",
     "World",
     "box_contains",
     "box_encloses",
@@ -172,6 +211,9 @@ __all__ = [
     "encloses",
     "group",
     "intersects",
+    "load_atlas",
+    "load_map",
+    "load_mask",
     "mask_from_image",
     "mask_from_rows",
     "mask_new",
@@ -186,15 +228,20 @@ __all__ = [
     "query",
     "radians",
     "ray",
+    "ray_batch",
     "rect",
     "relate",
     "segment",
     "set_simd",
+    "shape_from_bytes",
     "shared",
+    "shared_point",
     "sheet_frame_count",
     "sheet_frame_region",
+    "sight",
     "simd",
     "sweep",
+    "sweep_batch",
     "sweep_turning",
     "tile_layer",
     "tiles",

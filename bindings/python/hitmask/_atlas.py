@@ -1,15 +1,51 @@
-"""Atlases from TexturePacker and Aseprite JSON."""
+"""Atlases, as plain values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import index as as_index
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
-from ._animation import Animation, numbered_series, read_tag
-from ._files import Json, Linked, image_finder, not_found, reading
-from ._frame import Frame, read_frame, read_region
+from . import _core
+from ._core import FormatError, NotFoundError
+from ._linked import Linked, linked_files
 from ._pixels import Image, Key
+from ._reader import Json, Reader, mask_fields
 from ._shape import Mask
 from ._values import Box, Vec
+
+
+class Frame(NamedTuple):
+    """One sprite, upright and untrimmed, with (0, 0) at its top left.
+
+    `pivot` is in its pixels, ready for `Pose.make`. `duration_ms` is 100 where the file has none.
+    """
+
+    name: str
+    index: int  # type: ignore[assignment]  # hides tuple.index
+    mask: Mask
+    pivot: Vec
+    duration_ms: float
+
+
+class Animation(NamedTuple):
+    """An Aseprite tag, a PixiJS animation, or else the frames whose names differ only by a number.
+
+    `frames` is one pass, in the order of play. It stops after `passes` of them, or never with 0.
+    With `ping_pong`, every second pass runs backwards.
+    """
+
+    name: str
+    frames: list[Frame]
+    passes: int = 0
+    ping_pong: bool = False
+
+    def frame_at(self, time_ms: float) -> Frame:
+        """Return the frame on show: the first before the start, and the last after the end."""
+        if not self.frames:
+            raise FormatError(f"the animation {self.name!r} has no frames")
+        durations = [frame.duration_ms for frame in self.frames]
+        return self.frames[
+            _core.animation_index_at(durations, self.passes, self.ping_pong, time_ms)
+        ]
 
 
 class SliceKey(NamedTuple):
@@ -42,53 +78,53 @@ def _find(what: str, items: Sequence[_Named], which: str | int) -> _Named:
     else:
         found = items[which] if 0 <= as_index(which) < len(items) else None
     if found is None:
-        raise not_found(what, which, [item.name for item in items])
+        names = ", ".join(repr(item.name) for item in items[:8]) or "none"
+        more = f" and {len(items) - 8} more" if items[8:] else ""
+        raise NotFoundError(f"no {what} {which!r}; there are {names}{more}")
     return found
 
 
-def _entries(page: Json) -> list[tuple[str, Json]]:
-    frames = page["frames"]
-    if isinstance(frames, Mapping):
-        return list(frames.items())
-    return [(entry["filename"], entry) for entry in frames]
+def _slice(described: Json) -> Slice:
+    keys = [SliceKey(it["frame"], Box(*it["box"]), _vec(it["pivot"])) for it in described["keys"]]
+    return Slice(described["name"], keys)
 
 
-def _slice_key(key: Json) -> SliceKey:
-    box, pivot = Box(*read_region(key["bounds"])), key.get("pivot", {"x": 0, "y": 0})
-    return SliceKey(int(key.get("frame", 0)), box, (box.x + pivot["x"], box.y + pivot["y"]))
+def _vec(numbers: list[float]) -> Vec:
+    return numbers[0], numbers[1]
 
 
 class Atlas:
-    """The `frames`, `animations` and `slices` of parsed TexturePacker or Aseprite JSON."""
+    """The `frames`, `animations` and `slices` of an atlas, and the `warnings` from reading it."""
 
     def __init__(self, json: Json, images: Linked | Image, threshold: int = 0, *, key: Key = None):
-        """Cut every frame from `images`: the one page, or a mapping or function from page names."""
-        self.frames: list[Frame] = []
-        find_image = image_finder(images)
-        with reading("atlas"):
-            meta = json.get("meta", {})
-            for page in json.get("textures", [json]):
-                pixels = find_image(page.get("image", meta.get("image", "")))
-                for name, entry in _entries(page):
-                    with reading(f"frame {name!r}"):
-                        index = len(self.frames)
-                        self.frames.append(read_frame(name, index, entry, pixels, threshold, key))
-            self._by_name = {frame.name: frame for frame in reversed(self.frames)}
-            self.animations = self._read_animations(json) or numbered_series(self.frames)
-            self.slices = [
-                Slice(entry["name"], list(map(_slice_key, entry["keys"])))
-                for entry in meta.get("slices", ())
-            ]
+        """Read parsed JSON. `images` is the one page, or a mapping or function from page names.
 
-    def _read_animations(self, json: Json) -> list[Animation]:
-        animations = []
-        for name, frame_names in json.get("animations", {}).items():
-            with reading(f"animation {name!r}"):
-                animations.append(Animation(name, list(map(self.frame, frame_names))))
-        for tag in json.get("meta", {}).get("frameTags", ()):
-            with reading(f"tag {tag['name']!r}"):
-                animations.append(read_tag(tag, self.frames))
-        return animations
+        `load_atlas` reads any atlas from its file.
+        """
+        self._read(Reader(linked_files("atlas", json, images)), "atlas", threshold, key)
+
+    def _read(self, reader: Reader, path: str, threshold: int, key: Key) -> None:
+        options = {"atlas": path, **mask_fields(threshold, key)}
+        described = reader.describe(path, is_map=False)
+        self.frames: list[Frame] = []
+        for it in described["frames"]:
+            mask = cast(Mask, reader.shape(options | {"frame": it["index"]}).shape)
+            self.frames.append(
+                Frame(it["name"], it["index"], mask, _vec(it["pivot"]), it["duration_ms"])
+            )
+        self.animations = [
+            Animation(
+                it["name"], [self.frames[i] for i in it["frames"]], it["passes"], it["ping_pong"]
+            )
+            for it in described["animations"]
+        ]
+        self.slices = list(map(_slice, described["slices"]))
+        self.warnings = reader.warnings()
+        self._by_name = {frame.name: frame for frame in reversed(self.frames)}
+        self._problems = {it["name"]: it["error"] for it in described["animations"] if it["error"]}
+
+    def __repr__(self) -> str:
+        return f"<hitmask Atlas: {len(self.frames)} frames>"
 
     def frame(self, which: str | int) -> Frame:
         """Return a frame by its name or its index."""
@@ -100,9 +136,19 @@ class Atlas:
         return self.frame(which).mask
 
     def animation(self, which: str | int) -> Animation:
-        """Return an animation by its name or its index."""
-        return _find("animation", self.animations, which)
+        """Return an animation by its name or its index, or say which of its frames is missing."""
+        found = _find("animation", self.animations, which)
+        if not found.frames and found.name in self._problems:
+            raise FormatError(self._problems[found.name])
+        return found
 
     def slice(self, which: str | int) -> Slice:
         """Return a slice by its name or its index."""
         return _find("slice", self.slices, which)
+
+
+def read_atlas(reader: Reader, path: str, threshold: int, key: Key) -> Atlas:
+    """Return the atlas in one of a reader's files."""
+    atlas = Atlas.__new__(Atlas)
+    atlas._read(reader, path, threshold, key)
+    return atlas

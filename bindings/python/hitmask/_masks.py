@@ -1,25 +1,18 @@
 """Making masks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from . import _core
 from ._core import HitmaskError
-from ._pixels import FORMATS, Image, Key, Pixels, key_number, to_pixels
+from ._pixels import Image, Key, Pixels, check_threshold, key_number, pixel_fields, to_pixels
 from ._shape import Mask, Shape
-from ._values import Indexable, PoseLike, Region
+from ._values import Indexable, PoseLike, Region, index_of
 
 # In the order of the HM_STORED values.
 Stored: TypeAlias = Literal["upright", "clockwise", "half_turn", "counterclockwise"]
 _TURNS: tuple[Stored, ...] = get_args(Stored)
 _ALPHA_OF_LETTER = bytes.maketrans(b".#", b"\x00\xff")
-
-
-def index_of(value: Any, choices: Sequence[str], name: str) -> int:
-    """Return which of the choices a value is, or refuse it."""
-    if not isinstance(value, str) or value not in choices:
-        raise HitmaskError(f"{name} is {value!r}, not one of: {', '.join(choices)}")
-    return choices.index(value)
 
 
 def mask_from_image(
@@ -42,19 +35,13 @@ def mask_from_image(
     For a packed frame, `region` is (x, y, width, height) as it lies in the image, `stored` is the
     turn to undo, and `offset` is where the upright region lands in a mask of `width` by `height`.
     """
-    if not 0 <= threshold <= 255:
-        raise _core.RangeError(f"threshold is {threshold}, not from 0 to 255")
     pixels = to_pixels(image, key is not None)
     if region is not None and not any(region[i] for i in range(len(region))):
         pixels = Pixels(b"", 0, 0)  # to the library, a region of zeros is the whole image
     return Mask(
         _core.mask_from_pixels(
-            pixels.data,
-            pixels.width,
-            pixels.height,
-            pixels.stride_bytes,
-            index_of(pixels.format, FORMATS, "format"),
-            threshold,
+            pixel_fields(pixels),
+            check_threshold(threshold),
             key is not None,
             0 if key is None else key_number(key),
             (0, 0, 0, 0) if region is None else region,
@@ -104,6 +91,13 @@ def _checked(sheet: Sheet) -> Sheet:
     if not isinstance(sheet, Sheet):
         raise TypeError(f"expected a Sheet, such as Sheet(columns=4, rows=2), not {sheet!r}")
     return sheet
+
+
+def sheet_fields(sheet: Sheet) -> dict[str, Any]:
+    """Return a sheet as a query writes it."""
+    sizes = {"grid": _checked(sheet)[:2], "cell": sheet[2:4]}
+    given = {name: size for name, size in sizes.items() if any(size)}
+    return {**given, "margin": sheet.margin, "spacing": sheet.spacing}
 
 
 def sheet_frame_count(sheet: Sheet, width: int, height: int) -> int:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
-from ._core import HitmaskError
+from ._core import HitmaskError, RangeError
+from ._values import index_of
 
 # In the order of the HM_PIXELS values.
 PixelFormat: TypeAlias = Literal[
@@ -33,6 +34,19 @@ class Pixels:
     height: int
     format: PixelFormat = "rgba"
     stride_bytes: int = 0
+
+
+def pixel_fields(pixels: Pixels) -> tuple[Any, int, int, int, int]:
+    """Return an image as the core takes it."""
+    format = index_of(pixels.format, FORMATS, "format")
+    return pixels.data, pixels.width, pixels.height, pixels.stride_bytes, format
+
+
+def check_threshold(threshold: int) -> int:
+    """Return an alpha threshold, or refuse it."""
+    if not 0 <= threshold <= 255:
+        raise RangeError(f"threshold is {threshold}, not from 0 to 255")
+    return threshold
 
 
 def key_number(key: Any) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import _core
+from ._arrays import Array, array_of
 from ._values import PoseLike, Vec, VecLike
 
 
@@ -58,11 +59,10 @@ class Pose(NamedTuple):
         scale_y: float | Iterable[float] = 1.0,
         pivot_x: float | Iterable[float] = 0.0,
         pivot_y: float | Iterable[float] = 0.0,
-    ) -> Any:
-        """Return a memoryview of poses, made as `make` would, from arrays or single numbers."""
+    ) -> Array[tuple[float, ...]]:
+        """Return an array of poses, made as `make` would, from arrays or single numbers."""
         columns = (x, y, angle, scale_x, scale_y, pivot_x, pivot_y)
-        block = memoryview(_core.pose_make_many(*map(_column, columns)))
-        return block.cast("d", (len(block) // 48, 6)) if len(block) else block.cast("d")
+        return array_of(_core.pose_make_many(*map(_column, columns)), "d", 6)
 
     def compose(self, inner: PoseLike) -> "Pose":
         """Return the pose that applies `inner` first, and then this one."""

@@ -1,13 +1,27 @@
 """Questions about two placed shapes."""
 
 import math
+import struct
 from collections.abc import Sequence
-from typing import Any
 
 from . import _core
+from ._arrays import Array, array_of
+from ._batches import Hits
 from ._pose import Motion, count_rows
 from ._shape import Shape
-from ._values import Box, Distance, Hit, PoseLike, Poses, Push, Relations, Shared, VecLike
+from ._values import (
+    Box,
+    Distance,
+    Hit,
+    PoseLike,
+    Poses,
+    Push,
+    Relations,
+    Shared,
+    Vec,
+    VecLike,
+    Vecs,
+)
 
 
 def relate(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Relations:
@@ -18,15 +32,15 @@ def relate(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Relatio
 
 def overlaps_batch(
     a: Shape | Sequence[Shape], at_a: Poses, b: Shape | Sequence[Shape], at_b: Poses = None
-) -> Any:
-    """Return a memoryview of bools: `overlaps` for each pair, and quicker.
+) -> Array[bool]:
+    """Return an array of bools: `overlaps` for each pair, and quicker.
 
     Each side is a list of shapes or one shape for all the pairs, and a pose for each pair or None.
     With one shape on both sides, the poses give the count, so an array of them must be in rows.
     """
     count = count_rows(a, b, at_a, at_b)
     shapes_a, shapes_b = ((it,) * count if isinstance(it, Shape) else it for it in (a, b))
-    return memoryview(_core.overlaps_batch(shapes_a, at_a, shapes_b, at_b)).cast("?")
+    return array_of(_core.overlaps_batch(shapes_a, at_a, shapes_b, at_b), "?")
 
 
 def overlapping_members(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> list[int]:
@@ -38,6 +52,11 @@ def shared(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Shared 
     """Return the shared area and its bounds, or None where that area is 0."""
     found = _core.shared(a, at_a, b, at_b)
     return Shared(found[0], Box(*found[1])) if found else None
+
+
+def shared_point(a: Shape, at_a: PoseLike, b: Shape, at_b: PoseLike = None) -> Vec | None:
+    """Return one point that a and b share, or None if they are apart."""
+    return _core.shared_point(a, at_a, b, at_b)
 
 
 def distance(
@@ -74,6 +93,46 @@ def ray(start: VecLike, move: VecLike, shape: Shape, pose: PoseLike = None) -> H
     """Return the sweep of a point, from `start` to `start` + `move`, against the shape as b."""
     found = _core.ray(start, move, shape, pose)
     return Hit(*found) if found else None
+
+
+def ray_batch(starts: Vecs, moves: Vecs, shape: Shape, pose: PoseLike = None) -> Hits:
+    """Return `ray` for each start and move, and quicker. A miss has an infinite `time`."""
+    return Hits(_core.cast_batch(None, starts, moves, shape, pose))
+
+
+def sweep_batch(
+    shapes: Shape | Sequence[Shape], poses: Poses, moves: Vecs, shape: Shape, pose: PoseLike = None
+) -> Hits:
+    """Return `sweep` for each of the shapes, or for one shape by rows, against a still one."""
+    return Hits(_core.cast_batch(each_shape(shapes, moves, poses), poses, moves, shape, pose))
+
+
+def each_shape(shapes: Shape | Sequence[Shape], *columns: object) -> Sequence[Shape]:
+    """Return the shapes, or one shape once for each row."""
+    return (shapes,) * count_rows(*columns) if isinstance(shapes, Shape) else tuple(shapes)
+
+
+def sight(
+    eye: VecLike,
+    radius: float,
+    shape: Shape,
+    pose: PoseLike = None,
+    *,
+    direction: float = 0.0,
+    spread: float = 0.0,
+    tolerance: float = 0.0,
+) -> list[Vec]:
+    """Return the visibility polygon: the eye, and then all that it sees, by rising angle.
+
+    `spread` is the whole angle of a cone about `direction`, and 0 is all round. Curves are chords
+    within `tolerance`; 0 is 1/1000 of their radius. An eye inside the shape sees nothing.
+    """
+    return corners_of(_core.sight(eye, radius, (direction, spread, tolerance), shape, pose))
+
+
+def corners_of(block: bytes) -> list[Vec]:
+    """Return packed points as a list."""
+    return [(x, y) for x, y in struct.iter_unpack("2d", block)]
 
 
 def sweep_turning(

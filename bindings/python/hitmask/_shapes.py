@@ -2,11 +2,11 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, overload
 
 from . import _core
 from ._core import HitmaskError
-from ._shape import KINDS, Shape, Tiles
+from ._shape import KINDS, Shape, Tile, Tiles
 from ._values import Poses, VecLike
 
 TILE_FLIP_X = 0x80000000
@@ -44,8 +44,16 @@ def capsule(x1: float, y1: float, x2: float, y2: float, radius: float) -> Shape:
     return _simple("capsule", x1, y1, x2, y2, radius)
 
 
-def rect(x: float, y: float, width: float, height: float) -> Shape:
-    """Return a filled rectangle with a corner at (x, y)."""
+@overload
+def rect(x: VecLike, /) -> Shape: ...
+@overload
+def rect(x: float, y: float, width: float, height: float) -> Shape: ...
+def rect(x: Any, y: Any = None, width: Any = None, height: Any = None) -> Shape:
+    """Return a filled rectangle with a corner at (x, y). A pygame Rect or a Box gives all four."""
+    if y is None and width is None and height is None:
+        if not hasattr(x, "__len__") or len(x) != 4:
+            raise TypeError(f"expected x, y, width and height, or a Rect of them, not {x!r}")
+        x, y, width, height = x
     return _simple("rect", x, y, width, height)
 
 
@@ -57,21 +65,6 @@ def polygon(corners: Iterable[VecLike], holes: Iterable[Iterable[VecLike]] = ())
 def group(members: Iterable[Shape], poses: Poses = None) -> Shape:
     """Return the union of placed shapes, with no seam between flush ones."""
     return Shape(_core.group(members, poses))
-
-
-class Tile(NamedTuple):
-    """What one tile id looks like. The tile sits on its cell's bottom left corner.
-
-    `shape` is measured from the tile's top left, and None is the whole cell. It flips within a box
-    of `width` by `height`, 0 for the cell's, and `offset` is added after flipping.
-    A `one_way` tile stops `World.slide` only from above.
-    """
-
-    shape: Shape | None = None
-    one_way: bool = False
-    width: float = 0.0
-    height: float = 0.0
-    offset: VecLike = (0.0, 0.0)
 
 
 def _flatten(cells: Any) -> tuple[Any, int, int]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from ._core import HitmaskError
+
 
 class Indexable(Protocol):
     """Numbers by index: a tuple, a list, a NumPy array, or pygame's Vector2 or Rect."""
@@ -18,6 +20,15 @@ PoseLike: TypeAlias = VecLike | None
 """None for the identity, a position (x, y), or a Pose or any other (a, b, c, d, x, y)."""
 Poses: TypeAlias = Iterable[PoseLike] | Iterable[float] | None
 """A PoseLike for each item, or a buffer with 2 or 6 numbers for each, flat or in rows."""
+Vecs: TypeAlias = Iterable[VecLike] | Iterable[float]
+"""A point for each item, or a buffer with 2 numbers for each, flat or in rows."""
+
+
+def index_of(value: Any, choices: Sequence[str], name: str) -> int:
+    """Return which of the choices a value is, or refuse it."""
+    if not isinstance(value, str) or value not in choices:
+        raise HitmaskError(f"{name} is {value!r}, not one of: {', '.join(choices)}")
+    return choices.index(value)
 
 
 class Box(NamedTuple):
@@ -43,6 +54,13 @@ class Polygon(NamedTuple):
 
     corners: list[Vec]
     holes: list[list[Vec]]
+
+
+class Edge(NamedTuple):
+    """A part of an outline. It runs with the solid on its right on a screen."""
+
+    start: Vec
+    end: Vec
 
 
 class Relations(NamedTuple):

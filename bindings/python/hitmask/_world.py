@@ -1,70 +1,81 @@
 """The world."""
 
-import math
+import threading
 from array import array
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias, get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NoReturn, Self, TypeAlias, get_args
 
 from . import _core
-from ._masks import index_of
-from ._pose import Pose, count_rows
+from ._events import Events, MemberEvents, Pairs
+from ._pose import Pose
+from ._questions import each_shape
 from ._shape import Shape, with_class
-from ._values import PoseLike, Poses, Vec, VecLike
-from ._world_values import Body, BodyDistance, BodyHit, Events, Pairs, Slide
+from ._users import UserObjects, split_users, user_number
+from ._values import PoseLike, Poses, Region, index_of
+from ._world_movers import WorldMovers
+from ._world_values import Body, Contact, ShapeRegion
 
 # In the order of the HM_EVENT values.
 EventKind: TypeAlias = Literal["began", "ended", "entered", "exited"]
 _EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
-_FLAG_BITS = {name: 1 << place for place, name in enumerate(Body._fields[5:])}
+# In the order of the HM_BODY bits.
+_FLAGS = (*Body._fields[5:], "report_members")
 
 
-def _flag_bits(flags: dict[str, bool], on: bool = True) -> int:
-    if unknown := flags.keys() - _FLAG_BITS:
-        raise TypeError(f"{min(unknown)!r} is no body flag; those are: {', '.join(_FLAG_BITS)}")
-    return sum(_FLAG_BITS[name] for name, value in flags.items() if bool(value) == on)
+def _flag_bits(unknown: dict[str, NoReturn], *flags: object) -> int:
+    if unknown:
+        raise TypeError(f"{min(unknown)!r} is no body flag; those are: {', '.join(_FLAGS)}")
+    return sum(1 << place for place, on in enumerate(flags) if on) if any(flags) else 0
 
 
-def _body_hit(found: tuple[int, tuple[Any, ...]]) -> BodyHit:
-    return BodyHit(found[0], *found[1])
+class Snapshot:
+    """A world's whole state at one moment, with its editable shapes' contents and user objects."""
+
+    __slots__ = ("_snapshot", "_users")
+
+    def __init__(self) -> None:
+        self._snapshot = _core.Snapshot()
+        self._users = UserObjects()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a snapshot cannot be copied or pickled; a world can")
 
 
-class SlideOptions(NamedTuple):
-    """How a character moves. Each 0 is the default that it names.
-
-    layers: only bodies on one of these block; 0 is all that it would pair with.
-    up: away from floors.
-    step_height: it walks up ledges this high.
-    max_slope: the steepest floor, in radians; 0 is 45 degrees.
-    snap_distance: it stays on ground that falls away by this much; 0 is the step height.
-    drop_through: it ignores one-way bodies and tiles.
-    top_down: there is no up, and everything is a wall.
-    """
-
-    layers: int = 0
-    up: VecLike = (0.0, -1.0)
-    step_height: float = 0.0
-    max_slope: float = 0.0
-    snap_distance: float = 0.0
-    drop_through: bool = False
-    top_down: bool = False
+def _checked(snapshot: Snapshot) -> Snapshot:
+    if not isinstance(snapshot, Snapshot):
+        raise TypeError(f"expected a Snapshot, not {type(snapshot).__name__}")
+    return snapshot
 
 
-class World:
+class World(WorldMovers):
     """Any number of bodies. Each frame: move them, `update`, and read `pairs` or `events`.
 
-    A body is known by an int, and one that was removed raises StaleIdError. Queries see a move at
-    once; they look at bodies on one of `layers` (0 is any), and leave out the body `skip`.
+    A body is known by an int, and one that was removed raises StaleIdError. Iterating gives ids.
+
+    Queries see a move at once, and each takes a filter:
+    layers: only bodies on one of these; 0 is any.
+    skip: a body to leave out, or several.
+    accept: is asked about (id, None) and then about (id, member); what it rejects is absent.
+    one_way: one-way bodies and tiles are "solid", "absent", or solid only "from_above", by `up`.
     """
 
-    __slots__ = ("__weakref__", "_world")
+    # The lock keeps the user objects in step with the bodies.
+    __slots__ = ("__weakref__", "_lock", "_options", "_restored", "_users")
 
     def __init__(self, *, threads: int = 1, max_pairs: int = 0, count_touching: bool = False):
         """Make an empty world.
 
-        An update runs on `threads` threads, and fails if it finds more than `max_pairs` pairs
-        (0 is 16,777,216). With `count_touching`, bodies pair when they merely intersect.
+        Updates and batches run on `threads` threads. An update fails if it finds more than
+        `max_pairs` pairs (0 is 16,777,216). With `count_touching`, bodies pair when they intersect.
         """
-        self._world = _core.World(threads, max_pairs, count_touching)
+        self._open((threads, max_pairs, count_touching))
+
+    def _open(self, options: tuple[int, int, bool], *data: bytes) -> None:
+        self._world = _core.World(*options, *data)
+        self._options = options
+        self._lock = threading.RLock()
+        self._users = UserObjects()
+        self._restored: list[ShapeRegion] = []
 
     def __len__(self) -> int:
         return _core.world_body_count(self._world)
@@ -76,53 +87,97 @@ class World:
             return False
         return True
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a world cannot be copied or pickled")
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.bodies())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._lock:
+            shapes = {id: _core.world_body(self._world, id)[0] for id in self}
+            editable = {it for it in set(shapes.values()) if with_class(it)._holds_editable()}
+            # Bodies that share a group must share its object, or each would get a copy.
+            objects = {it: with_class(it) for it in editable}
+            linked = {id: objects[it] for id, it in shapes.items() if it in editable}
+            return (
+                self._options,
+                self.to_bytes(),
+                self._users.copy(),
+                linked,
+                getattr(self, "__dict__", {}),
+            )
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        options, data, users, linked, attributes = state
+        self._open(options, data)
+        self._users = users
+        for id, shape in linked.items():
+            self.set_shape(id, shape)
+        getattr(self, "__dict__", {}).update(attributes)
 
     def __repr__(self) -> str:
-        return f"<hitmask World: {len(self)}>"
+        return f"<hitmask World of {len(self)} bodies>"
 
     def add(
         self,
         shape: Shape,
         pose: PoseLike = None,
         *,
-        user: int = 0,
+        user: object = 0,
         layers: int = 0,
         ignores: int = 0,
-        **flags: bool,
+        still: bool = False,
+        fast: bool = False,
+        report_inside: bool = False,
+        one_way: bool = False,
+        disabled: bool = False,
+        report_members: bool = False,
+        **unknown: NoReturn,
     ) -> int:
-        """Add a body and return its id. `user` is any 64-bit number, which pairs give back.
+        """Add a body and return its id. `user` is any object, which pairs and events give back.
 
         Two bodies pair unless either `ignores` all the other's `layers` (0 is the first).
         The flags are those of `set_flags`.
         """
-        return _core.world_add(self._world, shape, pose, user, _flag_bits(flags), layers, ignores)
+        bits = _flag_bits(unknown, still, fast, report_inside, one_way, disabled, report_members)
+        with self._lock:
+            id = _core.world_add(self._world, shape, pose, user_number(user), bits, layers, ignores)
+            self._users.set(id, user)
+        return id
 
     def add_many(
         self,
         shapes: Shape | Sequence[Shape],
         poses: Poses = None,
         *,
-        users: Iterable[int] | None = None,
+        users: Iterable[object] | None = None,
         layers: int = 0,
         ignores: int = 0,
-        **flags: bool,
+        still: bool = False,
+        fast: bool = False,
+        report_inside: bool = False,
+        one_way: bool = False,
+        disabled: bool = False,
+        report_members: bool = False,
+        **unknown: NoReturn,
     ) -> "array[int]":
         """Add a body for each shape, or for each row of poses of one shape, and return the ids.
 
         User values count from 0 unless given. If one body is refused, none is added.
         """
-        if isinstance(shapes, Shape):
-            shapes = [shapes] * count_rows(poses)
-        users = range(len(shapes)) if users is None else users
-        bits = _flag_bits(flags)
-        ids = _core.world_add_many(self._world, shapes, poses, users, bits, layers, ignores)
-        return array("Q", ids)
+        shapes = each_shape(shapes, poses)
+        numbers, objects = split_users(range(len(shapes)) if users is None else users)
+        bits = _flag_bits(unknown, still, fast, report_inside, one_way, disabled, report_members)
+        with self._lock:
+            block = _core.world_add_many(self._world, shapes, poses, numbers, bits, layers, ignores)
+            ids = array("Q", block)
+            for id, user in zip(ids, objects, strict=False):
+                self._users.set(id, user)
+        return ids
 
     def remove(self, id: int) -> None:
         """Remove a body. Its contacts end at the next update."""
-        _core.world_remove(self._world, id)
+        with self._lock:
+            _core.world_remove(self._world, id)
+            self._users.remove(id)
 
     def _move(self, ids: Any, poses: Any, teleport: bool) -> None:
         if isinstance(ids, int) or not isinstance(ids, Iterable):
@@ -145,7 +200,18 @@ class World:
         """Change which layers a body is on, and which it ignores."""
         _core.world_set_layers(self._world, id, layers, ignores)
 
-    def set_flags(self, id: int, **flags: bool) -> None:
+    def set_flags(
+        self,
+        id: int,
+        *,
+        still: bool | None = None,
+        fast: bool | None = None,
+        report_inside: bool | None = None,
+        one_way: bool | None = None,
+        disabled: bool | None = None,
+        report_members: bool | None = None,
+        **unknown: NoReturn,
+    ) -> None:
         """Turn the named flags on or off, and leave the others.
 
         still: it rarely moves, and makes no pair with another still body.
@@ -153,27 +219,46 @@ class World:
         report_inside: it reports the bodies that come wholly inside it.
         one_way: it stops `slide` only from above.
         disabled: it keeps its id, but makes no pair and answers no query.
+        report_members: each member of its group or tile grid has `member_events` of its own.
         """
-        for on in (True, False):
-            _core.world_set_flags(self._world, id, _flag_bits(flags, on), on)
+        flags = still, fast, report_inside, one_way, disabled, report_members
+        off = _flag_bits(unknown, *(it is not None and not it for it in flags))
+        _core.world_set_flags(self._world, id, _flag_bits(unknown, *flags), True)
+        _core.world_set_flags(self._world, id, off, False)
 
-    def set_user(self, id: int, user: int) -> None:
+    def set_user(self, id: int, user: object) -> None:
         """Change a body's user value."""
-        _core.world_set_user(self._world, id, user)
+        with self._lock:
+            _core.world_set_user(self._world, id, user_number(user))
+            self._users.set(id, user)
+
+    def ignore_pair(self, a: int, b: int, on: bool = True) -> None:
+        """Keep two bodies from pairing and from blocking each other, until either is removed."""
+        _core.world_ignore_pair(self._world, a, b, on)
 
     def body(self, id: int) -> Body:
         """Return a body as it is now."""
-        shape, pose, user, layers, ignores, bits = _core.world_body(self._world, id)
-        flags = (bool(bits & bit) for bit in _FLAG_BITS.values())
-        return Body(with_class(shape), Pose(*pose), user, layers, ignores, *flags)
+        shape, pose, number, layers, ignores, bits = _core.world_body(self._world, id)
+        *flags, report_members = (bool(bits >> place & 1) for place in range(len(_FLAGS)))
+        user = self._users.now.get(id, number)
+        body = Body(with_class(shape), Pose(*pose), user, layers, ignores, *flags)
+        body.report_members = report_members
+        return body
+
+    def bodies(self) -> "array[int]":
+        """Return every body's id, lowest first."""
+        return array("Q", _core.world_bodies(self._world))
 
     def update(self) -> None:
         """Find the pairs and events. Call it once a frame."""
-        _core.world_update(self._world)
+        with self._lock:
+            _core.world_update(self._world)
+            self._users.update()
 
     def pairs(self) -> Pairs:
         """Return every pair that overlapped at the last update, once."""
-        return Pairs(_core.world_pairs(self._world))
+        with self._lock:
+            return Pairs(_core.world_pairs(self._world), self._users.at_update)
 
     def events(self, kind: EventKind) -> Events:
         """Return the last update's events of one kind.
@@ -181,74 +266,53 @@ class World:
         Each "began" gets one "ended", and swept begins come first, earliest first. With "entered"
         and "exited", b came wholly inside a, which has `report_inside`, or stopped being so.
         """
-        return Events(_core.world_events(self._world, index_of(kind, _EVENT_KINDS, "kind")))
+        number = index_of(kind, _EVENT_KINDS, "kind")
+        with self._lock:
+            return Events(_core.world_events(self._world, number), self._users.at_update)
 
-    def at_point(self, point: VecLike, *, layers: int = 0, skip: int = 0) -> "array[int]":
-        """Return the bodies at a point. On the line between flush bodies, it is in just one."""
-        return array("Q", _core.world_at_point(self._world, layers, skip, point))
+    def member_events(self, kind: Literal["began", "ended"]) -> MemberEvents:
+        """Return the events of each member, in pairs where a body has `report_members`."""
+        number = index_of(kind, _EVENT_KINDS[:2], "kind")
+        with self._lock:
+            return MemberEvents(
+                _core.world_member_events(self._world, number), self._users.at_update
+            )
 
-    def overlapping(
-        self, shape: Shape, pose: PoseLike = None, *, layers: int = 0, skip: int = 0
-    ) -> "array[int]":
-        """Return the bodies that overlap a shape."""
-        return array("Q", _core.world_overlapping(self._world, layers, skip, shape, pose))
+    def contact(self, a: int, b: int) -> Contact | None:
+        """Return the impact of a swept begin, or else how two bodies meet now: None if apart."""
+        found = _core.world_contact(self._world, a, b)
+        return Contact(*found) if found else None
 
-    def within(
-        self, shape: Shape, pose: PoseLike = None, *, layers: int = 0, skip: int = 0
-    ) -> "array[int]":
-        """Return the bodies that a shape contains."""
-        return array("Q", _core.world_within(self._world, layers, skip, shape, pose))
+    def save(self, snapshot: Snapshot | None = None) -> Snapshot:
+        """Return the whole state, for `restore`. Saving over an old snapshot is quicker."""
+        snapshot = Snapshot() if snapshot is None else _checked(snapshot)
+        with self._lock:
+            _core.world_save(self._world, snapshot._snapshot)
+            snapshot._users = self._users.copy()
+        return snapshot
 
-    def nearest(
-        self,
-        shape: Shape,
-        pose: PoseLike = None,
-        limit: float = math.inf,
-        *,
-        layers: int = 0,
-        skip: int = 0,
-    ) -> BodyDistance | None:
-        """Return the body nearest to a shape, or None if there is none within `limit`."""
-        found = _core.world_nearest(self._world, layers, skip, shape, pose, limit)
-        return BodyDistance(found[0], *found[1]) if found else None
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot, with its editable shapes' contents and its user objects."""
+        with self._lock:
+            changed = _core.world_restore(self._world, _checked(snapshot)._snapshot)
+            self._users = snapshot._users.copy()
+            self._restored = [ShapeRegion(with_class(it), Region(*area)) for it, area in changed]
 
-    def ray(
-        self, start: VecLike, move: VecLike, *, layers: int = 0, skip: int = 0
-    ) -> BodyHit | None:
-        """Return the first body that a moving point hits, or None."""
-        found = _core.world_ray(self._world, layers, skip, start, move)
-        return _body_hit(found) if found else None
+    def restored_regions(self) -> list[ShapeRegion]:
+        """Return what the last `restore` changed in editable shapes, for redrawing."""
+        return self._restored.copy()
 
-    def ray_all(
-        self, start: VecLike, move: VecLike, *, layers: int = 0, skip: int = 0
-    ) -> list[BodyHit]:
-        """Return every body that a moving point hits, earliest first."""
-        return list(map(_body_hit, _core.world_ray_all(self._world, layers, skip, start, move)))
+    def checksum(self) -> int:
+        """Return a hash of the state, the same on every platform. A user object counts as 0."""
+        return _core.world_checksum(self._world)
 
-    def sweep(
-        self, shape: Shape, pose: PoseLike, move: VecLike, *, layers: int = 0, skip: int = 0
-    ) -> BodyHit | None:
-        """Return the first body that a moving shape hits, or None."""
-        found = _core.world_sweep(self._world, layers, skip, shape, pose, move)
-        return _body_hit(found) if found else None
+    def to_bytes(self) -> bytes:
+        """Return the state for `from_bytes`. A user object is stored as 0; pickle keeps it."""
+        return _core.world_to_bytes(self._world)
 
-    def sweep_all(
-        self, shape: Shape, pose: PoseLike, move: VecLike, *, layers: int = 0, skip: int = 0
-    ) -> list[BodyHit]:
-        """Return every body that a moving shape hits, earliest first."""
-        found = _core.world_sweep_all(self._world, layers, skip, shape, pose, move)
-        return list(map(_body_hit, found))
-
-    def slide(self, id: int, move: VecLike, options: SlideOptions | None = None) -> Slide:
-        """Move a body as far as it can go, sliding along what it hits."""
-        found = _core.world_slide(self._world, id, move, options or SlideOptions())
-        slide = Slide(*found)
-        return slide._replace(
-            pose=Pose(*slide.pose),
-            floor=slide.floor or None,
-            contacts=list(map(_body_hit, found[-1])),
-        )
-
-    def unstick(self, id: int, options: SlideOptions | None = None) -> Vec:
-        """Move a body out of all that blocks it, and return the move: (0, 0) if it was free."""
-        return _core.world_unstick(self._world, id, options or SlideOptions())
+    @classmethod
+    def from_bytes(cls, data: bytes, *, threads: int = 1, max_pairs: int = 0) -> Self:
+        """Return a world with the ids and checksum of the one that `to_bytes` wrote."""
+        world = cls.__new__(cls)
+        world._open((threads, max_pairs, False), bytes(memoryview(data)))
+        return world

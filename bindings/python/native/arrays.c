@@ -11,6 +11,15 @@ PyObject *new_block(size_t count, size_t item_size) {
     return PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(count * item_size));
 }
 
+PyObject *with_count(PyObject *block, size_t item_size, size_t count, const char *what) {
+    size_t found = block ? (size_t)PyBytes_Size(block) / item_size : count;
+    if (found != count) {
+        raise_argument_error("expected %zu %s, not %zu", count, what, found);
+        Py_CLEAR(block);
+    }
+    return block;
+}
+
 /* ---- Sequences of Python objects ---- */
 
 static PyObject *copy_sequence(PyObject *object, int (*read)(PyObject *, void *),
@@ -247,31 +256,33 @@ PyObject *copy_poses(PyObject *object, size_t count) {
     if (PyObject_CheckBuffer(object)) {
         return copy_pose_buffer(object, count);
     }
-    PyObject *block = copy_sequence(object, read_pose, sizeof(hm_pose));
-    if (block && BLOCK_COUNT(hm_pose, block) != count) {
-        raise_argument_error("expected %zu poses, not %zu", count, BLOCK_COUNT(hm_pose, block));
-        Py_CLEAR(block);
-    }
-    return block;
+    return with_count(copy_sequence(object, read_pose, sizeof(hm_pose)), sizeof(hm_pose), count,
+                      "poses");
 }
 
 /* ---- Lists from the library ---- */
 
 PyObject *list_all(lister *list, const void *question, size_t item_size) {
-    hm_body_hit first[64]; /* the largest kind of item */
+    /* Most lists fit here, and so are made only once. */
+    hm_vec first[1024];
     hm_error error = {0};
+    PyObject *block = NULL;
+    char *items = (char *)first;
     size_t capacity = sizeof first / item_size;
-    size_t count = list(question, first, capacity, &error);
-    if (count > capacity) {
-        /* Making a bytes object runs no Python code, so the answer stays the same. */
-        PyObject *block = new_block(count, item_size);
-        if (!block || list(question, BLOCK(char, block), count, &error) == count) {
-            return block;
+    size_t count;
+    /* A filter in Python may give another answer the second time. */
+    while ((count = list(question, items, capacity, &error)) > capacity) {
+        Py_XDECREF(block);
+        block = new_block(count, item_size);
+        if (!block) {
+            return NULL;
         }
-        Py_DECREF(block);
-        return raise_error(&error);
+        items = BLOCK(char, block);
+        capacity = count;
     }
-    return error.code == HM_OK
-               ? PyBytes_FromStringAndSize((const char *)first, (Py_ssize_t)(count * item_size))
-               : raise_error(&error);
+    PyObject *result = error.code == HM_OK
+                           ? PyBytes_FromStringAndSize(items, (Py_ssize_t)(count * item_size))
+                           : raise_error(&error);
+    Py_XDECREF(block);
+    return result;
 }

@@ -4,6 +4,7 @@
 #include "binding.h"
 
 gate shape_gate;
+static Py_tss_t *filtering; /* each thread's filtering_world */
 
 bool gate_init(gate *self) {
     *self = (gate){.queue = PyThread_allocate_lock(), .busy = PyThread_allocate_lock()};
@@ -65,7 +66,14 @@ static void go_out(gate *self, bool wrote) {
     }
 }
 
+const gate *filtering_world(void) {
+    return shape_gate.readers > 0 ? PyThread_tss_get(filtering) : NULL;
+}
+
 static inline call begin_call(gate *world, bool edits, bool is_long) {
+    if (filtering_world()) {
+        return (call){NULL, NULL, false};
+    }
     /* Waiting at the second gate lets other threads run, and one may shut the first. */
     do {
         if (world) {
@@ -95,6 +103,10 @@ call begin_world_call(gate *world, bool is_long) {
     return begin_call(world, false, is_long);
 }
 
+call begin_world_edit(gate *world, bool is_long) {
+    return begin_call(world, true, is_long);
+}
+
 void end_call(call self) {
     if (!self.thread) {
         return;
@@ -104,4 +116,28 @@ void end_call(call self) {
     if (self.world) {
         go_out(self.world, true);
     }
+}
+
+bool filters_init(void) {
+    filtering = PyThread_tss_alloc();
+    return (filtering && PyThread_tss_create(filtering) == 0) || PyErr_NoMemory();
+}
+
+call begin_filtered_call(gate *world) {
+    call self = begin_world_call(world, true);
+    PyEval_RestoreThread(self.thread);
+    PyThread_tss_set(filtering, world);
+    return self;
+}
+
+void end_filtered_call(call self) {
+    PyThread_tss_set(filtering, NULL);
+    go_out(&shape_gate, false);
+    go_out(self.world, true);
+}
+
+bool check_not_filtering(void) {
+    return !filtering_world() ||
+           raise_argument_error("`accept` may read shapes and its own world's bodies, but not "
+                                "change or query anything");
 }

@@ -1,9 +1,6 @@
 /* Making masks and reading them. */
 #include "binding.h"
 
-#define REGION "(iiii)"
-#define REGION_INTO(it) &(it).x, &(it).y, &(it).width, &(it).height
-
 static uint64_t bits_per_pixel(int32_t format) {
     switch (format) {
     case HM_PIXELS_BITS_MSB:
@@ -34,34 +31,42 @@ static bool check_length(const hm_pixels *pixels, size_t length) {
     return false;
 }
 
-FUNCTION(mask_from_pixels) {
-    Py_buffer view;
-    hm_pixels pixels;
-    hm_mask_options options = {.size = sizeof options};
+bool read_image(PyObject *fields, image_view *image) {
+    hm_pixels *pixels = &image->pixels;
     uint32_t stride;
+    if (!PyArg_Parse(fields, "(y*iiO&i)", &image->view, &pixels->width, &pixels->height,
+                     read_uint32, &stride, &pixels->format)) {
+        return false;
+    }
+    pixels->data = image->view.buf;
+    pixels->stride_bytes = stride;
+    if (!check_length(pixels, (size_t)image->view.len)) {
+        PyBuffer_Release(&image->view);
+        return false;
+    }
+    return true;
+}
+
+FUNCTION(mask_from_pixels) {
+    PyObject *fields;
+    image_view image;
+    hm_mask_options options = {.size = sizeof options};
     int use_key;
     hm_error error;
-    if (!PyArg_ParseTuple(args, "y*iiO&ibpO&" REGION "i(ii)(ii)", &view, &pixels.width,
-                          &pixels.height, read_uint32, &stride, &pixels.format, &options.threshold,
-                          &use_key, read_uint32, &options.key, REGION_INTO(options.region),
-                          &options.stored, &options.offset_x, &options.offset_y, &options.width,
-                          &options.height)) {
+    if (!PyArg_ParseTuple(args, "ObpO&" REGION "i(ii)(ii)", &fields, &options.threshold, &use_key,
+                          read_uint32, &options.key, REGION_INTO(options.region), &options.stored,
+                          &options.offset_x, &options.offset_y, &options.width, &options.height) ||
+        !read_image(fields, &image)) {
         return NULL;
     }
-    pixels.data = view.buf;
-    pixels.stride_bytes = stride;
     options.use_key = use_key;
-    PyObject *result = NULL;
-    if (check_length(&pixels, (size_t)view.len)) {
-        int64_t work = options.region.width ? (int64_t)options.region.width * options.region.height
-                                            : (int64_t)pixels.width * pixels.height;
-        call self = begin_reading(work >= MANY_PIXELS);
-        hm_shape *mask = hm_mask_from_pixels(&pixels, &options, &error);
-        end_call(self);
-        result = shape_result(mask, &error);
-    }
-    PyBuffer_Release(&view);
-    return result;
+    int64_t work = options.region.width ? (int64_t)options.region.width * options.region.height
+                                        : (int64_t)image.pixels.width * image.pixels.height;
+    call self = begin_reading(work >= MANY_PIXELS);
+    hm_shape *mask = hm_mask_from_pixels(&image.pixels, &options, &error);
+    end_call(self);
+    PyBuffer_Release(&image.view);
+    return shape_result(mask, &error);
 }
 
 FUNCTION(mask_new) {
@@ -158,7 +163,7 @@ FUNCTION(sheet_frame_region) {
         return NULL;
     }
     return hm_sheet_frame_region(&sheet, width, height, frame, &region, &error)
-               ? Py_BuildValue("iiii", region.x, region.y, region.width, region.height)
+               ? region_result(region)
                : raise_error(&error);
 }
 

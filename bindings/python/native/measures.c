@@ -15,6 +15,19 @@ FUNCTION(shared) {
                  : none_or_raise(&error);
 }
 
+FUNCTION(shared_point) {
+    placed a, b;
+    hm_vec point;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, PLACED PLACED, PLACED_INTO(a), PLACED_INTO(b))) {
+        return NULL;
+    }
+    call self = begin_reading_pair(&a, &b);
+    bool found = hm_shared_point(PLACED_ARGUMENTS(a), PLACED_ARGUMENTS(b), &point, &error);
+    end_call(self);
+    return found ? vec_result(point) : none_or_raise(&error);
+}
+
 FUNCTION(distance) {
     placed a, b;
     double limit;
@@ -112,6 +125,6 @@ FUNCTION(sweep_turning) {
     return found ? hit_result(&hit) : none_or_raise(&error);
 }
 
-PyMethodDef measure_functions[] = {ENTRY(shared),        ENTRY(distance), ENTRY(push),
-                                   ENTRY(smooth_normal), ENTRY(sweep),    ENTRY(ray),
-                                   ENTRY(sweep_turning), END_OF_ENTRIES};
+PyMethodDef measure_functions[] = {ENTRY(shared), ENTRY(shared_point),  ENTRY(distance),
+                                   ENTRY(push),   ENTRY(smooth_normal), ENTRY(sweep),
+                                   ENTRY(ray),    ENTRY(sweep_turning), END_OF_ENTRIES};

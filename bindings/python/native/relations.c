@@ -17,9 +17,19 @@ static inline bool is_invalid(const hm_shape *a, const hm_pose *at_a, const hm_s
 
 typedef bool shape_test(const hm_shape *, const hm_pose *, const hm_shape *, const hm_pose *);
 
+static inline PyObject *test_placed(shape_test *test, const placed *a, const placed *b) {
+    hm_error error;
+    if (is_invalid(PLACED_ARGUMENTS(*a), PLACED_ARGUMENTS(*b), &error)) {
+        return raise_error(&error);
+    }
+    call self = begin_reading_pair(a, b);
+    bool answer = test(PLACED_ARGUMENTS(*a), PLACED_ARGUMENTS(*b));
+    end_call(self);
+    return Py_NewRef(answer ? Py_True : Py_False);
+}
+
 static inline PyObject *test_shapes(shape_test *test, PyObject *const *args, Py_ssize_t count) {
     placed a, b;
-    hm_error error;
     if (count != 4 && count != 3) {
         return PyErr_Format(PyExc_TypeError, "expected (a, at_a, b, at_b=None), not %zd arguments",
                             count);
@@ -28,13 +38,9 @@ static inline PyObject *test_shapes(shape_test *test, PyObject *const *args, Py_
         !read_shape(args[2], &b.object) || !read_pose(count == 4 ? args[3] : Py_None, &b.pose)) {
         return NULL;
     }
-    if (is_invalid(PLACED_ARGUMENTS(a), PLACED_ARGUMENTS(b), &error)) {
-        return raise_error(&error);
-    }
-    call self = begin_reading_pair(&a, &b);
-    bool answer = test(PLACED_ARGUMENTS(a), PLACED_ARGUMENTS(b));
-    end_call(self);
-    return Py_NewRef(answer ? Py_True : Py_False);
+    PyObject *answer;
+    WITH_GIL(answer = test_placed(test, &a, &b));
+    return answer;
 }
 
 #define SHAPE_TEST(name)                                                                           \
@@ -47,6 +53,34 @@ SHAPE_TEST(overlaps)
 SHAPE_TEST(contains)
 SHAPE_TEST(within)
 SHAPE_TEST(encloses)
+
+static bool read_coordinate(PyObject *rect, Py_ssize_t index, double *number) {
+    PyObject *item = PySequence_GetItem(rect, index);
+    bool done = item && read_double(item, number);
+    Py_XDECREF(item);
+    return done;
+}
+
+/* (a, rect_a, b, rect_b): b lies at the offset between the rects, cut to whole pixels as pygame
+ * cuts it. Reading a Rect from Python would cost more than the test. */
+static PyObject *overlaps_at_rects(PyObject *Py_UNUSED(module), PyObject *const *args,
+                                   Py_ssize_t count) {
+    placed a = {.pose = {1, 0, 0, 1, 0, 0}}, b = a;
+    hm_vec from, to;
+    if (count != 4) {
+        return PyErr_Format(PyExc_TypeError, "expected (a, rect_a, b, rect_b)");
+    }
+    if (!read_shape(args[0], &a.object) || !read_coordinate(args[1], 0, &from.x) ||
+        !read_coordinate(args[1], 1, &from.y) || !read_shape(args[2], &b.object) ||
+        !read_coordinate(args[3], 0, &to.x) || !read_coordinate(args[3], 1, &to.y)) {
+        return NULL;
+    }
+    b.pose.x = trunc(to.x - from.x);
+    b.pose.y = trunc(to.y - from.y);
+    PyObject *answer;
+    WITH_GIL(answer = test_placed(hm_overlaps, &a, &b));
+    return answer;
+}
 
 /* ---- Circles and rectangles as plain values ---- */
 
@@ -65,7 +99,7 @@ static bool all_in_range(const double *numbers, size_t count) {
     return true;
 }
 
-static int read_disc(PyObject *object, void *disc) {
+static int read_valid_disc(PyObject *object, void *disc) {
     double n[3];
     hm_error error;
     if (!read_numbers(object, n, 3, "a disc (x, y, radius)")) {
@@ -76,20 +110,19 @@ static int read_disc(PyObject *object, void *disc) {
            is_valid(hm_circle(n[0], n[1], n[2], &error), &error);
 }
 
-static int read_box(PyObject *object, void *box) {
-    double n[4];
+static int read_valid_box(PyObject *object, void *out) {
+    const hm_box *box = out;
     hm_error error;
-    if (!read_numbers(object, n, 4, "a box (x, y, width, height)")) {
-        return false;
-    }
-    *(hm_box *)box = (hm_box){n[0], n[1], n[2], n[3]};
-    return all_in_range(n, 4) || is_valid(hm_rect(n[0], n[1], n[2], n[3], &error), &error);
+    return read_box(object, out) &&
+           (all_in_range((double[]){box->x, box->y, box->width, box->height}, 4) ||
+            is_valid(hm_rect(box->x, box->y, box->width, box->height, &error), &error));
 }
 
 #define VALUE_TEST(type, name)                                                                     \
     FUNCTION(type##_##name) {                                                                      \
         hm_##type a, b;                                                                            \
-        return PyArg_ParseTuple(args, "O&O&:" #type "_" #name, read_##type, &a, read_##type, &b)   \
+        return PyArg_ParseTuple(args, "O&O&:" #type "_" #name, read_valid_##type, &a,              \
+                                read_valid_##type, &b)                                             \
                    ? PyBool_FromLong(hm_##type##_##name(a, b))                                     \
                    : NULL;                                                                         \
     }
@@ -192,6 +225,7 @@ PyMethodDef relation_functions[] = {
     BOX_TEST_ENTRY(overlaps),
     BOX_TEST_ENTRY(contains),
     BOX_TEST_ENTRY(encloses),
+    {"overlaps_at_rects", AS_FUNCTION(overlaps_at_rects), METH_FASTCALL, NULL},
     ENTRY(relate),
     ENTRY(overlaps_batch),
     ENTRY(overlapping_members),

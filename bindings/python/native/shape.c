@@ -11,6 +11,10 @@ int read_shape(PyObject *object, void *shape) {
     return true;
 }
 
+int read_edited_shape(PyObject *object, void *shape) {
+    return check_not_filtering() && read_shape(object, shape);
+}
+
 static PyObject *hold_shape(PyTypeObject *type, hm_shape *shape, bool large) {
     shape_object *self = (shape_object *)PyType_GenericAlloc(type, 0);
     if (!self) {
@@ -61,8 +65,8 @@ bool add_shape_type(PyObject *module) {
                                   {0, NULL}};
     static PyType_Spec spec = {"hitmask._core.Shape", sizeof(shape_object), 0,
                                Py_TPFLAGS_BASETYPE | Py_TPFLAGS_IMMUTABLETYPE, slots};
-    shape_type = (PyTypeObject *)PyType_FromSpec(&spec);
-    return shape_type && PyModule_AddType(module, shape_type) == 0;
+    shape_type = add_type(module, &spec);
+    return shape_type != NULL;
 }
 
 static hm_shape *make_simple(int kind, const double *n, hm_error *error) {
@@ -161,6 +165,20 @@ FUNCTION(shape_facts) {
                          is_tiles ? hm_tiles_rows(it->shape) : hm_mask_height(it->shape));
 }
 
+FUNCTION(shape_arguments) {
+    shape_object *it;
+    double numbers[HM_MOST_ARGUMENTS];
+    if (!PyArg_ParseTuple(args, "O&", read_shape, &it)) {
+        return NULL;
+    }
+    size_t count = hm_shape_arguments(it->shape, numbers, HM_MOST_ARGUMENTS);
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < count; i++) {
+        append_result(&list, PyFloat_FromDouble(numbers[i]));
+    }
+    return list;
+}
+
 FUNCTION(shape_bounds) {
     placed it;
     hm_box box;
@@ -214,6 +232,7 @@ FUNCTION(shape_copy) {
     return shape_result(copy, &error);
 }
 
-PyMethodDef shape_functions[] = {ENTRY(simple),       ENTRY(polygon),      ENTRY(group),
-                                 ENTRY(shape_facts),  ENTRY(shape_bounds), ENTRY(shape_area),
-                                 ENTRY(shape_member), ENTRY(shape_copy),   END_OF_ENTRIES};
+PyMethodDef shape_functions[] = {ENTRY(simple),      ENTRY(polygon),         ENTRY(group),
+                                 ENTRY(shape_facts), ENTRY(shape_arguments), ENTRY(shape_bounds),
+                                 ENTRY(shape_area),  ENTRY(shape_member),    ENTRY(shape_copy),
+                                 END_OF_ENTRIES};

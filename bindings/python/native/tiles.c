@@ -100,11 +100,42 @@ FUNCTION(tiles_set) {
     int column, row;
     uint32_t cell;
     hm_error error;
-    if (!PyArg_ParseTuple(args, "O&iiO&", read_shape, &grid, &column, &row, read_uint32, &cell)) {
+    if (!PyArg_ParseTuple(args, "O&iiO&", read_edited_shape, &grid, &column, &row, read_uint32,
+                          &cell)) {
         return NULL;
     }
     begin_editing(false);
     return done_or_raise(hm_tiles_set(grid->shape, column, row, cell, &error), &error);
 }
 
-PyMethodDef tiles_functions[] = {ENTRY(tiles), ENTRY(tiles_get), ENTRY(tiles_set), END_OF_ENTRIES};
+static PyObject *tile_result(const hm_tile *tile) {
+    const hm_error no_error = {0};
+    return Py_BuildValue("INNddN", tile->id, shape_result(hm_shape_retain(tile->shape), &no_error),
+                         PyBool_FromLong(tile->one_way), tile->width, tile->height,
+                         vec_result(tile->offset));
+}
+
+FUNCTION(tiles_arguments) {
+    shape_object *grid;
+    hm_tiles_options it = {.size = sizeof it};
+    hm_error error;
+    if (!PyArg_ParseTuple(args, "O&", read_shape, &grid)) {
+        return NULL;
+    }
+    begin_reading(false);
+    if (!hm_tiles_arguments(grid->shape, &it, &error)) {
+        return raise_error(&error);
+    }
+    /* The cells can change, so they are copied first. The tiles cannot. */
+    PyObject *cells = PyBytes_FromStringAndSize(
+        (const char *)it.cells, (Py_ssize_t)it.columns * it.rows * (Py_ssize_t)sizeof *it.cells);
+    PyObject *listed = cells ? PyList_New(0) : NULL;
+    for (size_t i = 0; listed && i < it.tile_count; i++) {
+        append_result(&listed, tile_result(&it.tiles[i]));
+    }
+    return Py_BuildValue("NddNNN", cells, it.cell_width, it.cell_height, listed,
+                         vec_result(it.origin), PyBool_FromLong(it.unlisted_empty));
+}
+
+PyMethodDef tiles_functions[] = {ENTRY(tiles), ENTRY(tiles_get), ENTRY(tiles_set),
+                                 ENTRY(tiles_arguments), END_OF_ENTRIES};

@@ -9,10 +9,7 @@ static PyObject *ring_result(const hm_vec *corners, size_t count) {
     return ring;
 }
 
-static PyObject *rings_result(const hm_polygons *polygons, size_t index) {
-    const size_t *sizes;
-    size_t ring_count;
-    const hm_vec *corners = hm_polygons_get(polygons, index, &sizes, &ring_count);
+static PyObject *rings_result(const hm_vec *corners, const size_t *sizes, size_t ring_count) {
     PyObject *rings = PyList_New(0);
     for (size_t i = 0; rings && i < ring_count; corners += sizes[i++]) {
         append_result(&rings, ring_result(corners, sizes[i]));
@@ -25,7 +22,10 @@ static PyObject *end_tracing(call self, hm_polygons *polygons, const hm_error *e
     end_call(self);
     PyObject *list = polygons ? PyList_New(0) : raise_error(error);
     for (size_t i = 0; list && i < hm_polygons_count(polygons); i++) {
-        append_result(&list, rings_result(polygons, i));
+        const size_t *sizes;
+        size_t ring_count;
+        const hm_vec *corners = hm_polygons_get(polygons, i, &sizes, &ring_count);
+        append_result(&list, rings_result(corners, sizes, ring_count));
     }
     hm_polygons_free(polygons);
     return list;
@@ -45,11 +45,28 @@ FUNCTION(mask_outlines) {
     shape_object *mask;
     double tolerance;
     hm_error error;
-    if (!PyArg_ParseTuple(args, "O&d", read_shape, &mask, &tolerance)) {
+    hm_region region;
+    if (!PyArg_ParseTuple(args, "O&d|" REGION, read_shape, &mask, &tolerance,
+                          REGION_INTO(region))) {
         return NULL;
     }
+    bool has_region = PyTuple_Size(args) > 2;
     call self = begin_reading(mask->large);
-    return end_tracing(self, hm_mask_outlines(mask->shape, tolerance, &error), &error);
+    return end_tracing(self,
+                       has_region ? hm_mask_outlines_in(mask->shape, &region, tolerance, &error)
+                                  : hm_mask_outlines(mask->shape, tolerance, &error),
+                       &error);
+}
+
+FUNCTION(polygon_corners) {
+    shape_object *polygon;
+    const size_t *sizes = NULL;
+    size_t ring_count = 0;
+    if (!PyArg_ParseTuple(args, "O&", read_shape, &polygon)) {
+        return NULL;
+    }
+    const hm_vec *corners = hm_polygon_corners(polygon->shape, &sizes, &ring_count);
+    return rings_result(corners, sizes, corners ? ring_count : 0);
 }
 
 FUNCTION(polygon_split) {
@@ -67,11 +84,14 @@ FUNCTION(mask_pieces) {
     shape_object *mask;
     int diagonal;
     hm_error error;
-    if (!PyArg_ParseTuple(args, "O&p", read_shape, &mask, &diagonal)) {
+    hm_region region;
+    if (!PyArg_ParseTuple(args, "O&p|" REGION, read_shape, &mask, &diagonal, REGION_INTO(region))) {
         return NULL;
     }
+    bool has_region = PyTuple_Size(args) > 2;
     call self = begin_reading(mask->large);
-    hm_shape *pieces = hm_mask_pieces(mask->shape, diagonal, &error);
+    hm_shape *pieces = has_region ? hm_mask_pieces_in(mask->shape, &region, diagonal, &error)
+                                  : hm_mask_pieces(mask->shape, diagonal, &error);
     end_call(self);
     return shape_result(pieces, &error);
 }
@@ -89,5 +109,6 @@ FUNCTION(mask_centroid) {
     return found ? vec_result(centroid) : none_or_raise(&error);
 }
 
-PyMethodDef trace_functions[] = {ENTRY(mask_hull),   ENTRY(mask_outlines), ENTRY(polygon_split),
-                                 ENTRY(mask_pieces), ENTRY(mask_centroid), END_OF_ENTRIES};
+PyMethodDef trace_functions[] = {ENTRY(mask_hull),     ENTRY(mask_outlines), ENTRY(polygon_corners),
+                                 ENTRY(polygon_split), ENTRY(mask_pieces),   ENTRY(mask_centroid),
+                                 END_OF_ENTRIES};

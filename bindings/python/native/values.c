@@ -63,6 +63,13 @@ int read_vec(PyObject *object, void *vec) {
     return done;
 }
 
+int read_box(PyObject *object, void *box) {
+    double n[4] = {0};
+    bool done = read_numbers(object, n, 4, "a box (x, y, width, height)");
+    *(hm_box *)box = (hm_box){n[0], n[1], n[2], n[3]};
+    return done;
+}
+
 int read_pose(PyObject *object, void *pose) {
     const char *what = "a pose: None, (x, y) or (a, b, c, d, x, y)";
     double numbers[6] = {1, 0, 0, 1, 0, 0};
@@ -137,6 +144,10 @@ PyObject *box_result(hm_box box) {
     return Py_BuildValue("dddd", box.x, box.y, box.width, box.height);
 }
 
+PyObject *region_result(hm_region region) {
+    return Py_BuildValue("iiii", region.x, region.y, region.width, region.height);
+}
+
 PyObject *pose_result(hm_pose pose) {
     return Py_BuildValue("dddddd", pose.a, pose.b, pose.c, pose.d, pose.x, pose.y);
 }
@@ -154,6 +165,23 @@ PyObject *hit_result(const hm_hit *hit) {
 PyObject *distance_result(const hm_distance_result *gap) {
     return Py_BuildValue("dNNNN", gap->distance, vec_result(gap->on_a), vec_result(gap->on_b),
                          member_result(gap->member_a), member_result(gap->member_b));
+}
+
+PyObject *body_hit_result(const hm_body_hit *found) {
+    return Py_BuildValue("KN", (unsigned long long)found->id, hit_result(&found->hit));
+}
+
+PyObject *body_hits_result(const hm_body_hit *hits, size_t count) {
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < count; i++) {
+        append_result(&list, body_hit_result(&hits[i]));
+    }
+    return list;
+}
+
+PyTypeObject *add_type(PyObject *module, PyType_Spec *spec) {
+    PyTypeObject *type = (PyTypeObject *)PyType_FromSpec(spec);
+    return type && PyModule_AddType(module, type) == 0 ? type : NULL;
 }
 
 void free_object(PyObject *self) {

@@ -1,11 +1,21 @@
-/* The object that holds a world, its bodies, and what an update finds. */
+/* The object that holds a world, and its bodies. */
 #include "binding.h"
 
 static PyTypeObject *world_type;
 
-int read_world(PyObject *object, void *world) {
+static int read_any_world(PyObject *object, void *world) {
     *(world_object **)world = (world_object *)object;
     return PyObject_TypeCheck(object, world_type) || wrong_type(object, "a world");
+}
+
+int read_world(PyObject *object, void *world) {
+    return read_any_world(object, world) && check_not_filtering();
+}
+
+/* For a call that a filter may make on its own world. */
+static int read_unchanged_world(PyObject *object, void *world) {
+    return read_any_world(object, world) &&
+           (filtering_world() == &((world_object *)object)->gate || check_not_filtering());
 }
 
 hm_world *enter_world(world_object *self) {
@@ -31,13 +41,15 @@ static void free_world(PyObject *object) {
     free_object(object);
 }
 
+/* An empty world, or the one that some bytes hold. */
 static PyObject *new_world(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
     hm_world_options options = {.size = sizeof options};
     uint64_t max_pairs;
     int count_touching;
+    PyObject *bytes = NULL;
     hm_error error;
-    if (!PyArg_ParseTuple(args, "iO&p", &options.threads, read_uint64, &max_pairs,
-                          &count_touching)) {
+    if (!PyArg_ParseTuple(args, "iO&p|S", &options.threads, read_uint64, &max_pairs,
+                          &count_touching, &bytes)) {
         return NULL;
     }
     options.max_pairs = (size_t)max_pairs == max_pairs ? (size_t)max_pairs : SIZE_MAX;
@@ -45,7 +57,9 @@ static PyObject *new_world(PyTypeObject *type, PyObject *args, PyObject *Py_UNUS
     world_object *self = (world_object *)PyType_GenericAlloc(type, 0);
     if (self && gate_init(&self->gate)) {
         self->threads_process = options.threads > 1 ? this_process() : 0;
-        self->world = hm_world_new(&options, &error);
+        self->world = bytes ? hm_world_from_bytes(BLOCK(char, bytes), BLOCK_COUNT(char, bytes),
+                                                  &options, &error)
+                            : hm_world_new(&options, &error);
         if (self->world) {
             return (PyObject *)self;
         }
@@ -59,8 +73,8 @@ bool add_world_type(PyObject *module) {
     static PyType_Slot slots[] = {{Py_tp_new, new_world}, {Py_tp_dealloc, free_world}, {0, NULL}};
     static PyType_Spec spec = {"hitmask._core.World", sizeof(world_object), 0,
                                Py_TPFLAGS_IMMUTABLETYPE, slots};
-    world_type = (PyTypeObject *)PyType_FromSpec(&spec);
-    return world_type && PyModule_AddType(module, world_type) == 0;
+    world_type = add_type(module, &spec);
+    return world_type != NULL;
 }
 
 #define BODY_OPTIONS "O&O&O&"
@@ -98,10 +112,6 @@ static size_t add_batch(hm_world *world, const placed_batch *batch, const uint64
 
 static PyObject *add_many(world_object *self, const placed_batch *batch, PyObject *user_block,
                           hm_body_options options) {
-    if (BLOCK_COUNT(uint64_t, user_block) != batch->count) {
-        return raise_argument_error("expected %zu user values, not %zu", batch->count,
-                                    BLOCK_COUNT(uint64_t, user_block));
-    }
     PyObject *block = new_block(batch->count, sizeof(hm_id));
     if (!block) {
         return NULL;
@@ -129,7 +139,8 @@ FUNCTION(world_add_many) {
         !read_batch(shapes, poses, &batch)) {
         return NULL;
     }
-    PyObject *users = copy_integers(given_users);
+    PyObject *users =
+        with_count(copy_integers(given_users), sizeof(uint64_t), batch.count, "user values");
     PyObject *result = users ? add_many(self, &batch, users, options) : NULL;
     Py_XDECREF(users);
     free_batch(&batch);
@@ -217,7 +228,7 @@ FUNCTION(world_body) {
     body it;
     hm_body found;
     hm_error error;
-    if (!PyArg_ParseTuple(args, BODY, BODY_INTO(it))) {
+    if (!PyArg_ParseTuple(args, BODY, read_unchanged_world, &it.world, read_uint64, &it.id)) {
         return NULL;
     }
     if (!hm_world_body(BODY_ARGUMENTS(it), &found, &error)) {
@@ -230,7 +241,7 @@ FUNCTION(world_body) {
 
 FUNCTION(world_body_count) {
     world_object *self;
-    if (!PyArg_ParseTuple(args, "O&", read_world, &self)) {
+    if (!PyArg_ParseTuple(args, "O&", read_unchanged_world, &self)) {
         return NULL;
     }
     return PyLong_FromSize_t(hm_world_body_count(enter_world(self)));
@@ -250,53 +261,39 @@ FUNCTION(world_update) {
     return done_or_raise(done, &error);
 }
 
-/* A row of four 64-bit words for each pair: two ids and two user values. */
-FUNCTION(world_pairs) {
+FUNCTION(world_sync) {
     world_object *self;
-    size_t count;
+    hm_error error;
     if (!PyArg_ParseTuple(args, "O&", read_world, &self)) {
         return NULL;
     }
-    const hm_pair *pairs = hm_world_pairs(enter_world(self), &count);
-    const hm_user_pair *users = hm_world_pair_users(self->world, &count);
-    PyObject *block = new_block(count, 4 * sizeof(uint64_t));
-    uint64_t *row = block ? BLOCK(uint64_t, block) : NULL;
-    for (size_t i = 0; row && i < count; i++, row += 4) {
-        row[0] = pairs[i].a;
-        row[1] = pairs[i].b;
-        row[2] = users[i].a;
-        row[3] = users[i].b;
-    }
-    return block;
+    return done_or_raise(hm_world_sync(enter_world(self), &error), &error);
 }
 
-/* Eight 64-bit words, without hm_event's padding. */
-typedef struct {
-    uint64_t a, b, user_a, user_b;
-    double time, x, y;
-    uint64_t swept;
-} event_row;
+static size_t list_bodies(const void *world, void *ids, size_t capacity, hm_error *error) {
+    return hm_world_bodies(world, ids, capacity, error);
+}
 
-FUNCTION(world_events) {
+FUNCTION(world_bodies) {
     world_object *self;
-    int kind;
-    size_t count = 0;
-    if (!PyArg_ParseTuple(args, "O&i", read_world, &self, &kind)) {
+    return PyArg_ParseTuple(args, "O&", read_unchanged_world, &self)
+               ? list_all(list_bodies, enter_world(self), sizeof(hm_id))
+               : NULL;
+}
+
+FUNCTION(world_ignore_pair) {
+    body it;
+    hm_id other;
+    int on;
+    hm_error error;
+    if (!PyArg_ParseTuple(args, BODY "O&p", BODY_INTO(it), read_uint64, &other, &on)) {
         return NULL;
     }
-    const hm_event *events = hm_world_events(enter_world(self), kind, &count);
-    PyObject *block = new_block(count, sizeof(event_row));
-    event_row *rows = block ? BLOCK(event_row, block) : NULL;
-    for (size_t i = 0; rows && i < count; i++) {
-        const hm_event *it = &events[i];
-        rows[i] = (event_row){it->a,    it->b,       it->user_a,  it->user_b,
-                              it->time, it->point.x, it->point.y, it->swept};
-    }
-    return block;
+    return done_or_raise(hm_world_ignore_pair(BODY_ARGUMENTS(it), other, on, &error), &error);
 }
 
 PyMethodDef world_functions[] = {
-    ENTRY(world_add),       ENTRY(world_add_many),   ENTRY(world_remove),    ENTRY(world_move),
-    ENTRY(world_set_shape), ENTRY(world_set_layers), ENTRY(world_set_flags), ENTRY(world_set_user),
-    ENTRY(world_body),      ENTRY(world_body_count), ENTRY(world_update),    ENTRY(world_pairs),
-    ENTRY(world_events),    END_OF_ENTRIES};
+    ENTRY(world_add),       ENTRY(world_add_many),    ENTRY(world_remove),    ENTRY(world_move),
+    ENTRY(world_set_shape), ENTRY(world_set_layers),  ENTRY(world_set_flags), ENTRY(world_set_user),
+    ENTRY(world_body),      ENTRY(world_body_count),  ENTRY(world_update),    ENTRY(world_sync),
+    ENTRY(world_bodies),    ENTRY(world_ignore_pair), END_OF_ENTRIES};

@@ -37,8 +37,9 @@ def test_the_package_imports_no_other(tmp_path):
 def test_every_call_has_a_docstring_and_is_in_the_reference(root):
     words = set(re.findall(r"\w+", (root / "docs/python.md").read_text("utf-8")))
     calls = {name: getattr(it, name) for it in (hitmask, hitmask.pygame) for name in it.__all__}
-    for owner in ("Shape", "Mask", "Tiles", "World", "Pose", "Atlas", "Animation", "Slice"):
-        members = vars(getattr(hitmask, owner))
-        calls |= {name: it for name, it in members.items() if not name.startswith("_")}
+    owners = "Shape Mask Tiles World Pose Atlas Animation Slice Assets Map Layer Hits Slides"
+    for owner in (base for name in owners.split() for base in getattr(hitmask, name).__mro__):
+        if owner.__module__.startswith("hitmask"):
+            calls |= {name: it for name, it in vars(owner).items() if not name.startswith("_")}
     assert calls.keys() - words == set()
-    assert [name for name, it in calls.items() if inspect.isroutine(it) and not it.__doc__] == []
+    assert [name for name, it in calls.items() if inspect.isfunction(it) and not it.__doc__] == []

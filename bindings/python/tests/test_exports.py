@@ -94,9 +94,9 @@ def test_slices():
 @pytest.mark.parametrize(
     ("data", "images", "words"),
     [
-        ({}, PAGE, "atlas: 'frames' is missing"),
-        ({"frames": {"a": entry(3, 2, 2)}}, PAGE, "frame 'a'.*region"),
-        ({"frames": {"a": {"frame": None}}}, PAGE, "frame 'a'"),
+        ({}, PAGE, "atlas: is not an atlas"),
+        ({"frames": {"a": entry(3, 2, 2)}}, PAGE, 'frame "a".*outside its page'),
+        ({"frames": {"a": {"frame": None}}}, PAGE, '"frame" is missing from a'),
         ({"frames": {}, "meta": {"image": "x.png"}}, {}, "lacks 'x.png'"),
         ({"textures": [{"image": name, "frames": []} for name in "xy"]}, PAGE, "several images"),
     ],
@@ -147,13 +147,13 @@ def test_an_external_tileset_with_shapes_and_flips():
     assert hm.tile_layer(data, "ground", "pixels", **files).area() == 3
 
 
-def test_a_tileset_keeps_its_own_key_and_columns():
+def test_a_tileset_keeps_its_own_key_but_not_stale_columns():
     page = np.array([[(255, 0, 255), (0, 255, 0), (9, 9, 9)]] * 2, np.uint8)
     tileset = {"image": "art/page.png", "tilewidth": 3, "tileheight": 1}
     data = level(tileset | {"transparentcolor": "#ff00ff"})
     assert hm.tile_layer(data, "ground", "pixels", images=page, key=0x00FF00).area() == 1
     data = level(tileset | {"tilewidth": 1, "columns": 1}, data=[2, 0])
-    assert hm.tile_layer(data, "ground", "pixels", images={"page.png": PAGE}).area() == 0
+    assert hm.tile_layer(data, "ground", "pixels", images={"page.png": PAGE}).area() == 1
 
 
 def test_one_way_tiles_by_their_property():
@@ -175,12 +175,15 @@ def test_tiles_scaled_to_the_grid():
     [
         (level() | {"orientation": "isometric"}, "isometric"),
         (level(name="floor"), "all/floor"),
-        (level(data=[1]), "2 by 1 cells"),
-        (level(data=packed(zlib.compress, [1] * 9999), compression="zlib"), "2 by 1 cells"),
+        (level(data=[1]), "its size needs 2"),
+        (
+            level(data=packed(zlib.compress, [1] * 9999), compression="zlib"),
+            "more than the 2 cells",
+        ),
         (level(data=packed(bytes), compression="zlib"), "damaged"),
         (level(width=10**6), "limit"),
         (level({"source": "a.tsj"}), "lacks 'a.tsj'"),
-        (level(), "tile 1: `images` lacks 'page.png'"),
+        (level(), "`images` lacks 'page.png'"),
     ],
 )
 def test_a_bad_map_is_named(data, words):

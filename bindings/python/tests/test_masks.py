@@ -174,3 +174,14 @@ def test_tracing():
 def test_bad_images_are_named(image, options, error, words):
     with pytest.raises(error, match=words):
         hm.mask_from_image(image, **options)
+
+
+def test_writing_a_block_and_tracing_a_region():
+    mask = hm.mask_new(6, 2)
+    mask.fill()
+    assert mask.write(2, 0, np.array([[0, 9], [0, 200]], np.uint8), threshold=9) == (2, 0, 2, 2)
+    assert mask.read() == hm.mask_from_rows(["##..##", "##.###"]).read()
+    assert [it.shape.count for it in mask.pieces(region=(1, 0, 4, 2))] == [2, 3]
+    assert [hm.polygon(*it).area() for it in mask.outlines(region=(0, 0, 1, 2))] == [2]
+    assert hm.shared_point(mask, None, hm.point(3.5, 1.5)) == (3.5, 1.5)
+    assert hm.shared_point(mask, None, hm.point(3.5, 0.5)) is None

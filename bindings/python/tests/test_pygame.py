@@ -109,3 +109,48 @@ def test_a_sprite_may_collide_by_any_shape():
     blade.pose = ours.pose((0, 0), (0, 0), -90)
     assert ours.collide_mask(blade, block)
     assert ours.groupcollide([block], [blade], False, False) == {block: [blade]}
+
+
+@pytest.mark.parametrize("ready", [False, True])
+def test_float_rects_cut_their_offset_as_pygame_ce_does(ready):
+    image, chance = pygame.Surface((8, 8)), random.Random(3)
+    more = {"hitmask": ours.from_surface(image)} if ready else {}
+
+    def block(x, y):
+        return sprite(image, (0, 0), rect=(x, y, 8, 8), **more)
+
+    assert ours.collide_mask(block(0.6, 0), block(8.2, 0))
+    assert not ours.collide_mask(block(-0.6, 0), block(7.5, 0))
+    blocks = [block(chance.uniform(-20, 20), chance.uniform(-20, 20)) for _ in range(60)]
+    want = {
+        a: [b for b in blocks if max(abs(int(b.rect[i] - a.rect[i])) for i in (0, 1)) < 8]
+        for a in blocks
+    }
+    assert ours.groupcollide(blocks, blocks, False, False) == want
+
+
+def test_collide_point_is_in_both_sprites():
+    image = pygame.Surface((4, 4))
+    x, y = ours.collide_point(sprite(image, (10, 20)), sprite(image, (13, 17)))
+    assert (13 <= x <= 14, 20 <= y <= 21) == (True, True)
+    assert ours.collide_point(sprite(image, (10, 20)), sprite(image, (14, 20))) is None
+
+
+@pytest.mark.parametrize("kills", [(False, False), (True, True)])
+def test_groupcollide_takes_any_test(sprites, kills):
+    def outcome(collide):
+        left, right = crowd(sprites, 1), crowd(sprites, 2)
+        found = collide(left, right, *kills, collided=pygame.sprite.collide_circle_ratio(3))
+        assert found
+        return [(a.name, names(hit)) for a, hit in found.items()], names(left), names(right)
+
+    assert outcome(ours.groupcollide) == outcome(pygame.sprite.groupcollide)
+
+
+def test_a_pose_that_cannot_be_used_gets_a_warning():
+    image = pygame.Surface((4, 4))
+    posed, plain = sprite(image, (0, 0), pose=hm.Pose.at(50, 50)), sprite(image, (0, 0))
+    with pytest.warns(RuntimeWarning, match="`pose` of a Sprite is not used"):
+        assert ours.collide_mask(plain, posed)
+    with pytest.warns(RuntimeWarning, match="`pose`"):
+        ours.groupcollide([plain], [posed], False, False)

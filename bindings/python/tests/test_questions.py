@@ -151,7 +151,7 @@ def test_query_answers_in_the_tools_form():
         ({"ask": ["time"]}, '"move"'),
         ({"move": [1e16, 0]}, '"move" is out of range'),
         ({"a": {}}, "a: no shape"),
-        ({"a": {"image": "ship.png"}}, "names a file"),
+        ({"a": {"image": "ship.png"}}, "ship.png: cannot be opened"),
         ({"a": {"circle": [0, 0]}}, "3 numbers"),
         ({"a": {"circle": [0, 0, True]}}, "3 numbers"),
         ({"a": {"point": [0, 0], "rect": [0, 0, 1, 1]}}, "two shapes"),
@@ -171,4 +171,4 @@ def test_query_refuses_by_name(change, words):
 def test_query_refuses_a_group_that_holds_itself():
     endless = {"group": []}
     endless["group"].append(endless)
-    assert "nested" in hm.query({"a": endless, "b": endless})["error"]
+    assert "nesting" in hm.query({"a": endless, "b": endless})["error"]

@@ -97,11 +97,30 @@ def test_a_batch_keeps_its_shapes_alive():
     repeat_beside(check, replace_all)
 
 
+def test_a_filter_in_python_never_sees_a_change():
+    world, ground = hm.World(), hm.mask_new(8, 8)
+    ids = list(world.add_many([ground] + [BALL] * 20))
+
+    def check():
+        seen = set()
+        world.at_point((1, 1), accept=lambda *_: seen.add((len(world), ground.count)))
+        assert len(seen) == 1
+
+    repeat_beside(check, ground.invert, lambda: world.remove(world.add(BALL)), world.update)
+    assert list(world) == ids
+
+
+@pytest.mark.skipif(not getattr(sys, "_is_gil_enabled", lambda: True)(), reason="there is no GIL")
 def test_long_calls_let_other_threads_run():
     mask, world = hm.mask_new(2048, 2048), hm.World()
     world.add_many([BALL] * 600)
     shapes, image = [BALL] * 20_000, np.ones((2048, 2048), np.uint8)
+    crowd, points = hm.World(), np.random.default_rng(1).uniform(0, 2048, (2000, 2))
+    walkers = crowd.add_many(BALL, points)
     calls = [
+        lambda: hm.ray_batch(points, points, mask),
+        lambda: crowd.ray_batch(points, points / 100),
+        lambda: crowd.slide_batch(walkers, points * 0),
         mask.invert,
         world.update,
         lambda: hm.mask_from_image(image),
@@ -132,8 +151,9 @@ else:
 
 
 def test_a_world_is_not_shared_by_a_copy():
-    with pytest.raises(TypeError, match="copied"):
-        copy.copy(hm.World())
+    world = hm.World()
+    copy.copy(world).add(BALL, user=BALL)
+    assert len(world) == 0
 
 
 def test_an_argument_may_call_back_in():
@@ -186,7 +206,12 @@ def test_results_leak_no_references():
         lambda: hm.group([mask], [(1.5, 2.5)]).member(0),
         lambda: hm.polygon(*mask.outlines()[0]),
         lambda: hm.overlaps_batch([mask], np.ones((1, 2)), BALL, hm.Pose.make_many([1], [2])),
-        lambda: hm.tiles([[1]], 4, 4, {1: mask}),
+        lambda: hm.tiles([[1]], 4, 4, {1: mask}).geometry,
+        lambda: hm.query({"a": {"pixels": ["#"]}, "b": {"point": [0.5, 0.5]}, "ask": ["nearest"]}),
+        lambda: world.ray_batch([(-1, 1)], [(9, 0)], skips=[1], skip=[2, 3]).time,
+        lambda: world.nearest_k(BALL, None, 2, accept=lambda *_: True),
+        lambda: (world.slide_batch(ids, [(0, 0)] * 2)[0], world.separate(ids, weights=[1, 2])),
+        lambda: world.restore(world.save()),
         lambda: world.move(ids, [None, (0.5, 0.5)]),
         lambda: (world.update(), world.pairs(), world.ray_all((-1, 1), (9, 0)), world.body(ids[0])),
     ]

@@ -1,6 +1,5 @@
 import copy
 import math
-import pickle
 from array import array
 
 import numpy as np
@@ -63,8 +62,6 @@ def test_copying_shares_only_what_cannot_change():
     mask.fill()
     assert twins[0] is SQUARE
     assert twins[1].count == 0
-    with pytest.raises(TypeError, match="pickled"):
-        pickle.dumps(mask)
 
 
 def test_tile_grids():

@@ -159,3 +159,84 @@ def test_a_refused_call_changes_nothing():
     with pytest.raises(hm.HitmaskError, match="begun"):
         world.events("begun")
     assert (len(world), world.body(a).pose, world.body(a).fast) == (2, hm.Pose(), False)
+
+
+def test_filters():
+    world = hm.World()
+    row = world.add(hm.tiles([[1, 1]], 10, 10), (20, 0))
+    ledge, last = world.add(BOX, one_way=True), world.add(BOX, (50, 0), user="last")
+    across = (-5, 5), (100, 0)
+    assert list(world) == [row, ledge, last]
+    assert world.ray(*across, skip=np.array([row, ledge])).id == last
+    assert world.ray(*across, one_way="absent").id == row
+    assert world.ray(*across, one_way="from_above", up=(-1, 0)).id == ledge
+    assert world.ray(*across, accept=lambda id, _: world.body(id).user == "last").id == last
+    assert world.ray(*across, skip=ledge, accept=lambda _, member: member != 0).member_b == 1
+    assert (world.ray_any(*across), world.ray_any(*across, layers=2)) == (True, False)
+    assert [it.id for it in world.nearest_k(BALL, (70, 5), 2)] == [last, row]
+    assert len(world.nearest_k(BALL, None, 2**32 - 1)) == 3
+
+
+def test_a_filter_may_raise_but_not_meddle():
+    world, ground = hm.World(), hm.mask_new(4, 4)
+    body = world.add(BOX)
+    with pytest.raises(ZeroDivisionError):
+        world.overlapping(BOX, accept=lambda *_: 1 / 0)
+    for meddle in (world.update, ground.fill, lambda: world.remove(body), world.save):
+        with pytest.raises(hm.HitmaskError, match="`accept` may read"):
+            world.nearest(BOX, accept=lambda *_, meddle=meddle: meddle())
+    assert list(world.overlapping(BOX, accept=lambda *_: hm.overlaps(BOX, None, BOX))) == [body]
+
+
+def test_contacts_member_events_and_ignored_pairs():
+    world = hm.World()
+    coins = world.add(hm.group([BOX] * 2, [None, (20, 0)]), user="coins", report_members=True)
+    hero = world.add(BOX, (28, 0))
+    world.update()
+    events = world.member_events("began")
+    assert [it[:6] for it in events] == [(coins, hero, "coins", 0, 1, None)]
+    assert (list(events.member_a), list(events.member_b)) == ([1], [-1])
+    contact = world.contact(hero, coins)
+    assert (contact.normal, contact.depth, contact.member_b) == ((1, 0), approx(2, abs=1e-3), 1)
+    world.ignore_pair(hero, coins)
+    world.update()
+    assert (len(world.pairs()), len(world.member_events("ended"))) == (0, 1)
+    world.move(hero, (99, 0))
+    assert world.contact(hero, coins) is None
+
+
+def test_sight_and_edges():
+    world = hm.World()
+    wall = world.add(BOX)
+    fan = world.sight((-5, 5), 20, spread=1)
+    assert fan == hm.sight((-5, 5), 20, BOX, spread=1)
+    assert (fan[0], max(x for x, _ in fan)) == ((-5, 5), approx(0))
+    assert world.sight((5, 5), 20) == []
+    assert world.edges() == [(wall, *edge) for edge in BOX.edges()]
+    assert BOX.edges(view=(2, -1, 3, 2)) == [((2, 0), (5, 0))]
+
+
+def test_zero_is_the_default_slope_and_slide_zero_is_none():
+    world = hm.World()
+    world.add(hm.polygon([(-50, 40), (50, 20), (50, 40)]), still=True)
+    hero = world.add(BOX)
+    slides = [
+        world.try_slide(hero, (0, 30), hm.SlideOptions(max_slope=it)) for it in (0, hm.SLIDE_ZERO)
+    ]
+    assert [it.on_floor for it in slides] == [True, False]
+    assert world.try_slide(hero, (0, 0), shape=hm.rect(0, 0, 10, 35)).stuck
+    assert world.try_slide(hero, (0, 0), pose=(0, 25)).stuck
+    assert world.body(hero).pose == hm.Pose()
+
+
+def test_push_out_and_separate():
+    world = hm.World()
+    walls = world.add_many(hm.rect(0, -500, 500, 1000), [(-500, 0), (20, 0)], still=True)
+    a, b = world.add_many(BALL, [(3, 0), (11, 0)], layers=2)
+    assert world.push_out(a, hm.SlideOptions(layers=1)).moved == approx((2, 0), abs=1e-3)
+    places = world.separate([a, b], weights=[math.inf, 1])
+    assert np.asarray(places) == approx(np.array([(5, 0), (15, 0)]), abs=0.1)
+    world.remove(b)
+    world.move(walls[1], (8, 0))
+    squeezed = world.push_out(a)
+    assert (squeezed.crushed, sorted(squeezed.bodies)) == (True, list(walls))

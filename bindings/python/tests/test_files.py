@@ -1,0 +1,154 @@
+import json
+import pickle
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import hitmask as hm
+
+FIXTURES = Path(__file__).resolve().parents[3] / "tests/assets/fixtures"
+LEVEL = FIXTURES / "levels/platformer.tmx"
+XML = """<?xml version="1.0" encoding="UTF-16"?>
+<TextureAtlas imagePath="page.png"><SubTexture name="é" x="1" y="0" width="2" height="1"/>
+</TextureAtlas>"""
+JSON = (
+    '{"frames": {"é": {"frame": {"x": 1, "y": 0, "w": 2, "h": 1}}}, "meta": {"image": "page.png"}}'
+)
+GDX = "page.png\nsize: 4, 1\né\n  bounds: 1, 0, 2, 1\n"
+
+
+def in_memory(content):
+    assets = hm.Assets(read=lambda path: None)
+    assets.add("art/it", content)
+    assets.add(Path("art/page.png"), np.array([[1, 0, 1, 1]], bool))
+    return assets
+
+
+@pytest.mark.parametrize("text", [XML, JSON, GDX])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_atlas_from_memory_as_people_save_it(text, encoding, newline):
+    assets = in_memory((newline + text.replace("\n", newline)).encode(encoding))
+    atlas = assets.atlas("art/it")
+    assert (atlas.mask("é").read(), atlas.warnings) == (b"\x00\xff", [])
+    assert assets.paths == ["art/it", "art/page.png"]
+
+
+def test_text_and_parsed_json_may_be_added_too():
+    for content in (JSON, json.loads(JSON), bytearray(JSON.encode())):
+        assert in_memory(content).atlas("art/it").mask(0).count == 1
+
+
+def test_frames_that_share_a_name_are_all_kept():
+    frame = '"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}'
+    text = f'{{"frames": {{{frame}, {frame}}}, "meta": {{"image": "page.png"}}}}'
+    assert len(in_memory(text).atlas("art/it").frames) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "error", "words"),
+    [
+        (
+            "\n\n" + JSON[:40],
+            hm.FormatError,
+            "art/it:3: cannot be read as JSON: the file is cut off",
+        ),
+        ('{\n"frames" 1}', hm.FormatError, "art/it:2: cannot be read as JSON"),
+        ('{"frames": NaN}', hm.FormatError, "cannot be read as JSON"),
+        (b'{"\xe9": 1}', hm.FormatError, "UTF-8"),
+        ('{"a":' + "[" * 100_000, hm.LimitError, "nest"),
+        ("<a>\n<b></a>", hm.FormatError, "art/it:2: cannot be read as XML: a closing tag"),
+        ("<a>" * 100_000, hm.LimitError, "nest"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', hm.FormatError, "DOCTYPE"),
+        ("", hm.FormatError, "empty"),
+        ({"frames": {1, 2}}, hm.FormatError, "not set"),
+        (JSON.replace("page.png", "gone.png"), hm.FileError, "gone.png: cannot be opened"),
+        ((FIXTURES / "images/step.png").read_bytes(), hm.FormatError, "not an atlas"),
+    ],
+    ids=range(12),
+)
+def test_a_damaged_file_is_named_with_its_cause(content, error, words):
+    with pytest.raises(error, match=words):
+        in_memory(content).atlas("art/it")
+
+
+def test_a_read_hook_may_be_an_archive(tmp_path):
+    with zipfile.ZipFile(tmp_path / "game.zip", "w") as archive:
+        for name in ("platformer.tmx", "tiles.tsx", "tiles.png"):
+            archive.write(LEVEL.with_name(name), f"levels/{name}")
+    with zipfile.ZipFile(tmp_path / "game.zip") as archive:
+        assets = hm.Assets(archive.read)
+        area = assets.map("levels/platformer.tmx").shape("ground", "pixels").area()
+        with pytest.raises(hm.FileError, match=r"gone\.tmx"):
+            assets.map("gone.tmx")
+    assert area == hm.load_map(LEVEL).shape("ground", "pixels").area() > 0
+
+
+def test_a_map_gives_its_layers_objects_and_cells():
+    level = hm.load_map(LEVEL)
+    layer, ground = level.layer("ground"), level.shape("ground", "shapes_or_tiles")
+    assert (level.orientation, level.cell_size, level.warnings) == ("orthogonal", (8, 8), [])
+    assert (layer.kind, ground.area(), level.cell_box(2, 1)) == ("tiles", 368, (16, 8, 8, 8))
+    spikes = level.shape(layer, "shapes_or_tiles", classes="Spike")
+    assert spikes.bounds() == (16, 6, 8, 2)
+    assert level.shape(0, "shapes_or_tiles", classes=["Spike", "Ladder"], invert=True).area() == 288
+    hit = hm.ray((20, -5), (0, 20), spikes)
+    cell = layer.trace(spikes, hit.member_b, hit.point)
+    assert (cell[:2], level.tile_class(cell.tile), layer.get(2, 0)) == ((2, 0), "Spike", cell.tile)
+    assert layer.overlapping(ground, hm.circle(20, 7, 0.5)) == [cell]
+    assert layer.trace(spikes, None, (0, 0)) is None
+    door = level.layer("things").object("door")
+    assert door.shape().bounds() == level.shape("things").member(door.index).shape.bounds(
+        level.shape("things").member(door.index).pose
+    )
+    with pytest.raises(hm.NotFoundError, match='did you mean "ground"'):
+        level.layer("grond")
+
+
+def test_both_spellings_of_a_map_have_the_same_properties():
+    xml, plain = (hm.load_map(FIXTURES / f"levels/properties.{it}") for it in ("tmx", "tmj"))
+    assert xml.properties == plain.properties
+    assert {dict, list} <= set(map(type, xml.properties.values()))
+
+
+def test_an_animation_says_which_frame_it_lacks():
+    atlas = pickle.loads(pickle.dumps(hm.load_atlas(FIXTURES / "faults/untidy.json")))
+    broken = next(it for it in atlas.animations if not it.frames)
+    with pytest.raises(hm.FormatError, match='unknown frame "b"'):
+        atlas.animation(broken.name)
+    assert atlas.warnings
+
+
+def test_images_and_their_limits(root):
+    sheet = hm.Sheet(cell_width=48, cell_height=32)
+    assert hm.load_mask(root / "art/bat_sheet.png", sheet=sheet, frame=1).size == (48, 32)
+    with pytest.raises(hm.LimitError, match="over the limit"):
+        hm.Assets(max_pixels=100).mask(root / "art/ship.png")
+    assets = hm.Assets()
+    assert assets.mask(FIXTURES / "faults/bad-checksum.png").count == 3
+    assert "checksum" in assets.warnings[0]
+    assets.add("cut.png", (root / "art/ship.png").read_bytes()[:-20])
+    with pytest.raises(hm.FormatError, match=r"cut\.png: .*cut off"):
+        assets.mask("cut.png")
+
+
+def test_pygame_alone_reads_images(root, monkeypatch):
+    want = hm.load_mask(root / "art/ship.png").read()
+    monkeypatch.setitem(sys.modules, "PIL.Image", None)
+    assets = hm.Assets()
+    assert (assets.mask(root / "art/ship.png").read(), assets.warnings) == (want, [])
+    assert assets.mask(FIXTURES / "images/step.tga").count == 3
+    assert "install Pillow" in assets.warnings[0]
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    with pytest.raises(hm.FormatError, match="needs the package Pillow or pygame"):
+        hm.load_mask(root / "art/ship.png")
+
+
+def test_query_takes_paths_and_numpy_values():
+    step = {"image": FIXTURES / "images/step.png", "at": np.array([1, 1], np.float32)}
+    answer = hm.query({"id": 2**60 + 1, "a": step, "b": step, "ask": ("area",)})
+    assert answer == {"id": 2**60 + 1, "area": 3}
+    assert "not set" in hm.query({"a": {1}})["error"]
