@@ -35,11 +35,13 @@ class ParallelBuild(build_ext):  # type: ignore[misc]  # setuptools has no types
         compile_files = self.compiler.compile
 
         def compile_each(sources: list[str], **options: Any) -> list[str]:
+            def compile_one(source: str) -> str:
+                return str(compile_files([source], **options)[0])
+
             # The first goes alone, since MSVC is set up on first use.
-            first = compile_files(sources[:1], **options)
+            first = compile_one(sources[0])
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                rest = pool.map(lambda source: compile_files([source], **options)[0], sources[1:])
-                return [*first, *rest]
+                return [first, *pool.map(compile_one, sources[1:])]
 
         self.compiler.compile = compile_each
         super().build_extensions()

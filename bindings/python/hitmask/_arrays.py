@@ -70,21 +70,21 @@ def array_of(block: bytes, code: str, width: int = 0) -> Array[Any]:
 
 
 class Table:
-    """A private copy of rows, whose fields have the `struct` codes of `LAYOUT`."""
+    """A private copy of rows, whose fields have the `struct` codes of `_LAYOUT`."""
 
-    LAYOUT: ClassVar[struct.Struct]
+    _LAYOUT: ClassVar[struct.Struct]
 
     def __init__(self, block: bytes) -> None:
         self._block = block
 
     def __len__(self) -> int:
-        return len(self._block) // self.LAYOUT.size
+        return len(self._block) // self._LAYOUT.size
 
     def __repr__(self) -> str:
         return f"<hitmask {type(self).__name__}: {len(self)}>"
 
     def _row(self, index: int) -> tuple[Any, ...]:
-        return self.LAYOUT.unpack_from(self._block, range(len(self))[index] * self.LAYOUT.size)
+        return self._LAYOUT.unpack_from(self._block, range(len(self))[index] * self._LAYOUT.size)
 
 
 class Column(Generic[_Item]):
@@ -100,6 +100,6 @@ class Column(Generic[_Item]):
         if table is None:
             raise AttributeError(self._name)
         size = struct.calcsize(self._code) * (self._width or 1)
-        block = _core.column(table._block, table.LAYOUT.size, self._offset, size)
+        block = _core.column(table._block, table._LAYOUT.size, self._offset, size)
         column = vars(table)[self._name] = array_of(block, self._code, self._width)
         return column

@@ -2,7 +2,8 @@
 
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ._arrays import Column, Table
 from ._pose import Pose
@@ -10,9 +11,45 @@ from ._values import Hit, Vec
 from ._world_values import BodyHit, Slide, member_or_none
 
 
-class _HitTable(Table):
-    LAYOUT = struct.Struct("Q5d2i?7x")
+_HIT = "5d2i?0d"  # hm_hit, with its padding
 
+
+def _hit(fields: Sequence[Any]) -> Hit | None:
+    time, x, y, normal_x, normal_y, member_a, member_b, starts_overlapping = fields
+    if time == math.inf:
+        return None
+    members = member_or_none(member_a), member_or_none(member_b)
+    return Hit(time, (x, y), (normal_x, normal_y), *members, starts_overlapping)
+
+
+class Hits(Table):
+    """An array for each field of a `Hit`. A miss has an infinite `time`, and no member is -1.
+
+    Indexing or iterating gives each entry's `Hit`, or None.
+    """
+
+    _LAYOUT = struct.Struct(_HIT)
+
+    time = Column[float](0, "d")
+    point = Column[Vec](8, "d", 2)
+    normal = Column[Vec](24, "d", 2)
+    member_a = Column[int](40, "i")
+    member_b = Column[int](44, "i")
+    starts_overlapping = Column[bool](48, "?")
+
+    def __getitem__(self, index: int) -> Hit | None:
+        return _hit(self._row(index))
+
+    def __iter__(self) -> Iterator[Hit | None]:
+        return map(_hit, self._LAYOUT.iter_unpack(self._block))
+
+
+class BodyHits(Table):
+    """The arrays of `Hits`, and `id`, which is 0 for a miss. An entry is a `BodyHit` or None."""
+
+    _LAYOUT = struct.Struct(f"Q{_HIT}")
+
+    id = Column[int](0, "Q")
     time = Column[float](8, "d")
     point = Column[Vec](16, "d", 2)
     normal = Column[Vec](32, "d", 2)
@@ -20,38 +57,13 @@ class _HitTable(Table):
     member_b = Column[int](52, "i")
     starts_overlapping = Column[bool](56, "?")
 
-    def _hit(self, index: int) -> BodyHit | None:
-        id, time, x, y, normal_x, normal_y, member_a, member_b, starts = self._row(index)
-        if time == math.inf:
-            return None
-        members = member_or_none(member_a), member_or_none(member_b)
-        return BodyHit(id, time, (x, y), (normal_x, normal_y), *members, starts)
-
-
-class Hits(_HitTable):
-    """An array for each field of a `Hit`. A miss has an infinite `time`, and no member is -1.
-
-    Indexing or iterating gives each entry's `Hit`, or None.
-    """
-
-    def __getitem__(self, index: int) -> Hit | None:
-        found = self._hit(index)
-        return Hit(*found[1:]) if found else None
-
-    def __iter__(self) -> Iterator[Hit | None]:
-        return map(self.__getitem__, range(len(self)))
-
-
-class BodyHits(_HitTable):
-    """The arrays of `Hits`, and `id`, which is 0 for a miss. An entry is a `BodyHit` or None."""
-
-    id = Column[int](0, "Q")
-
     def __getitem__(self, index: int) -> BodyHit | None:
-        return self._hit(index)
+        id, *fields = self._row(index)
+        hit = _hit(fields)
+        return BodyHit(id, *hit) if hit else None
 
     def __iter__(self) -> Iterator[BodyHit | None]:
-        return map(self._hit, range(len(self)))
+        return map(self.__getitem__, range(len(self)))
 
 
 class Slides(Table):
@@ -60,7 +72,7 @@ class Slides(Table):
     Indexing or iterating gives each entry's `Slide`.
     """
 
-    LAYOUT = struct.Struct("10d2Qi4?")
+    _LAYOUT = struct.Struct("10d2Qi4?")
 
     pose = Column[tuple[float, ...]](0, "d", 6)
     position = Column[Vec](32, "d", 2)

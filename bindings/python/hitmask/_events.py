@@ -63,7 +63,7 @@ class _PairTable(Table):
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         user = self._objects.get
-        for a, b, number_a, number_b, *rest in self.LAYOUT.iter_unpack(self._block):
+        for a, b, number_a, number_b, *rest in self._LAYOUT.iter_unpack(self._block):
             yield a, b, user(a, number_a), user(b, number_b), *rest
 
 
@@ -73,7 +73,7 @@ class Pairs(_PairTable):
     Iterating gives the ids (a, b) of each pair.
     """
 
-    LAYOUT = struct.Struct("4Q")
+    _LAYOUT = struct.Struct("4Q")
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.a, self.b, strict=True)
@@ -89,7 +89,7 @@ class Events(_PairTable):
     Iterating gives an `Event` for each.
     """
 
-    LAYOUT = struct.Struct("4Q3dQ")
+    _LAYOUT = struct.Struct("4Q3dQ")
 
     time = Column[float](32, "d")
     x = Column[float](40, "d")
@@ -104,7 +104,7 @@ class Events(_PairTable):
 class MemberEvents(_PairTable):
     """An array for each field of a `MemberEvent`, which iterating gives. No member is -1."""
 
-    LAYOUT = struct.Struct("4Q5d2i?7x")
+    _LAYOUT = struct.Struct("4Q5d2i?7x")
 
     time = Column[float](32, "d")
     point = Column[Vec](40, "d", 2)

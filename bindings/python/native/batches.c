@@ -1,23 +1,10 @@
-/* Many rays or sweeps in one call. Each gives a table of hit_rows. */
+/* Many rays or sweeps in one call. Each gives a block of the library's hits. */
 #include "binding.h"
 
 #include <string.h>
 
 /* A cast costs several times what a yes or no does. */
 #define MANY_CASTS (MANY_ITEMS / 8)
-
-hit_row row_of_hit(hm_id id, const hm_hit *hit) {
-    return (hit_row){id,
-                     hit->time,
-                     hit->point.x,
-                     hit->point.y,
-                     hit->normal.x,
-                     hit->normal.y,
-                     hit->member_a,
-                     hit->member_b,
-                     hit->starts_overlapping,
-                     {0}};
-}
 
 /* Rays from `starts`, or else sweeps of the batch's shapes. */
 typedef struct {
@@ -26,8 +13,7 @@ typedef struct {
     const hm_id *skips;
     placed_batch batch;
     void *hits;
-    hit_row *rows;
-    PyObject *start_block, *move_block, *skip_block, *hit_block, *row_block;
+    PyObject *start_block, *move_block, *skip_block, *hit_block;
     hm_error error;
 } casts;
 
@@ -53,13 +39,11 @@ static bool read_casts(PyObject *shapes, PyObject *from, PyObject *moves, size_t
     }
     self->move_block = with_count(copy_vecs(moves), sizeof(hm_vec), self->count, "moves");
     self->hit_block = self->move_block ? new_block(self->count, hit_size) : NULL;
-    self->row_block = self->hit_block ? new_block(self->count, sizeof(hit_row)) : NULL;
-    if (!self->row_block) {
+    if (!self->hit_block) {
         return false;
     }
     self->moves = BLOCK(hm_vec, self->move_block);
     self->hits = BLOCK(void, self->hit_block);
-    self->rows = BLOCK(hit_row, self->row_block);
     return true;
 }
 
@@ -77,14 +61,13 @@ static PyObject *end_casts(casts *self) {
         raise_error(&self->error);
     }
     if (PyErr_Occurred()) {
-        Py_CLEAR(self->row_block);
+        Py_CLEAR(self->hit_block);
     }
     free_batch(&self->batch);
     Py_XDECREF(self->start_block);
     Py_XDECREF(self->move_block);
     Py_XDECREF(self->skip_block);
-    Py_XDECREF(self->hit_block);
-    return self->row_block;
+    return self->hit_block;
 }
 
 static void cast_at_shape(casts *self, const placed *target) {
@@ -96,9 +79,6 @@ static void cast_at_shape(casts *self, const placed *target) {
         hm_sweep_batch(self->batch.shapes, self->batch.poses, self->moves, self->count,
                        PLACED_ARGUMENTS(*target), hits, &self->error);
     }
-    for (size_t i = 0; self->error.code == HM_OK && i < self->count; i++) {
-        self->rows[i] = row_of_hit(0, &hits[i]);
-    }
 }
 
 static void cast_in_world(casts *self, hm_world *world, const hm_filter *filter) {
@@ -109,9 +89,6 @@ static void cast_in_world(casts *self, hm_world *world, const hm_filter *filter)
     } else {
         hm_world_sweep_batch(world, self->batch.shapes, self->batch.poses, self->moves, self->skips,
                              self->count, filter, hits, &self->error);
-    }
-    for (size_t i = 0; self->error.code == HM_OK && i < self->count; i++) {
-        self->rows[i] = row_of_hit(hits[i].id, &hits[i].hit);
     }
 }
 
@@ -163,7 +140,12 @@ FUNCTION(column) {
     const char *from = BLOCK(char, table) + offset;
     char *to = block ? BLOCK(char, block) : NULL;
     for (size_t i = 0; to && i < count; i++) {
-        memcpy(to + i * size, from + i * row_size, size);
+        /* A copy of a constant size is one move, and this is the usual one. */
+        if (size == sizeof(double)) {
+            memcpy(to + i * size, from + i * row_size, sizeof(double));
+        } else {
+            memcpy(to + i * size, from + i * row_size, size);
+        }
     }
     return block;
 }

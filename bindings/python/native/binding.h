@@ -178,19 +178,6 @@ bool read_image(PyObject *fields, image_view *image);
 #define REGION "(iiii)"
 #define REGION_INTO(it) &(it).x, &(it).y, &(it).width, &(it).height
 
-/* ---- batches.c ---- */
-
-/* A hit in a table of results. The package knows this layout. */
-typedef struct {
-    uint64_t id;
-    double time, x, y, normal_x, normal_y;
-    int32_t member_a, member_b;
-    bool starts_overlapping;
-    char padding[7];
-} hit_row;
-
-hit_row row_of_hit(hm_id id, const hm_hit *hit);
-
 /* ---- documents.c and reader.c ---- */
 
 /* Adds plain values to the document, which is looked up afresh after any Python code has run. */

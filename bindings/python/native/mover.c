@@ -93,20 +93,20 @@ static PyObject *slide_tables(const hm_slide_result *results, size_t count) {
         total += (size_t)results[i].contact_count;
     }
     PyObject *row_block = new_block(count, sizeof(slide_row));
-    PyObject *contact_block = row_block ? new_block(total, sizeof(hit_row)) : NULL;
+    PyObject *contact_block = row_block ? new_block(total, sizeof(hm_body_hit)) : NULL;
     if (!contact_block) {
         Py_XDECREF(row_block);
         return NULL;
     }
     slide_row *rows = BLOCK(slide_row, row_block);
-    hit_row *contacts = BLOCK(hit_row, contact_block);
+    hm_body_hit *contacts = BLOCK(hm_body_hit, contact_block);
     for (size_t i = 0, used = 0; i < count; i++) {
         const hm_slide_result *it = &results[i];
         rows[i] = (slide_row){it->pose,       it->moved,         it->floor_normal, it->floor,
                               used,           it->contact_count, it->on_floor,     it->on_wall,
                               it->on_ceiling, it->stuck};
         for (int32_t j = 0; j < it->contact_count; j++) {
-            contacts[used++] = row_of_hit(it->contacts[j].id, &it->contacts[j].hit);
+            contacts[used++] = it->contacts[j];
         }
     }
     return Py_BuildValue("NN", row_block, contact_block);
