@@ -1,7 +1,6 @@
 #include "mover/cast.h"
 
 #include "mover/pixel_slope.h"
-#include "mover/surroundings.h"
 
 #define MOST_SLIPS 8
 /* A face that a unit direction closes on more slowly than this is only glanced. */
@@ -77,7 +76,7 @@ static inline piece_face face_of_piece(const hm_character *character, const hm_p
         ends[1] = vec(normal.x < -NO_CLOSING_SINE ? core.min.x : core.max.x,
                       normal.y < -NO_CLOSING_SINE ? core.min.y : core.max.y);
     } else {
-        const hm_convex *convex = hm_piece_convex(character, piece, NULL);
+        const hm_convex *convex = convex_at(character, piece->convex);
         for (int side = 0; side < 2; side++) {
             hm_vec leaning = vec_along(normal, along, side ? NO_CLOSING_SINE : -NO_CLOSING_SINE);
             ends[side] = furthest_corner(convex->corners, convex->count, leaning);
@@ -324,7 +323,7 @@ void hm_shape_of_piece(const hm_character *character, const hm_part_piece *piece
     if (piece->convex == NO_ITEM) {
         hm_obstacle_from_box(shape, piece->core, piece->radius);
     } else {
-        hm_obstacle_from_pair(shape, hm_piece_convex(character, piece, NULL), &point);
+        hm_obstacle_from_pair(shape, convex_at(character, piece->convex), &point);
     }
 }
 

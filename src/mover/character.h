@@ -117,6 +117,10 @@ static inline const hm_part_piece *piece_at(const hm_character *character, int32
     return (const hm_part_piece *)character_list(character, LIST_PIECES) + index;
 }
 
+static inline const hm_convex *convex_at(const hm_character *character, int32_t index) {
+    return (const hm_convex *)character_list(character, LIST_CONVEXES) + index;
+}
+
 static inline const hm_part *part_at(const hm_character *character, int32_t index) {
     return (const hm_part *)character_list(character, LIST_PARTS) + index;
 }

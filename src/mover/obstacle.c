@@ -2,7 +2,7 @@
 
 /* Normals whose cross product is smaller are one face. */
 #define SAME_FACE_SINE 1e-13
-/* Halvings of the angle at a corner that an ellipse rounds. */
+/* Halvings of the angle at a corner that is rounded by an ellipse and something else. */
 #define ARC_BISECTIONS 32
 
 static const hm_vec obstacle_box_normals[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
@@ -89,10 +89,41 @@ hm_vec hm_obstacle_support(const hm_obstacle_shape *shape, hm_vec direction) {
                           direction);
 }
 
+static bool is_rounded_by_one_ellipse(const hm_obstacle_shape *shape) {
+    return shape->ellipse_count == 1 && shape->radius == 0;
+}
+
+/* The normal where an ellipse takes a point of the unit circle. */
+static hm_vec normal_of_ellipse(const hm_vec axes[2], hm_vec on_circle) {
+    return vec_unit(
+        vec_turn_right(vec_along(vec_scale(axes[1], on_circle.x), axes[0], -on_circle.y)));
+}
+
 /* Whether the surface point with this normal comes before `point`, going round the obstacle. */
 static bool arc_is_before(const hm_obstacle_shape *shape, hm_vec corner, hm_vec normal,
                           hm_vec point) {
     return vec_cross(normal, vec_sub(point, rounded_corner(shape, corner, normal))) > 0;
+}
+
+/* The normal of an arc, between `low` and `high`, at the place nearest a point. For one ellipse it
+ * is exact only near the surface, where that matters. */
+static hm_vec arc_normal_toward(const hm_obstacle_shape *shape, hm_vec corner, hm_vec low,
+                                hm_vec high, hm_vec point) {
+    hm_vec offset = vec_sub(point, corner);
+    if (shape->ellipse_count == 0) {
+        return vec_unit(offset);
+    }
+    if (is_rounded_by_one_ellipse(shape)) {
+        const hm_vec *axes = shape->ellipses[0];
+        hm_vec normal =
+            normal_of_ellipse(axes, vec(vec_cross(offset, axes[1]), vec_cross(axes[0], offset)));
+        return vec_cross(low, normal) < 0 ? low : vec_cross(normal, high) < 0 ? high : normal;
+    }
+    for (int step = 0; step < ARC_BISECTIONS; step++) {
+        hm_vec middle = vec_unit(vec_add(low, high));
+        *(arc_is_before(shape, corner, middle, point) ? &low : &high) = middle;
+    }
+    return high;
 }
 
 double hm_obstacle_separation(const hm_obstacle_shape *shape, hm_vec point, hm_vec *normal) {
@@ -104,11 +135,7 @@ double hm_obstacle_separation(const hm_obstacle_shape *shape, hm_vec point, hm_v
         hm_vec tried[2] = {high, high};
         if (arc_is_before(shape, corner, low, point) &&
             !arc_is_before(shape, corner, high, point)) {
-            for (int step = 0; shape->ellipse_count > 0 && step < ARC_BISECTIONS; step++) {
-                hm_vec middle = vec_unit(vec_add(low, high));
-                *(arc_is_before(shape, corner, middle, point) ? &low : &high) = middle;
-            }
-            tried[1] = shape->ellipse_count > 0 ? high : vec_unit(vec_sub(point, corner));
+            tried[1] = arc_normal_toward(shape, corner, low, high, point);
         }
         for (int k = 0; k < 2; k++) {
             double gap = vec_dot(vec_sub(point, rounded_corner(shape, corner, tried[k])), tried[k]);
@@ -129,6 +156,13 @@ static hm_vec arc_normal_on_line(const hm_obstacle_shape *shape, int32_t i, hm_v
     if (shape->ellipse_count == 0) {
         double sine = clamp_to(-vec_dot(corner, side) / shape->radius, -1, 1);
         return vec_along(vec_scale(side, sine), direction, -sqrt(1 - sine * sine));
+    }
+    if (is_rounded_by_one_ellipse(shape)) {
+        const hm_vec *axes = shape->ellipses[0];
+        hm_vec across = {vec_dot(axes[0], side), vec_dot(axes[1], side)};
+        double sine = clamp_to(-vec_dot(corner, side) / vec_length(across), -1, 1);
+        return normal_of_ellipse(axes, vec_along(vec_scale(across, sine), vec_turn_right(across),
+                                                 sqrt(1 - sine * sine)));
     }
     hm_vec low = shape->normals[ring_previous(i, shape->count)];
     hm_vec high = shape->normals[i];

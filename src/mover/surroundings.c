@@ -363,10 +363,11 @@ static bool gather_bodies(const gathering *job) {
     return listing.fits;
 }
 
-const hm_convex *hm_piece_convex(const hm_character *character, const hm_part_piece *piece,
-                                 hm_convex *storage) {
+/* A piece's convex shape, which may be written into `storage`. */
+static const hm_convex *convex_of_piece(const hm_character *character, const hm_part_piece *piece,
+                                        hm_convex *storage) {
     if (piece->convex != NO_ITEM) {
-        return (const hm_convex *)character_list(character, LIST_CONVEXES) + piece->convex;
+        return convex_at(character, piece->convex);
     }
     hm_convex_from_box(storage, piece->core);
     storage->radius = piece->radius;
@@ -391,8 +392,8 @@ static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, i
     hm_obstacle_shape *shape = append_to_list(job, LIST_OBSTACLE_SHAPES, sizeof *shape);
     hm_convex storage[2];
     if (shape) {
-        hm_obstacle_from_pair(shape, hm_piece_convex(character, a, &storage[0]),
-                              hm_piece_convex(character, b, &storage[1]));
+        hm_obstacle_from_pair(shape, convex_of_piece(character, a, &storage[0]),
+                              convex_of_piece(character, b, &storage[1]));
     }
     return shape != NULL;
 }
@@ -400,7 +401,7 @@ static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, i
 /* Whether a box lies wholly outside a face of a piece, which saves building their obstacle. */
 static bool is_outside_a_face(const hm_character *character, const hm_part_piece *piece,
                               hm_aabb box) {
-    const hm_convex *convex = hm_piece_convex(character, piece, NULL);
+    const hm_convex *convex = convex_at(character, piece->convex);
     for (int32_t i = 0; !convex->stretched && convex->count > 1 && i < convex->count; i++) {
         hm_vec normal = convex->normals[i];
         hm_vec nearest = {normal.x > 0 ? box.min.x : box.max.x,

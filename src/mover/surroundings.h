@@ -13,8 +13,5 @@ bool hm_surroundings_cover(hm_character *character, hm_aabb region, int32_t most
 
 /* Makes room for `count` items in a list, and keeps those that it has. */
 bool hm_surroundings_reserve(hm_character *character, int list, size_t count, size_t item_size);
-/* A piece's convex shape, which may be written into `storage`. */
-const hm_convex *hm_piece_convex(const hm_character *character, const hm_part_piece *piece,
-                                 hm_convex *storage);
 
 #endif

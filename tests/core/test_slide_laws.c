@@ -286,7 +286,8 @@ static const char *closed_room(level *l, int kind, dice *d) {
     hm_id press = add_to(l, hm_rect(-200, -400, 400, 400, NULL), 0, -100, 0);
     double degrees = 90 * roll_int(d, 0, 3) + (roll_chance(d, 0.5) ? roll(d, -20, 20) : 0);
     double pace = roll(d, 0.3, 9);
-    for (double gap = 70; gap > -70; gap -= pace) {
+    for (int frame = 0; frame * pace < 140; frame++) {
+        double gap = 70 - frame * pace;
         turn_to(l, press, gap * sin(hm_radians(degrees)), -30 - gap * cos(hm_radians(degrees)),
                 degrees);
         run(l, roll(d, -2, 2), 1);
@@ -392,7 +393,8 @@ static const char *lift_through_a_floor(level *l, int kind, dice *d) {
     double pace = roll(d, 0.3, 12);
     double x = roll(d, -20, 20);
     move_to(l, l->hero, x, 0);
-    for (double y = 60; y > -60; y -= pace) {
+    for (int frame = 0; frame * pace < 120; frame++) {
+        double y = 60 - frame * pace;
         move_to(l, lift, 0, y);
         run(l, 0, 1);
         REQUIRE(is_near(X, x) && is_near(Y, fmin(y, 0)) && l->last.on_floor);
