@@ -22,6 +22,7 @@ function(hitmask_tests folder)
 endfunction()
 
 hitmask_tests(core)
+target_compile_definitions(test_bytes PRIVATE KEPT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kept")
 if(TARGET hitmask-assets)
   add_subdirectory(assets)
   add_subdirectory(compat)

@@ -3,6 +3,8 @@
 #include "support/grounds.h"
 #include "support/specimen.h"
 
+#include <stdio.h>
+
 typedef struct {
     uint8_t *bytes;
     size_t size;
@@ -161,6 +163,35 @@ TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
     assert_error(error, HM_ERROR_FORMAT, "longer than the bytes");
 }
 
+/* The file was written once, as version 1, and must never be written again. */
+TEST(a_kept_world_of_version_1_opens_whole) {
+    static uint8_t bytes[32768];
+    FILE *kept = fopen(KEPT_FOLDER "/world_version_1.bin", "rb");
+    assert_non_null(kept);
+    size_t size = fread(bytes, 1, sizeof bytes, kept);
+    assert_int_equal(fclose(kept), 0);
+    hm_world *world = hm_world_from_bytes(bytes, size, NULL, NULL);
+    assert_non_null(world);
+    assert_same_files((file){memcpy(malloc(size), bytes, size), size}, file_of(NULL, world));
+
+    hm_id ids[64];
+    size_t count = hm_world_bodies(world, ids, COUNT(ids), NULL);
+    uint32_t kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        hm_body body;
+        assert_true(hm_world_body(world, ids[i], &body, NULL));
+        kinds |= 1U << hm_shape_kind(body.shape);
+    }
+    assert_int_equal(kinds, (2U << HM_KIND_TILES) - 2);
+    assert_int_equal(count, 17);
+    assert_int_equal(hm_mask_count(game_terrain(world)), 8121);
+    assert_int_equal(hm_tiles_get(game_tiles(world), 0, 0), 2 | HM_TILE_FLIP_X);
+    hm_world_pairs(world, &count);
+    assert_int_equal(count, 13);
+    game_frame(world, 0);
+    hm_world_free(world);
+}
+
 TEST(too_little_room_gets_nothing_written) {
     hm_shape *shape = hm_point(1, 2, NULL);
     uint8_t bytes[44] = {0};
@@ -232,6 +263,7 @@ int main(void) {
         cmocka_unit_test(a_late_joiner_plays_on_in_step),
         cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),
         cmocka_unit_test(the_documented_format_is_read_and_huge_claims_are_refused),
+        cmocka_unit_test(a_kept_world_of_version_1_opens_whole),
         cmocka_unit_test(too_little_room_gets_nothing_written),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(a_shape_tells_what_it_was_made_from),
