@@ -9,6 +9,9 @@ TIDY_OPTIONS = $(addprefix --extra-arg=,-fno-caret-diagnostics \
 	-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
 # The laws' test tries 10,000 pairs a round.
 SOAK_ROUNDS ?= 1000
+# The other seeded tests, which hold each fast path to its reference, run this many times as long.
+SOAK_OTHERS ?= 30
+SEEDED_TESTS = $(basename $(notdir $(shell grep -l rounds_to_run tests/core/*.c)))
 
 .PHONY: amalgamation portability format lint coverage soak abi-check abi-record
 
@@ -39,9 +42,11 @@ coverage:
 
 soak:
 	@scripts/need $(PACKAGES) libcmocka-dev
-	$(call cmake_build,.,-DHITMASK_TESTS=ON) --target test_laws
+	$(call cmake_build,.,-DHITMASK_TESTS=ON) --target $(SEEDED_TESTS)
 	sed -n 's/^TEST(\(.*\)) {/\1/p' tests/core/test_laws.c | \
 		HITMASK_SOAK=$(SOAK_ROUNDS) xargs -P $(JOBS) -n 1 $(BUILD)/tests/test_laws
+	printf '%s\n' $(filter-out test_laws,$(SEEDED_TESTS)) | \
+		HITMASK_SOAK=$(SOAK_OTHERS) xargs -P $(JOBS) -I {} env $(BUILD)/tests/{}
 
 # Fails when an exported function or a public struct differs from abi/. Additions pass.
 abi-check:
