@@ -10,7 +10,6 @@ from ._pose import Pose
 from ._values import Hit, Vec
 from ._world_values import BodyHit, Slide, member_or_none
 
-
 _HIT = "5d2i?0d"  # hm_hit, with its padding
 
 
