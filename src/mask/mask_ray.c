@@ -3,6 +3,12 @@
 
 #include "base/compiler.h"
 
+/* In units of the distance field. A stride stops this far short of its cell's value, which is half
+ * a unit short of anything solid, and under the least value it is no longer worth a step. */
+#define RAY_STRIDE_SHORTFALL 1.5
+#define RAY_LEAST_STRIDE 3
+#define RAY_PACKET_PASSES 16
+
 typedef struct {
     const hm_bitmap *bitmap;
     ray_axis x, y;
@@ -105,7 +111,6 @@ static inline bool ray_march(const pixel_ray *ray, double time, double end, hm_r
  * or past `end`. */
 static inline double ray_stride(const pixel_ray *ray, const hm_mask *mask, double time,
                                 double end) {
-    const int32_t least_stride = 3;
     hm_region solid = mask->solid;
     double speed = vec_length(vec(ray->x.move, ray->y.move));
     double per_unit = HM_FIELD_UNIT / max_of(speed, 1e-100);
@@ -116,14 +121,59 @@ static inline double ray_stride(const pixel_ray *ray, const hm_mask *mask, doubl
         int32_t x = min_int((int32_t)at.x, solid.width - 1);
         int32_t y = min_int((int32_t)at.y, solid.height - 1);
         int32_t cell = mask->field.cells[y * solid.width + x];
-        if (cell < least_stride) {
+        if (cell < RAY_LEAST_STRIDE) {
             break;
         }
-        /* Half a unit short, so that the march starts in a clear pixel. */
-        at = vec_along(at, step, cell - 1.5);
-        time += (cell - 1.5) * per_unit;
+        at = vec_along(at, step, cell - RAY_STRIDE_SHORTFALL);
+        time += (cell - RAY_STRIDE_SHORTFALL) * per_unit;
     }
     return time;
+}
+
+/* In integers, since compilers clamp a double with branches. */
+static inline int32_t ray_pixel_within(double place, int32_t count) {
+    int64_t pixel = (int64_t)place;
+    pixel = pixel < 0 ? 0 : pixel;
+    return (int32_t)(pixel < count - 1 ? pixel : count - 1);
+}
+
+/* Each pass gives every ray that is still going one stride. A ray's strides wait on one another's
+ * loads, and end at a branch that cannot be predicted; here neither holds up the next ray. */
+void hm_mask_clear_times(const hm_mask *mask, hm_vec origin, const hm_vec *starts,
+                         const hm_vec *moves, int32_t count, double *times) {
+    const hm_region solid = mask->solid;
+    const hm_vec corner = vec_add(origin, vec(solid.x, solid.y));
+    const uint8_t *cells = mask->field.cells;
+    double per_unit[HM_RAY_PACKET];
+    int32_t going[HM_RAY_PACKET];
+    for (int32_t i = 0; i < count; i++) {
+        per_unit[i] = HM_FIELD_UNIT / max_of(vec_length(moves[i]), 1e-100);
+        times[i] = 0;
+        going[i] = i;
+    }
+    for (int32_t pass = 0; pass < RAY_PACKET_PASSES && count > 0; pass++) {
+        /* The loads have a loop to themselves, so that their cache misses overlap. */
+        int32_t found[HM_RAY_PACKET];
+        for (int32_t k = 0; k < count; k++) {
+            int32_t i = going[k];
+            hm_vec at = vec_along(vec_sub(starts[i], corner), moves[i], times[i]);
+            /* A point outside is no nearer to anything than the nearest point inside is. */
+            int32_t x = ray_pixel_within(at.x, solid.width);
+            int32_t y = ray_pixel_within(at.y, solid.height);
+            found[k] = cells[y * solid.width + x];
+        }
+        int32_t kept = 0;
+        for (int32_t k = 0; k < count; k++) {
+            int32_t i = going[k];
+            int32_t cell = found[k];
+            bool strides = cell >= RAY_LEAST_STRIDE;
+            const double lengths[2] = {0, cell - RAY_STRIDE_SHORTFALL};
+            times[i] += lengths[strides] * per_unit[i];
+            going[kept] = i;
+            kept += strides & (times[i] < 1);
+        }
+        count = kept;
+    }
 }
 
 bool hm_mask_ray_entry(const hm_mask *mask, const hm_ray_span *span, hm_ray_entry *entry) {

@@ -21,6 +21,13 @@ typedef struct {
 
 bool hm_mask_ray_entry(const hm_mask *mask, const hm_ray_span *span, hm_ray_entry *entry);
 
+#define HM_RAY_PACKET 128
+
+/* For at most HM_RAY_PACKET rays at a mask that has a distance field and lies at `origin`: a time
+ * up to which each stays well clear of it, or 0. It is 1 or more for a ray that surely misses. */
+void hm_mask_clear_times(const hm_mask *mask, hm_vec origin, const hm_vec *starts,
+                         const hm_vec *moves, int32_t count, double *times);
+
 /* The ray along one axis of a grid of unit squares. */
 typedef struct {
     double from, move;

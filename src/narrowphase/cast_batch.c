@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/pose.h"
+#include "mask/mask_ray.h"
+#include "narrowphase/grid_ray.h"
 
 /* The entry's name, in `text`. It is made only for a report, since that is slow. */
 static const char *name_cast_entry(hm_error *text, const char *array, size_t entry) {
@@ -41,6 +43,33 @@ bool hm_check_casts(const hm_casts *casts, const void *hits, hm_error *error) {
     return good;
 }
 
+/* At most HM_RAY_PACKET rays, at a mask that has a distance field and is only moved. */
+static size_t cast_ray_packet(const hm_vec *starts, const hm_vec *moves, int32_t count,
+                              hm_placed mask, hm_hit *hits) {
+    double times[HM_RAY_PACKET];
+    hm_mask_clear_times(&mask.shape->as.mask, pose_origin(mask.pose), starts, moves, count, times);
+    int32_t near[HM_RAY_PACKET];
+    int32_t near_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        hits[i] = batch_miss();
+        near[near_count] = i;
+        near_count += times[i] < 1;
+    }
+    size_t hit_count = 0;
+    for (int32_t k = 0; k < near_count; k++) {
+        int32_t i = near[k];
+        hm_hit hit;
+        fast_answer answer = hm_grid_ray_after(starts[i], moves[i], times[i], &mask, &hit);
+        if (answer == FAST_YES ||
+            (answer == FAST_DECLINED &&
+             hm_ray(starts[i], moves[i], mask.shape, mask.pose, &hit, NULL))) {
+            hits[i] = hit;
+            hit_count++;
+        }
+    }
+    return hit_count;
+}
+
 static size_t cast_at_shape(hm_casts casts, const hm_shape *shape, const hm_pose *pose,
                             hm_hit *hits, hm_error *error) {
     if (!hm_check_casts(&casts, hits, error) || !hm_check_given(shape, "shape", error) ||
@@ -49,6 +78,17 @@ static size_t cast_at_shape(hm_casts casts, const hm_shape *shape, const hm_pose
     }
     clear_error(error);
     size_t hit_count = 0;
+    hm_placed target = placed(shape, pose);
+    if (casts.are_rays && shape->form == FORM_MASK && shape->as.mask.field.cells &&
+        pose_only_moves(target.pose)) {
+        for (size_t i = 0; i < casts.count; i += HM_RAY_PACKET) {
+            int32_t count =
+                (int32_t)(casts.count - i < HM_RAY_PACKET ? casts.count - i : HM_RAY_PACKET);
+            hit_count +=
+                cast_ray_packet(casts.starts + i, casts.moves + i, count, target, hits + i);
+        }
+        return hit_count;
+    }
     for (size_t i = 0; i < casts.count; i++) {
         if (casts.are_rays ? hm_ray(casts.starts[i], casts.moves[i], shape, pose, &hits[i], NULL)
                            : hm_sweep(casts.shapes[i], casts.poses ? &casts.poses[i] : NULL,

@@ -92,7 +92,8 @@ HM_NOINLINE static fast_answer find_joint_entry(const paired_ray *ray, hm_ray_en
     return FAST_DECLINED;
 }
 
-fast_answer hm_grid_ray(hm_vec from, hm_vec move, const hm_placed *ground, hm_hit *hit) {
+fast_answer hm_grid_ray_after(hm_vec from, hm_vec move, double clear_time, const hm_placed *ground,
+                              hm_hit *hit) {
     const hm_pose *pose = ground->pose;
     double length = fabs(move.x) + fabs(move.y);
     if (length < 2 * RAY_WELL_AWAY * RAY_HAIR || aabb_is_none(ground->shape->box)) {
@@ -115,7 +116,8 @@ fast_answer hm_grid_ray(hm_vec from, hm_vec move, const hm_placed *ground, hm_hi
         return FAST_DECLINED;
     }
     hm_ray_entry entry;
-    fast_answer answer = side_ray_entry(&ray, 1, -RAY_LOOK_BACK * hair, &entry);
+    fast_answer answer =
+        side_ray_entry(&ray, 1, clear_time > 0 ? clear_time : -RAY_LOOK_BACK * hair, &entry);
     if (answer == FAST_YES && !entry_is_clear_cut(&ray, &entry)) {
         answer = find_joint_entry(&ray, &entry);
     }

@@ -363,19 +363,26 @@ static void check_world_batches(hm_world *world, const casts *c, hm_filter filte
     assert_int_equal(count, 0);
 }
 
-static void check_shape_batches(const hm_body *body, const casts *c) {
+static void check_ray_batch(const hm_body *body, const casts *c) {
     static hm_hit rays[CASTS];
-    static hm_hit sweeps[CASTS];
     size_t count = hm_ray_batch(c->starts, c->moves, CASTS, body->shape, &body->pose, rays, NULL);
-    count += hm_sweep_batch(c->shapes, c->poses, c->moves, CASTS, body->shape, &body->pose, sweeps,
-                            NULL);
     for (size_t i = 0; i < CASTS; i++) {
         hm_hit hit;
         bool found = hm_ray(c->starts[i], c->moves[i], body->shape, &body->pose, &hit, NULL);
         assert_batch_entry(&rays[i], found, &hit);
         count -= found;
-        found = hm_sweep(c->shapes[i], &c->poses[i], c->moves[i], body->shape, &body->pose,
-                         (hm_vec){0, 0}, &hit, NULL);
+    }
+    assert_int_equal(count, 0);
+}
+
+static void check_sweep_batch(const hm_body *body, const casts *c) {
+    static hm_hit sweeps[CASTS];
+    size_t count = hm_sweep_batch(c->shapes, c->poses, c->moves, CASTS, body->shape, &body->pose,
+                                  sweeps, NULL);
+    for (size_t i = 0; i < CASTS; i++) {
+        hm_hit hit;
+        bool found = hm_sweep(c->shapes[i], &c->poses[i], c->moves[i], body->shape, &body->pose,
+                              (hm_vec){0, 0}, &hit, NULL);
         assert_batch_entry(&sweeps[i], found, &hit);
         count -= found;
     }
@@ -404,10 +411,38 @@ TEST(batches_answer_as_single_calls_do_on_any_number_of_threads) {
                                         .user = &salt});
         hm_body level;
         assert_true(hm_world_body(world, ids[0], &level, NULL));
-        check_shape_batches(&level, &c);
+        check_ray_batch(&level, &c);
+        check_sweep_batch(&level, &c);
         hm_shape_release(shapes[0]);
         hm_shape_release(shapes[1]);
         hm_world_free(world);
+    }
+}
+
+/* Half the rays start on grid lines and run along them, and some have no length or a huge one. */
+TEST(rays_at_a_sprite_answer_in_a_batch_as_they_do_alone) {
+    static casts c;
+    for (int32_t round = 0; round < rounds_to_run(40); round++) {
+        dice d = {(uint64_t)round};
+        hm_shape *sprite = roll_ground(&d, GROUND_SPRITE);
+        hm_body body = {.shape = sprite, .pose = hm_pose_at(round % 2 ? 1e6 + 0.3 : -7, 5)};
+        hm_vec size = {hm_mask_width(sprite), hm_mask_height(sprite)};
+        for (size_t i = 0; i < CASTS; i++) {
+            hm_vec from, move;
+            from.x = roll(&d, -20, size.x + 20);
+            from.y = roll(&d, -20, size.y + 20);
+            move.x = roll(&d, -size.x, size.x);
+            move.y = roll(&d, -size.y, size.y);
+            if (i % 2) {
+                from = (hm_vec){floor(from.x), floor(from.y)};
+                move = (hm_vec){floor(move.x), i % 3 ? 0 : floor(move.x)};
+            }
+            double scale = i % 11 == 0 ? 0 : i % 13 == 0 ? 1e9 : 1;
+            c.starts[i] = hm_pose_apply(&body.pose, from);
+            c.moves[i] = (hm_vec){move.x * scale, move.y * scale};
+        }
+        check_ray_batch(&body, &c);
+        hm_shape_release(sprite);
     }
 }
 
@@ -485,6 +520,7 @@ int main(int argc, char **argv) {
             a_point_picks_a_segment_in_a_group_but_not_the_far_edge_of_a_box_beside_it),
         cmocka_unit_test(the_list_of_bodies_has_disabled_ones_and_no_removed_one),
         cmocka_unit_test(batches_answer_as_single_calls_do_on_any_number_of_threads),
+        cmocka_unit_test(rays_at_a_sprite_answer_in_a_batch_as_they_do_alone),
         cmocka_unit_test(a_bad_entry_or_filter_is_named_and_nothing_is_written),
         cmocka_unit_test(a_sync_can_be_tried_again_and_then_queries_allocate_nothing),
     };
