@@ -34,8 +34,8 @@ $(MODULE): $(LIBRARY) $(OBJECTS)/scripts.c
 $(OBJECTS)/%.o: src/%/.
 	@mkdir -p $(@D)
 	@echo "Compiling src/$*"
-	@printf '#include "%s"\n' $(patsubst src/%,%,$(wildcard src/$*/*.c)) | \
-		$(CC) $(CFLAGS) $(FLAGS) -Isrc -MMD -MP -c -o $@ -x c -
+	@printf '#include "%s"\n' $(patsubst src/%,%,$(sort $(wildcard src/$*/*.c))) >$(@:.o=.c)
+	@$(CC) $(CFLAGS) $(FLAGS) -Isrc -MMD -MP -c -o $@ $(@:.o=.c)
 
 $(OBJECTS)/%.o: src/%.c
 	@mkdir -p $(@D)

@@ -1,6 +1,9 @@
 /* A query's filter, and the Lua function that it may call. */
 #include "binding.h"
 
+/* LuaJIT sets no limit on the C stack, of which a query takes tens of kilobytes. */
+#define MOST_NESTED_FILTERS 4
+
 static int *filter_depth(lua_State *L) {
     return lua_touserdata(L, lua_upvalueindex(UP_FILTER_DEPTH));
 }
@@ -60,6 +63,9 @@ void read_filter(lua_State *L, int index, query_filter *query) {
     if (push_field(L, index, "accept")) {
         if (!lua_isfunction(L, -1)) {
             fail_type(L, -1, "accept", "a function");
+        }
+        if (*filter_depth(L) >= MOST_NESTED_FILTERS) {
+            fail(L, "accept functions are nested more than %d deep", MOST_NESTED_FILTERS);
         }
         query->accept = lua_gettop(L);
         filter->accept = call_accept;

@@ -2,8 +2,9 @@
 #include "binding.h"
 
 #include <limits.h>
+#include <string.h>
 
-#define FIRST_CAPACITY 16 /* holds what most queries list */
+#define FIRST_TRY_BYTES 32768 /* holds most lists, so that their call runs only once */
 
 size_t check_list(lua_State *L, int index, const char *name) {
     if (!lua_istable(L, index)) {
@@ -163,9 +164,16 @@ const hm_shape **read_shapes(lua_State *L, int index, const char *name, size_t c
 }
 
 void *read_listed(lua_State *L, list_call *call, void *context, size_t item_size, size_t *count) {
-    for (size_t capacity = FIRST_CAPACITY;; capacity = *count + *count / 2) {
+    _Alignas(double) unsigned char first_try[FIRST_TRY_BYTES];
+    hm_error error = {0};
+    *count = call(context, first_try, sizeof first_try / item_size, &error);
+    check_error(L, &error);
+    if (*count <= sizeof first_try / item_size) {
+        return memcpy(new_scratch(L, *count, item_size), first_try, *count * item_size);
+    }
+    for (;;) { /* An `accept` function may answer differently each time. */
+        size_t capacity = *count;
         void *items = new_scratch(L, capacity, item_size);
-        hm_error error = {0};
         *count = call(context, items, capacity, &error);
         check_error(L, &error);
         if (*count <= capacity) {

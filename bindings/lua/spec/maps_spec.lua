@@ -40,6 +40,7 @@ describe("Tiled's Lua export", function()
         local by_name = map:shape("things", { object = last.name })
         like(by_name:bounds(), map:shape(things.index, { object = last.index }):bounds())
         assert.are.same({}, map:warnings())
+        fails("object is 99", map.shape, map, "things", { object = 99 })
         fails("ground", map.shape, map, "grond")
     end)
 

@@ -61,6 +61,7 @@ describe("a shape", function()
             area = area + hm.polygon(part.corners):area()
         end
         like(72, area)
+        fails("hole 1 goes outside", hm.polygon, { 0, 0, 9, 0, 9, 9 }, { { 20, 20, 21, 20, 21, 21 } })
     end)
 
     it("counts its members from 1, and keeps them alive", function()

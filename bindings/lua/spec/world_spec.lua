@@ -79,6 +79,13 @@ describe("a world's query", function()
         like(25, hm.polygon(world:sight(35, 5, 100, { spread = math.pi / 2 })):area())
     end)
 
+    it("lists more than fits at the first try", function()
+        for _ = 1, 5000 do
+            world:add(box, { 0, 100 })
+        end
+        assert.are.same({ 5040, 5000 }, { #world:bodies(), #world:ray_all(-5, 105, 9, 0) })
+    end)
+
     it("casts rays and shapes", function()
         like({ id = ids[1], user = 1, time = 0.2 }, world:ray(0, 5, 100, 0))
         like({ user = 2 }, world:sweep(box, nil, 100, 0, { skip = ids[1] }))
@@ -99,6 +106,11 @@ describe("a world's query", function()
         assert.are.equal(thrown, select(2, pcall(world.ray_all, world, 0, 5, 99, 0, throwing)))
         fails("must not change", world.ray, world, 0, 5, 99, 0, { accept = function(id) world:remove(id) end })
         fails("yield", coroutine.wrap(function() world:ray(0, 5, 99, 0, { accept = coroutine.yield }) end))
+        local endless = {}
+        function endless.accept()
+            return world:ray_all(0, 5, 99, 0, endless)
+        end
+        fails("nested", endless.accept)
         world:remove(ids[1])
         local threaded = hm.world({ threads = 2 })
         fails("threads", threaded.ray_batch, threaded, { 0, 0 }, { 1, 1 }, { accept = print })

@@ -2,6 +2,9 @@
 -- Each function gives a value, or nil with the cause and whether the file is simply missing.
 local _, private = ...
 
+---@alias hitmask.Need {kind: string, path: string, bytes: string?, compression: string}
+---@alias hitmask.Fetch fun(need: hitmask.Need, options: hitmask.Sources): any, string?, boolean?
+
 local files = {}
 private.files = files
 
@@ -51,6 +54,7 @@ local function evaluate(text, path)
     return value
 end
 
+---@type hitmask.Fetch
 function files.document(need, options)
     local given = look_up(options.documents, need.path)
     if given then
@@ -67,6 +71,7 @@ function files.document(need, options)
     return text
 end
 
+---@type hitmask.Fetch
 function files.image(need, options)
     local given = not need.bytes and look_up(options.images, need.path)
     if given then
@@ -85,6 +90,7 @@ function files.image(need, options)
     return private.pixels_of(image)
 end
 
+---@type hitmask.Fetch
 function files.inflated(need)
     if not (love and love.data) or need.compression == "zstd" then
         return nil, need.compression .. " cannot be read here: save the layer as CSV"

@@ -28,6 +28,8 @@ local function rgba_copy(image, x, y, width, height)
 end
 
 -- The bytes go as a string, so that no pointer to a released ImageData can reach C.
+---@param image hitmask.Image
+---@return hitmask.Pixels
 local function pixels_of(image)
     image = decoded(image)
     if not is_a(image, "ImageData") then

@@ -13,7 +13,7 @@ local function count_from_one(description)
 end
 
 -- The shape as a query writes it, where indexes count from 0 and a colour is text.
-local function shape_request(path, layer_index, choice)
+local function shape_request(path, layer, choice)
     if choice ~= nil and type(choice) ~= "table" then
         error("options must be a table, not " .. type(choice), 3)
     end
@@ -21,8 +21,11 @@ local function shape_request(path, layer_index, choice)
     for key, value in pairs(choice or {}) do
         request[key] = value
     end
-    request.map, request.layer, request.editable = path, layer_index - 1, nil
+    request.map, request.layer, request.editable = path, layer.index - 1, nil
     if type(request.object) == "number" then
+        if not layer.objects[request.object] then
+            error(("object is %s, but the layer has %d"):format(request.object, #layer.objects), 3)
+        end
         request.object = request.object - 1
     end
     if type(request.key) == "number" then
@@ -38,6 +41,8 @@ function hm.map(source, options)
     if type(source) == "table" then
         path = options.path or "map.lua"
         private.add_document(reader, path, source)
+    elseif type(source) ~= "string" then
+        error("a map must be a path or a table, not " .. type(source), 2)
     end
     local map = count_from_one(private.complete(reader, options, reader.describe_map, path))
 
@@ -45,8 +50,8 @@ function hm.map(source, options)
         return self.layers[reader:layer_index(path, layer)]
     end
 
-    function map.shape(_, layer, choice)
-        private.add_document(reader, nil, shape_request(path, reader:layer_index(path, layer), choice))
+    function map:shape(layer, choice)
+        private.add_document(reader, nil, shape_request(path, self:layer(layer), choice))
         local shape = private.complete(reader, options, reader.shape)
         return choice and choice.editable and shape:copy({ editable = true }) or shape
     end

@@ -70,6 +70,9 @@ function hm.draw(subject, ...)
 end
 
 function hm.transform(...)
+    if not (love and love.math) then
+        error("a Transform needs love.math", 2)
+    end
     local p = hm.pose(...)
     return love.math.newTransform():setMatrix(p.a, p.c, 0, p.x, p.b, p.d, 0, p.y, 0, 0, 1, 0, 0, 0, 0, 1)
 end

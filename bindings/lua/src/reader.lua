@@ -36,6 +36,9 @@ local function add_value(reader, name, value)
 end
 
 -- Without a path, the document is the query or shape that the next call reads.
+---@param reader userdata
+---@param path string?
+---@param value any
 local function add_document(reader, path, value)
     reader:start_document(path)
     add_value(reader, nil, value)
@@ -56,6 +59,10 @@ local function meet(reader, need, options)
 end
 
 -- Repeats one of the reader's calls until it needs nothing more.
+---@param reader userdata
+---@param options hitmask.Sources
+---@param call function
+---@param path string?
 local function complete(reader, options, call, path)
     while true do
         local result, detail = call(reader, path)
@@ -71,6 +78,8 @@ local function complete(reader, options, call, path)
 end
 private.complete = complete
 
+---@param options hitmask.Sources?
+---@return hitmask.Sources
 local function check_sources(options)
     if options ~= nil and type(options) ~= "table" then
         error("options must be a table, not " .. type(options), 3)
@@ -97,5 +106,5 @@ function hm.shape(description, options)
 end
 
 function hm.mask_from_rows(rows)
-    return (hm.shape({ pixels = rows }))
+    return (hm.shape({ pixels = rows or false }))
 end

@@ -75,6 +75,20 @@ describe("in LÖVE", function()
         assert.are.same({ 1, 1, 1, 1, 1 }, { love.graphics.getLineWidth(), love.graphics.getColor() })
     end)
 
+    it("the manual's game runs", function()
+        local level = support.read("tests/assets/fixtures/levels/platformer.lua"):gsub('"ground"', '"Ground"')
+        assert(love.filesystem.write("level.lua", level))
+        for _, name in ipairs({ "hero.png", "rock.png" }) do
+            assert(love.filesystem.write(name, support.read("art/" .. name)))
+        end
+        local game = {}
+        local sample = assert(loadstring(support.read("docs/lua.md"):match("```lua\n(.-)```")))
+        setfenv(sample, setmetatable({ love = game }, { __index = _G }))()
+        game.load()
+        game.update(0.1)
+        assert.is_true(hm.mask_from_image(render(game.draw)):count() > 100)
+    end)
+
     it("a map's files, images and compressed cells are read by LÖVE", function()
         local level = dofile("tests/assets/fixtures/levels/platformer.lua")
         local folder = "tests/assets/fixtures/levels/"
