@@ -1,6 +1,7 @@
 /* TexturePacker's and Aseprite's JSON, which share their frames. */
 #include "atlas.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static hm_region read_region(hm_loader *loader, const hm_node *node) {
@@ -23,11 +24,22 @@ static hm_region without_padding(hm_loader *loader, const hm_node *node, hm_regi
     return (hm_region){region.x + padding, region.y + padding, (int32_t)size.x, (int32_t)size.y};
 }
 
+/* A frame in a list may have no name. */
+static const char *name_by_index(hm_atlas_reader *reader) {
+    size_t room = sizeof "-2147483648";
+    char *name = hm_keep_array(reader->loader, room, 1);
+    if (name) {
+        (void)snprintf(name, room, "%d", (int)reader->atlas->frames.count);
+    }
+    return name ? name : "";
+}
+
 static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool named_by_key) {
     hm_loader *loader = reader->loader;
     hm_frame frame = {.name = node->name};
-    if (!named_by_key && hm_node_need(loader, node, "filename")) {
-        frame.name = hm_node_text(loader, node, "filename");
+    if (!named_by_key) {
+        frame.name = hm_node_get(node, "filename") ? hm_node_text(loader, node, "filename")
+                                                   : name_by_index(reader);
     }
     hm_region upright = read_region(loader, hm_node_need(loader, node, "frame"));
     upright = without_padding(loader, node, upright);

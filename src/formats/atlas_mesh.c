@@ -35,6 +35,8 @@ static const hm_vec *read_vertices(hm_loader *loader, const hm_node *vertex,
     return vertices;
 }
 
+#define TRIANGLE_RULE "each of \"triangles\" must be 3 indexes below %d"
+
 void hm_read_mesh(hm_loader *loader, const hm_node *node, hm_frame *frame) {
     const hm_node *vertex = hm_node_first(loader, node, "verticesUV", "");
     const hm_node *triangle = hm_node_first(loader, node, "triangles", "");
@@ -48,14 +50,18 @@ void hm_read_mesh(hm_loader *loader, const hm_node *node, hm_frame *frame) {
     frame->triangles = corners;
     for (; vertices && corners && triangle; triangle = triangle->next) {
         double indexes[3];
-        bool good = read_tuple(triangle, indexes, 3);
-        for (int i = 0; good && i < 3; i++) {
-            good = hm_is_uint32(indexes[i]) && indexes[i] < vertex_count;
-            *corners++ = vertices[good ? (size_t)indexes[i] : 0];
+        if (!read_tuple(triangle, indexes, 3)) {
+            (void)damaged(loader, node->place, TRIANGLE_RULE, (int)vertex_count);
+            return;
         }
-        if (!good) {
-            (void)damaged(loader, node->place, "each of \"triangles\" must be 3 indexes below %d",
-                          (int)vertex_count);
+        for (int i = 0; i < 3; i++) {
+            if (!hm_is_uint32(indexes[i]) || indexes[i] >= vertex_count) {
+                (void)damaged(loader, node->place,
+                              TRIANGLE_RULE "; \"verticesUV\" has no place at index %g",
+                              (int)vertex_count, indexes[i]);
+                return;
+            }
+            *corners++ = vertices[(size_t)indexes[i]];
         }
     }
 }

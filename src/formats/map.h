@@ -184,8 +184,8 @@ typedef struct {
     const char *encoding, *compression;
 } hm_cell_coding;
 
-/* Decodes exactly `count` cells from a <data> or <chunk> element, or from JSON's "data". */
+/* Decodes exactly the cells of `size` from a <data> or <chunk> element, or from JSON's "data". */
 bool hm_decode_cells(hm_map_reader *reader, const hm_node *data, hm_cell_coding coding,
-                     uint32_t *cells, size_t count);
+                     uint32_t *cells, hm_region size);
 
 #endif

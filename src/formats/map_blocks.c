@@ -31,7 +31,7 @@ static void read_block(hm_map_reader *reader, const hm_node *sized, const hm_nod
     }
     size_t count = (size_t)area_of(region);
     uint32_t *cells = hm_arena_array(arena, count, sizeof *cells, &loader->error);
-    if (!cells || !hm_decode_cells(reader, data, coding, cells, count)) {
+    if (!cells || !hm_decode_cells(reader, data, coding, cells, region)) {
         return;
     }
     uint32_t kept_bits = HM_TILE_ID_BITS | TILE_FLIPS;

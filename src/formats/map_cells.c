@@ -4,15 +4,18 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool check_cell_count(hm_loader *loader, hm_place place, size_t found, size_t count) {
+static bool check_cell_count(hm_loader *loader, hm_place place, size_t found, hm_region size) {
+    size_t count = (size_t)size.width * (size_t)size.height;
     if (found > count) {
         return damaged(loader, place, "the data has more than the %zu cells of its size", count);
     }
     return found == count ||
-           damaged(loader, place, "the data has %zu cells, but its size needs %zu", found, count);
+           damaged(loader, place, "the data has %zu cells, but its size needs %zu (%d x %d)", found,
+                   count, (int)size.width, (int)size.height);
 }
 
-static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, size_t count) {
+static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, hm_region size) {
+    size_t count = (size_t)size.width * (size_t)size.height;
     size_t found = 0;
     for (const char *at = hm_skip_blanks(data->text); *at && found <= count; found++) {
         const char *start = at;
@@ -26,7 +29,7 @@ static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, 
         }
         at = hm_skip_blanks(at + (*at == ','));
     }
-    return check_cell_count(loader, data->place, found, count);
+    return check_cell_count(loader, data->place, found, size);
 }
 
 /* Never writes past `room`. `*count` is more than that if there was too much. */
@@ -66,7 +69,8 @@ static bool unpack(hm_map_reader *reader, hm_place place, const char *compressio
 }
 
 static bool decode_words(hm_map_reader *reader, const hm_node *data, const char *compression,
-                         uint32_t *cells, size_t count) {
+                         uint32_t *cells, hm_region size) {
+    size_t count = (size_t)size.width * (size_t)size.height;
     hm_loader *loader = reader->loader;
     hm_bytes packed;
     uint8_t *bytes = (uint8_t *)cells;
@@ -74,7 +78,7 @@ static bool decode_words(hm_map_reader *reader, const hm_node *data, const char 
     if (!hm_decode_base64(loader, data->place, data->text, &packed) ||
         !unpack(reader, data->place, compression, packed, bytes, count * 4, &byte_count) ||
         !check_cell_count(loader, data->place, byte_count > count * 4 ? count + 1 : byte_count / 4,
-                          count)) {
+                          size)) {
         return false;
     }
     for (size_t i = 0; i < count; i++, bytes += 4) {
@@ -85,10 +89,10 @@ static bool decode_words(hm_map_reader *reader, const hm_node *data, const char 
 }
 
 bool hm_decode_cells(hm_map_reader *reader, const hm_node *data, hm_cell_coding coding,
-                     uint32_t *cells, size_t count) {
+                     uint32_t *cells, hm_region size) {
     hm_loader *loader = reader->loader;
     if ((data->type == HM_NODE_CELLS || data->type == HM_NODE_ARRAY) && !data->first) {
-        return decode_csv(loader, data, cells, count);
+        return decode_csv(loader, data, cells, size);
     }
     if (data->type != HM_NODE_ELEMENT && data->type != HM_NODE_TEXT) {
         return damaged(loader, data->place,
@@ -99,11 +103,11 @@ bool hm_decode_cells(hm_map_reader *reader, const hm_node *data, hm_cell_coding 
     bool is_unlabelled = data->type == HM_NODE_TEXT && !*coding.encoding &&
                          data->text[strspn(data->text, "0123456789, \t\r\n")];
     if (is_unlabelled || strcmp(coding.encoding, "base64") == 0) {
-        return decode_words(reader, data, coding.compression, cells, count);
+        return decode_words(reader, data, coding.compression, cells, size);
     }
     if (*coding.encoding && strcmp(coding.encoding, "csv") != 0) {
         return damaged(loader, data->place, "the encoding must be csv or base64, not \"%s\"",
                        coding.encoding);
     }
-    return decode_csv(loader, data, cells, count);
+    return decode_csv(loader, data, cells, size);
 }
