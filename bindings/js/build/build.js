@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { bundle } from './bundle.js';
 import { compileCore } from './compile.js';
 import { declarations } from './declarations.js';
 import { ROOT, cached, readFiles, readText } from './files.js';
@@ -15,7 +15,6 @@ const HEADERS = [
   ...['hitmask', 'formats', 'reader'].map((name) => `include/hitmask/${name}.h`),
   'bindings/js/native/frame.h',
 ];
-const BANNER = '/*! hitmask, MIT licence */';
 
 /** Only the functions that the TypeScript calls are kept. */
 function calledFunctions() {
@@ -37,19 +36,6 @@ async function generate() {
   writeFileSync(join(GENERATED, 'core.wasm'), compiled);
 }
 
-async function bundle() {
-  const common = {
-    entryPoints: [join(HERE, 'src/index.ts')],
-    bundle: true,
-    minify: true,
-    target: 'es2022',
-    loader: { '.wasm': 'base64' },
-    banner: { js: BANNER },
-  };
-  await build({ ...common, format: 'esm', outfile: join(DIST, 'hitmask.js') });
-  await build({ ...common, globalName: 'hitmask', outfile: join(DIST, 'hitmask.global.js') });
-}
-
 function writeTypes() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '-p', HERE, '--noCheck'], { stdio: 'inherit' });
@@ -57,5 +43,5 @@ function writeTypes() {
 
 await generate();
 rmSync(DIST, { recursive: true, force: true });
-await bundle();
+await bundle(HERE, DIST);
 writeTypes();

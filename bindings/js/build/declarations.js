@@ -91,7 +91,7 @@ function functionCode([, result, name, list], structs) {
   const kind = (type) => (WIDE.includes(type.trim()) ? 'bigint' : 'number');
   const parameters =
     list === 'void' ? [] : list.split(',').map((text) => /(.*?)(\w+)$/s.exec(text));
-  const written = parameters.map(([, type, parameter]) => `${camel(parameter)}: ${kind(type)}`);
+  const written = parameters.map(([, type, parameter]) => `_${camel(parameter)}: ${kind(type)}`);
   const byAddress = structs.has(result.trim());
   if (byAddress) written.unshift('result: number');
   const returned = byAddress || result.trim() === 'void' ? 'void' : kind(result);

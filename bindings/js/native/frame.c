@@ -2,6 +2,7 @@
 
 #include "world/state.h"
 
+#include <math.h>
 #include <string.h>
 
 #define JS_ID_LIMIT 9007199254740992.0
@@ -29,6 +30,20 @@ void hm_js_unpack_placements(const double *numbers, size_t count, hm_pose *poses
         const double *n = numbers + i * JS_PLACEMENT_NUMBERS;
         poses[i] = hm_pose_make(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
     }
+}
+
+static bool is_in_range(const hm_pose *pose) {
+    return fabs(pose->a) <= HM_MAX_COORDINATE && fabs(pose->b) <= HM_MAX_COORDINATE &&
+           fabs(pose->c) <= HM_MAX_COORDINATE && fabs(pose->d) <= HM_MAX_COORDINATE &&
+           fabs(pose->x) <= HM_MAX_COORDINATE && fabs(pose->y) <= HM_MAX_COORDINATE;
+}
+
+size_t hm_js_first_bad_poses(const hm_pose *a, const hm_pose *b, size_t count) {
+    size_t i = 0;
+    while (i < count && is_in_range(a + i) && is_in_range(b + i)) {
+        i++;
+    }
+    return i;
 }
 
 double hm_js_ids_per_slot(void) {

@@ -1,5 +1,6 @@
 // Puts points, poses and motions where the core can read them. These run inside `withScratch`.
-// A number that is passed to a function may be boxed, so each is read where it is written.
+// The engine boxes a number that is passed to a function, or that may come from either of two
+// places. So each is read where it is written, and an optional field is first looked for with `in`.
 import { choice, isList, isObject, list, onlyKeys, real, record, refuse, whole } from './check.js';
 import { core } from './core.js';
 import { HitmaskError } from './error.js';
@@ -24,11 +25,21 @@ export function toVec(value: unknown, name: string): Vec {
   return refuse(name, '{x, y} or [x, y]', value);
 }
 
+/** Copies a list of numbers, and gives whether each was one. */
+function writeList(at: number, numbers: ArrayLike<unknown>, count: number): boolean {
+  for (let i = 0; i < count; i++) {
+    const number = numbers[i];
+    if (typeof number !== 'number') return false;
+    heapDoubles()[(at >> 3) + i] = number;
+  }
+  return true;
+}
+
 export function writeVec(at: number, value: unknown, name: string, key = ''): void {
-  if (isObject(value)) {
-    const pair = isList(value) && value.length === 2;
-    const x = pair ? value[0] : (value as Fields).x;
-    const y = pair ? value[1] : (value as Fields).y;
+  if (isList(value)) {
+    if (value.length === 2 && writeList(at, value, 2)) return;
+  } else if (isObject(value)) {
+    const { x, y } = value as Fields;
     if (typeof x === 'number' && typeof y === 'number') {
       const heap = heapDoubles();
       heap[at >> 3] = x;
@@ -100,27 +111,20 @@ function refuseField(name: string, fields: Fields): never {
   return refuse(`${name}.${key}`, 'a number', fields[key]);
 }
 
-function writeMatrix(at: number, matrix: Fields | ArrayLike<unknown>, name: string): void {
-  const listed = isList(matrix);
-  const fields = matrix as Fields;
-  if (!listed && fields.is2D === false)
-    throw new HitmaskError('argument', `${name} is a 3D matrix`);
-  const a = listed ? fields[0] : fields.a;
-  const b = listed ? fields[1] : fields.b;
-  const c = listed ? fields[2] : fields.c;
-  const d = listed ? fields[3] : fields.d;
-  const x = listed ? fields[4] : (fields.tx ?? fields.e ?? fields.x);
-  const y = listed ? fields[5] : (fields.ty ?? fields.f ?? fields.y);
+function writeMatrix(at: number, matrix: Fields, name: string): void {
+  if (matrix.is2D === false) throw new HitmaskError('argument', `${name} is a 3D matrix`);
+  const { a, b, c, d } = matrix;
   if (
     typeof a !== 'number' ||
     typeof b !== 'number' ||
     typeof c !== 'number' ||
-    typeof d !== 'number' ||
-    typeof x !== 'number' ||
-    typeof y !== 'number'
+    typeof d !== 'number'
   ) {
-    refuseField(name, { a, b, c, d, x, y });
+    refuseField(name, { a, b, c, d });
   }
+  const x = 'tx' in matrix ? matrix.tx : 'e' in matrix ? matrix.e : matrix.x;
+  const y = 'ty' in matrix ? matrix.ty : 'f' in matrix ? matrix.f : matrix.y;
+  if (typeof x !== 'number' || typeof y !== 'number') refuseField(name, { x, y });
   const heap = heapDoubles();
   const i = at >> 3;
   heap[i] = a;
@@ -138,14 +142,49 @@ function writeIdentity(at: number): void {
   heap[i + 1] = heap[i + 2] = heap[i + 4] = heap[i + 5] = 0;
 }
 
-function writePosition(at: number, position: ArrayLike<unknown>, name: string): void {
-  const x = position[0] === undefined ? 0 : position[0];
-  const y = position[1] === undefined ? 0 : position[1];
+function writeListedPose(at: number, numbers: ArrayLike<unknown>, name: string): void {
+  writeIdentity(at);
+  if (numbers.length === 2) {
+    if (!writeList(at + c.POSE_X, numbers, 2))
+      writePlacement(at, { x: numbers[0], y: numbers[1] }, name);
+  } else if (numbers.length !== 6) {
+    refuse(name, '[x, y] or [a, b, c, d, x, y]', numbers);
+  } else if (!writeList(at, numbers, 6)) {
+    const [a, b, c, d, x, y] = Array.from(numbers);
+    refuseField(name, { a, b, c, d, x, y });
+  }
+}
+
+/** Replaces a pose that only moves with the placement's whole pose. */
+function turnAndScale(at: number, placement: Fields, name: string): void {
+  const numbers = scratch(8 * PLACEMENT_NUMBERS);
+  const i = numbers >> 3;
+  const heap = heapDoubles();
+  heap[i] = heap[(at + c.POSE_X) >> 3];
+  heap[i + 1] = heap[(at + c.POSE_Y) >> 3];
+  heap[i + 2] = heap[i + 5] = heap[i + 6] = 0;
+  heap[i + 3] = heap[i + 4] = 1;
+  if ('angle' in placement) {
+    const { angle } = placement;
+    if (typeof angle === 'number') heapDoubles()[i + 2] = angle;
+    else if (angle !== undefined) refuseField(name, { angle });
+  }
+  if ('scale' in placement) {
+    const { scale } = placement;
+    if (typeof scale === 'number') heapDoubles()[i + 3] = heapDoubles()[i + 4] = scale;
+    else if (scale !== undefined) writeVec(numbers + 8 * 3, scale, name, '.scale');
+  }
+  const { pivot } = placement;
+  if (pivot !== undefined) writeVec(numbers + 8 * 5, pivot, name, '.pivot');
+  core.hm_js_unpack_placements(numbers, 1, at);
+  unscratch(numbers);
+}
+
+function writePartialPosition(at: number, name: string, x: unknown = 0, y: unknown = 0): void {
   if (typeof x !== 'number' || typeof y !== 'number') refuseField(name, { x, y });
   writeIdentity(at);
-  const heap = heapDoubles();
-  heap[(at >> 3) + 4] = x;
-  heap[(at >> 3) + 5] = y;
+  heapDoubles()[(at + c.POSE_X) >> 3] = x;
+  heapDoubles()[(at + c.POSE_Y) >> 3] = y;
 }
 
 function writePlacement(at: number, placement: Fields, name: string): void {
@@ -154,53 +193,33 @@ function writePlacement(at: number, placement: Fields, name: string): void {
     const advice = "give `angle` in radians, or the sprite's matrix";
     throw new HitmaskError('argument', `${name} has \`rotation\`: ${advice}`);
   }
-  const { x = 0, y = 0, angle = 0, scale = 1, pivot } = placement;
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof angle !== 'number') {
-    refuseField(name, { x, y, angle });
+  const { x, y } = placement;
+  if (typeof x === 'number' && typeof y === 'number') {
+    const heap = heapDoubles();
+    const i = at >> 3;
+    heap[i] = heap[i + 3] = 1;
+    heap[i + 1] = heap[i + 2] = 0;
+    heap[i + 4] = x;
+    heap[i + 5] = y;
+  } else {
+    writePartialPosition(at, name, x, y);
   }
-  if (angle === 0 && scale === 1 && pivot === undefined) {
-    writeIdentity(at);
-    heapDoubles()[(at >> 3) + 4] = x;
-    heapDoubles()[(at >> 3) + 5] = y;
-    return;
-  }
-  const numbers = scratch(8 * PLACEMENT_NUMBERS);
-  const heap = heapDoubles();
-  const i = numbers >> 3;
-  heap[i] = x;
-  heap[i + 1] = y;
-  heap[i + 2] = angle;
-  if (typeof scale === 'number') heap[i + 3] = heap[i + 4] = scale;
-  else writeVec(numbers + 8 * 3, scale, name, '.scale');
-  writeVec(numbers + 8 * 5, pivot === undefined ? ZERO : pivot, name, '.pivot');
-  core.hm_js_unpack_placements(numbers, 1, at);
-  unscratch(numbers);
+  if ('angle' in placement || 'scale' in placement || 'pivot' in placement)
+    turnAndScale(at, placement, name);
 }
 
 function writeAnyPose(at: number, pose: unknown, name: string): void {
   if (pose === null || pose === undefined) writeIdentity(at);
-  else if (isList(pose)) {
-    if (pose.length === 2) writePosition(at, pose, name);
-    else if (pose.length === 6) writeMatrix(at, pose, name);
-    else refuse(name, '[x, y] or [a, b, c, d, x, y]', pose);
-  } else if (!isObject(pose) || 'freed' in pose) refuse(name, 'a pose', pose);
-  else if ((pose as Fields).a === undefined) writePlacement(at, pose, name);
-  else writeMatrix(at, pose, name);
+  else if (isList(pose)) writeListedPose(at, pose, name);
+  else if (!isObject(pose) || 'freed' in pose) refuse(name, 'a pose', pose);
+  else if ('a' in pose && pose.a !== undefined) writeMatrix(at, pose, name);
+  else writePlacement(at, pose, name);
 }
 
 export function putPose(pose: PoseLike, name: string): number {
   const at = scratch(c.SIZEOF_POSE);
   writeAnyPose(at, pose, name);
   return at;
-}
-
-/** Whether the core would take the pose at this address. */
-export function poseInRange(at: number): boolean {
-  const heap = heapDoubles();
-  for (let i = at >> 3; i < (at + c.SIZEOF_POSE) >> 3; i++) {
-    if (!(Math.abs(heap[i]) <= c.HM_MAX_COORDINATE)) return false;
-  }
-  return true;
 }
 
 export function checkLength(name: string, length: number, wanted: number): void {

@@ -1,5 +1,5 @@
 // Many questions in one call.
-import { checkLength, poseInRange, putPose, putPoses, putVecs, vecCount } from './arguments.js';
+import { checkLength, putPose, putPoses, putVecs, vecCount } from './arguments.js';
 import { inContext, list } from './check.js';
 import { fillHits, flagColumn } from './columns.js';
 import { core } from './core.js';
@@ -25,8 +25,10 @@ export function putShapes(shapes: Shapes, count: number, name: string): number {
   return at;
 }
 
-function explainPair(index: number, a: number, atA: number, b: number, atB: number): void {
-  inContext(`pair ${index}`, () => checked(core.hm_relate(a, atA, b, atB, ERROR)));
+function explainPair(i: number, a: number, atA: number, b: number, atB: number): void {
+  const [shapeA, shapeB] = [readWord(a + 4 * i), readWord(b + 4 * i)];
+  const [poseA, poseB] = [atA + i * c.SIZEOF_POSE, atB + i * c.SIZEOF_POSE];
+  inContext(`pair ${i}`, () => checked(core.hm_relate(shapeA, poseA, shapeB, poseB, ERROR)));
 }
 
 function overlapAll(
@@ -42,12 +44,8 @@ function overlapAll(
   const shapesB = putShapes(b, count, 'b');
   const posesA = putPoses(atA, count, layout, 'atA');
   const posesB = putPoses(atB, count, layout, 'atB');
-  for (let i = 0; i < count; i++) {
-    const poseA = posesA + i * c.SIZEOF_POSE;
-    const poseB = posesB + i * c.SIZEOF_POSE;
-    if (poseInRange(poseA) && poseInRange(poseB)) continue;
-    explainPair(i, readWord(shapesA + 4 * i), poseA, readWord(shapesB + 4 * i), poseB);
-  }
+  const bad = core.hm_js_first_bad_poses(posesA, posesB, count);
+  if (bad < count) explainPair(bad, shapesA, posesA, shapesB, posesB);
   if (out !== undefined) checkLength('out', list(out, 'out').length, count);
   const results = scratch(count);
   core.hm_overlaps_batch(shapesA, posesA, shapesB, posesB, count, results);

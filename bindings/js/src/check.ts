@@ -24,6 +24,10 @@ export function real(value: unknown, name: string): number {
   return typeof value === 'number' ? value : refuse(name, 'a number', value);
 }
 
+export function text(value: unknown, name: string): string {
+  return typeof value === 'string' ? value : refuse(name, 'a string', value);
+}
+
 export function whole(value: unknown, name: string, low = -0x80000000, high = 0x7fffffff): number {
   if (typeof value !== 'number' || !Number.isInteger(value)) refuse(name, 'a whole number', value);
   if (value < low || value > high) {

@@ -1,8 +1,4 @@
-export type { Animation } from './animation.js';
-export { Atlas, type Slice, type SliceKey } from './atlas.js';
 export { type Shapes, overlapsBatch, rayBatch, sweepBatch } from './batches.js';
-export type { Frame } from './frame.js';
-export type { Images } from './files.js';
 export { type ErrorCode, HitmaskError } from './error.js';
 export * from './library.js';
 export {
@@ -20,8 +16,6 @@ export {
 export type { ImageSource, PixelFormat, Pixels } from './pixels.js';
 export * from './plain.js';
 export * from './pose.js';
-export { type Answer, type Query, query } from './query.js';
-export type { QueryShape } from './query-shapes.js';
 export * from './questions.js';
 export {
   type Geometry,
@@ -34,8 +28,24 @@ export {
 } from './shape.js';
 export * from './shapes.js';
 export { sight } from './sight.js';
-export { type TileLayerOptions, tileLayer } from './tiled.js';
 export type * from './types.js';
 export { Snapshot } from './snapshot.js';
 export { World } from './world.js';
 export type * from './world-types.js';
+
+export { type Animation, Atlas, type Frame, type Slice, type SliceKey } from './reader/atlas.js';
+export type { Contents, DocumentWriter } from './reader/document.js';
+export type { Images } from './reader/given.js';
+export {
+  type Cell,
+  type Layer,
+  type LayerOptions,
+  type MapObject,
+  type Properties,
+  type PropertyValue,
+  TiledMap,
+} from './reader/map.js';
+export { type Answer, type Query, type QueryShape, query } from './reader/query.js';
+export { type Host, type LoadMaskOptions, Reader, type ReaderLimits } from './reader/reader.js';
+export type { Need, Supply } from './reader/session.js';
+export { type TileLayerOptions, tileLayer } from './reader/tile-layer.js';

@@ -20,6 +20,10 @@ export const MAX_CELLS: number = c.HM_MAX_CELLS;
 /** The most groups and tile grids inside one another. */
 export const MAX_NESTING: number = c.HM_MAX_NESTING;
 
+/** The most pixels in an image file, and the most bytes in an atlas, map, tileset or template. */
+export const MAX_IMAGE_PIXELS: number = c.HM_MAX_IMAGE_PIXELS;
+export const MAX_TEXT_BYTES: number = c.HM_MAX_TEXT_BYTES;
+
 /** Stands for zero in a slide's `maxSlope` and `snapDistance`, where 0 chooses the default. */
 export const SLIDE_ZERO: number = c.HM_SLIDE_ZERO;
 

@@ -1,12 +1,13 @@
 // Making masks.
 import { putPose, toRegion, toVec } from './arguments.js';
-import { choice, list, onlyKeys, refuse, whole } from './check.js';
+import { choice, list, onlyKeys, record, refuse, whole } from './check.js';
 import { core } from './core.js';
 import { HitmaskError } from './error.js';
 import * as c from './generated/c.js';
 import { ERROR, checked, fetchStruct, withScratch } from './memory.js';
-import { type ImageSource, putImage } from './pixels.js';
+import { type ImageSource, putImage, putImagePart } from './pixels.js';
 import { type Mask, type Shape, addressOf, adoptMask } from './shape.js';
+import { storedColours } from './stored-colours.js';
 import type { Box, PoseLike, VecLike } from './types.js';
 
 /** In the order of the C library's HM_STORED values. */
@@ -52,6 +53,15 @@ function toColour(key: number | string): number {
   return parseInt(key.slice(-6), 16);
 }
 
+/** @internal As a query writes them. */
+export function writtenSolidity({ threshold, key }: Solidity): object {
+  const colour = key ?? null;
+  return {
+    threshold: whole(threshold ?? 0, 'threshold', 0, 255),
+    key: colour === null ? undefined : toColour(colour).toString(16).padStart(6, '0'),
+  };
+}
+
 function putOptions(options: MaskOptions): number {
   onlyKeys(options, 'options', [...SOLIDITY_KEYS, 'region', 'stored', 'offset', 'width', 'height']);
   const offset = toVec(options.offset ?? [0, 0], 'offset');
@@ -78,14 +88,24 @@ function putSheet(sheet: Sheet): number {
   return c.putSheet(Object.fromEntries(fields));
 }
 
-/** @internal A mask from an image that `putImage` has already copied in. */
-export function cutMask(pixels: number, options: MaskOptions): Mask {
+/** A key must meet the colours that the file stores. */
+function keyable(image: ImageSource, { key }: Solidity): ImageSource {
+  return (key ?? null) === null ? image : storedColours(image);
+}
+
+function cutMask(pixels: number, options: MaskOptions): Mask {
   return withScratch(() => adoptMask(core.hm_mask_from_pixels(pixels, putOptions(options), ERROR)));
 }
 
-/** A mask from `ImageData`, an image, a canvas or raw bytes. */
+/** A mask from `ImageData`, an image, a canvas or raw bytes. With a region, only that is read. */
 export function maskFromImage(image: ImageSource, options: MaskOptions = {}): Mask {
-  return withScratch(() => cutMask(putImage(image), options));
+  const source = keyable(image, record(options, 'options'));
+  return withScratch(() => {
+    if (!options.region) return cutMask(putImage(source), options);
+    const region = toRegion(options.region, 'region');
+    const { pixels, x, y } = putImagePart(source, region);
+    return cutMask(pixels, { ...options, region: { ...region, x: region.x - x, y: region.y - y } });
+  });
 }
 
 /** A mask from rows of text, where `#` is solid and `.` is clear. */
@@ -136,7 +156,7 @@ export function sheetFrameRegion(sheet: Sheet, width: number, height: number, fr
 export function masksFromSheet(image: ImageSource, sheet: Sheet, options: Solidity = {}): Mask[] {
   onlyKeys(options, 'options', SOLIDITY_KEYS);
   return withScratch(() => {
-    const pixels = putImage(image);
+    const pixels = putImage(keyable(image, options));
     const { width, height } = c.readPixels(pixels);
     return Array.from({ length: sheetFrameCount(sheet, width, height) }, (_, frame) =>
       cutMask(pixels, { ...options, region: sheetFrameRegion(sheet, width, height, frame) }),

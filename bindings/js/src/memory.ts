@@ -56,10 +56,12 @@ export function writeWide(at: number, value: number): void {
   heap.setUint32(at + 4, value / 2 ** 32, true);
 }
 
+const decoder = new TextDecoder();
+
 /** Text in UTF-8 that ends in a 0 byte. */
 export function readText(at: number): string {
   const heap = heapBytes();
-  return new TextDecoder().decode(heap.subarray(at, heap.indexOf(0, at)));
+  return decoder.decode(heap.subarray(at, heap.indexOf(0, at)));
 }
 
 export function readArray<T>(

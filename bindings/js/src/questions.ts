@@ -1,5 +1,5 @@
 // The questions about two placed shapes.
-import { poseInRange, putMotion, putPose, putVec, toLimit } from './arguments.js';
+import { putMotion, putPose, putVec, toLimit } from './arguments.js';
 import { real } from './check.js';
 import { core } from './core.js';
 import * as c from './generated/c.js';
@@ -48,7 +48,7 @@ function question<Answer>(call: PairCall<Answer>): Question<Answer> {
 
 /** The core's yes or no calls give a bare false for a bad pose, so this asks it why. */
 function throwIfInvalid(a: number, atA: number, b: number, atB: number): void {
-  if (!poseInRange(atA) || !poseInRange(atB)) checked(core.hm_relate(a, atA, b, atB, ERROR));
+  if (core.hm_js_first_bad_poses(atA, atB, 1) === 0) checked(core.hm_relate(a, atA, b, atB, ERROR));
 }
 
 function yesOrNo(call: PairCall<number>): Question<boolean> {

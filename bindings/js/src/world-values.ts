@@ -153,11 +153,13 @@ export function putSlideOptions(options: SlideOptions | undefined, keys = SLIDE_
   return at;
 }
 
-export function fillBodyHit(at: number, out: Out<BodyHit> = {}): BodyHit {
+export function fillBodyHit(at: number, out: Out<BodyHit> = { id: 0 }): BodyHit {
+  // With `id` first, `out` would share its layout with objects whose id is text, and box the number.
+  fillHit(at + c.BODY_HIT_HIT, out);
   const words = heapWords();
   const low = (at + c.BODY_HIT_ID) >> 2;
-  record(out, 'out').id = words[low] + words[low + 1] * 2 ** 32;
-  return fillHit(at + c.BODY_HIT_HIT, out) as BodyHit;
+  out.id = words[low] + words[low + 1] * 2 ** 32;
+  return out as BodyHit;
 }
 
 export function fillBodyHits(

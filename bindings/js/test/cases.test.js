@@ -1,18 +1,15 @@
-// Replays the shared cases: those without files through `query`, and those with JSON atlases and
-// maps through Atlas and tileLayer.
+// Replays the cases that C replays: the shared ones, and the project's own fixtures.
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { unzipSync } from 'node:zlib';
-import * as hm from 'hitmask';
-import { SHARED, needsShared, readJson, readPng } from './support.js';
+import { Assets, query } from 'hitmask/node';
+import { ROOT, SHARED, needsShared } from './support.js';
 
-const decompress = (bytes) => unzipSync(bytes);
-const CASES = join(SHARED, 'cases');
+const FIXTURES = join(ROOT, 'tests/assets/fixtures');
 
 function readCases(file) {
-  const lines = readFileSync(join(CASES, file), 'utf8').split('\n');
+  const lines = readFileSync(file, 'utf8').split('\n');
   return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
 }
 
@@ -50,82 +47,48 @@ function wrongAnswers(each, answer) {
   );
 }
 
-function faultsThroughQuery(each) {
+async function faultsOf(each) {
   const ask = Object.keys(each.want).filter((name) => name !== 'error');
-  const answer = hm.query({ ...each, ask: ask.includes('depth') ? [...ask, 'push'] : ask });
-  const parting = [answer.push, answer.time && each.move.map((length) => length * answer.time)];
-  const stuck = parting.some((by) => by && hm.query({ a: moved(each.a, by), b: each.b }).overlaps);
-  return [...wrongAnswers(each, answer), ...(stuck ? [`${each.id}: still overlaps`] : [])];
+  const answer = await query({ ...each, ask: ask.includes('depth') ? [...ask, 'push'] : ask });
+  const faults = wrongAnswers(each, answer);
+  for (const by of [answer.push, answer.time && each.move.map((length) => length * answer.time)]) {
+    const parted = by && (await query({ a: moved(each.a, by), b: each.b, ask: ['overlaps'] }));
+    if (parted?.overlaps) faults.push(`${each.id}: still overlaps`);
+  }
+  return faults;
 }
 
-function check(t, cases, faultsOf) {
+async function replay(t, file) {
+  process.chdir(dirname(file));
+  const [cases, faults] = [readCases(file), []];
+  for (const each of cases) faults.push(...(await faultsOf(each)));
   t.diagnostic(`${cases.length} cases`);
   assert.ok(cases.length > 0);
-  assert.deepEqual(cases.flatMap(faultsOf).slice(0, 20), []);
+  assert.deepEqual(faults.slice(0, 20), []);
 }
 
-test('the cases that need no files', needsShared, (t) => {
-  const all = readdirSync(CASES).flatMap(readCases);
-  const plain = all.filter((each) => !/"(image|atlas|map)":/.test(JSON.stringify(each)));
-  check(t, plain, faultsThroughQuery);
+test("the project's cases", (t) => replay(t, join(FIXTURES, 'cases.jsonl')));
+
+test('the shared faulty files', needsShared, (t) =>
+  replay(t, join(SHARED, 'faults/files/cases.jsonl')),
+);
+
+const CASES = join(SHARED, 'cases');
+for (const name of existsSync(CASES) ? readdirSync(CASES) : []) {
+  test(`the shared ${name}`, (t) => replay(t, join(CASES, name)));
+}
+
+test("the project's warnings", async () => {
+  process.chdir(FIXTURES);
+  for (const { shape, warnings } of readCases('warnings.jsonl')) {
+    const assets = new Assets();
+    await assets.shape(shape);
+    const said = assets.warnings.join('\n');
+    assert.deepEqual(
+      warnings.filter((phrase) => !said.includes(phrase)),
+      [],
+      said,
+    );
+    assert.equal(said === '', warnings.length === 0, said);
+  }
 });
-
-/** The files that a JSON file names under a key, each read when it is asked for. */
-function linked(json, key, folder, read, into = {}) {
-  for (const [, path] of JSON.stringify(json).matchAll(new RegExp(`"${key}":"(.*?)"`, 'g'))) {
-    Object.defineProperty(into, path, { get: () => read(join(folder, path)), configurable: true });
-  }
-  return into;
-}
-
-function loadShape({ atlas, map, frame, layer, solid, threshold, key }) {
-  const path = join(CASES, atlas ?? map);
-  const json = readJson(path);
-  const images = linked(json, 'image', dirname(path), readPng);
-  if (atlas) return new hm.Atlas(json, images, { threshold, key }).mask(frame);
-  const tilesets = linked(json, 'source', dirname(path), (source) => {
-    const tileset = readJson(source);
-    linked(tileset, 'image', dirname(source), readPng, images);
-    return tileset;
-  });
-  return hm.tileLayer(json, layer, { solid, threshold, key, images, tilesets, decompress });
-}
-
-function canRead({ atlas, map, layer, solid = 'tiles' }) {
-  if (!/\.(json|tmj)$/.test(atlas ?? map)) return false;
-  if (atlas) return true;
-  const { layers, tilesets } = readJson(join(CASES, map));
-  const found = layers.find((each) => each.name === layer);
-  const xml = solid !== 'tiles' && tilesets.some((each) => each.source?.endsWith('.tsx'));
-  return found?.type !== 'objectgroup' && found?.compression !== 'zstd' && !xml;
-}
-
-const loaded = new Map();
-
-function figure({ at = [0, 0], angle = 0, scale, pivot, matrix, ...made }) {
-  const name = JSON.stringify(made);
-  const [[kind, numbers]] = Object.entries(made);
-  if (!loaded.has(name)) {
-    const simple = () => (kind === 'polygon' ? hm.polygon(numbers) : hm[kind](...numbers));
-    loaded.set(name, made.atlas || made.map ? loadShape(made) : simple());
-  }
-  return [
-    loaded.get(name),
-    matrix ?? { x: at[0], y: at[1], angle: hm.radians(angle), scale, pivot },
-  ];
-}
-
-function faultsThroughReaders(each) {
-  const pair = [...figure(each.a), ...figure(each.b)];
-  const { area = 0, bounds } = hm.shared(...pair) ?? {};
-  const answer = { ...hm.relate(...pair), area, bounds: bounds ? Object.values(bounds) : null };
-  return wrongAnswers(each, answer);
-}
-
-for (const file of ['atlases.jsonl', 'maps.jsonl']) {
-  test(`the JSON files of ${file}`, needsShared, (t) => {
-    const readable = (side) => !(side.atlas || side.map || side.image) || canRead(side);
-    const cases = readCases(file).filter((each) => readable(each.a) && readable(each.b));
-    check(t, cases, faultsThroughReaders);
-  });
-}

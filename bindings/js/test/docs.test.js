@@ -4,6 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as hm from 'hitmask';
+import * as files from 'hitmask/files';
+import * as phaser from 'hitmask/phaser';
+import * as pixi from 'hitmask/pixi';
 import { needsBrowser, samples } from './samples.js';
 import { ROOT, readJson } from './support.js';
 
@@ -20,12 +23,13 @@ for (const { name, code } of samples('js').filter((sample) => !needsBrowser(samp
 }
 
 test('the reference names every export and method', () => {
-  const classes = [hm.Shape, hm.Mask, hm.Tiles, hm.World, hm.Atlas];
+  const classes = [hm.Shape, hm.Mask, hm.Tiles, hm.World, hm.Atlas, hm.TiledMap, hm.Reader];
+  classes.push(Object.getPrototypeOf(hm.World));
   const methods = classes.flatMap((type) => Object.getOwnPropertyNames(type.prototype));
-  const names = [...Object.keys(hm), ...methods].filter(
-    (n) => !['constructor', 'self'].includes(n),
+  const names = [...[hm, files, phaser, pixi].flatMap(Object.keys), ...methods].filter(
+    (n) => !['constructor', 'self', 'retry'].includes(n),
   );
-  const missing = names.filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(page));
+  const missing = names.filter((name) => !new RegExp(`\`(new |await )?${name}\\b`).test(page));
   assert.deepEqual(missing, []);
 });
 

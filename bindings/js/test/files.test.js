@@ -166,6 +166,12 @@ test('encoded and infinite layers', () => {
   }
 });
 
+test('an isometric layer is diamonds, and a missing tileset is a warning', () => {
+  const [map, warnings] = [{ ...mapWith({}), orientation: 'isometric' }, []];
+  near(hm.tileLayer(map, 'ground', { warn: (each) => warnings.push(each) }).area(), 4);
+  assert.match(warnings.join(), /set\.tsj/);
+});
+
 test('bad maps are refused', () => {
   const read = (layer, options) => () => hm.tileLayer(mapWith(layer), 'ground', options);
   refused(read({ name: 'floor' }), /no tile layer "ground"; there are "floor"/, 'notFound');
@@ -174,7 +180,6 @@ test('bad maps are refused', () => {
   refused(read({ data: 'AAAA', compression: 'gzip' }, { decompress }), /data/, 'format');
   refused(read({ width: 30000, height: 30000 }), /limit/, 'limit');
   refused(read({}, { solid: 'pixels' }), /set\.tsj/);
-  refused(() => hm.tileLayer({ ...mapWith({}), orientation: 'isometric' }, 'ground'), /isometric/);
   refused(() => hm.tileLayer({}, 'ground'), /not a Tiled map/, 'format');
 });
 

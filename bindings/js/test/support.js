@@ -52,3 +52,9 @@ export function imageOf(rows) {
   const bytes = [...rows.join('')].flatMap((pixel) => colours[pixel] ?? [0, 0, 0, Number(pixel)]);
   return { data: Uint8Array.from(bytes), width: rows[0].length, height: rows.length };
 }
+
+/** The same as a PNG file's bytes. */
+export function pngOf(rows) {
+  const { data, width, height } = imageOf(rows);
+  return PNG.sync.write({ data: Buffer.from(data), width, height });
+}

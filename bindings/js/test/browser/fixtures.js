@@ -62,7 +62,16 @@ function atlas() {
 
 const { page, json } = atlas();
 
+/** Two pixels of #804020 and a white one, with a gamma that a browser would apply. */
+const gamma = {
+  width: 3,
+  height: 1,
+  gamma: 1,
+  data: Buffer.from('804020ff804020ffffffffff', 'hex'),
+};
+
 export const FIXTURES = {
+  '/gamma.png': PNG.sync.write(gamma),
   '/level.json': JSON.stringify(level()),
   '/tiles.png': png(imageOf(Array(16).fill('#'.repeat(16)))),
   '/atlas.json': JSON.stringify(json),

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import * as hm from 'hitmask';
+import { loadMap } from 'hitmask/files';
 import { needsBrowser, samples } from '../samples.js';
 import { ROOT, near, readPng } from '../support.js';
 import { startBrowser } from './chromium.js';
@@ -68,6 +69,45 @@ test('every browser sample loads; images, canvases and DOMMatrix work', async (t
   assert.deepEqual(found.counts, Array(4).fill(hm.maskFromImage(readPng('art/ship.png')).count));
 });
 
+test('a page loads files, with a colour key on a PNG that has gamma, and the .wasm file', async (t) => {
+  const level = 'tests/assets/fixtures/levels/platformer.tmx';
+  const found = await (
+    await open(t, url)
+  ).evaluate(async (level) => {
+    const { maskFromImage } = await import('hitmask');
+    const { loadAtlas, loadMap, loadMask } = await import('hitmask/files');
+    const image = Object.assign(new Image(), { src: 'gamma.png' });
+    await image.decode();
+    const key = '#804020';
+    const keyed = [maskFromImage(image, { key }), await loadMask('gamma.png', { key })];
+    const reads = [];
+    const { prototype } = OffscreenCanvasRenderingContext2D;
+    const { getImageData } = prototype;
+    prototype.getImageData = function (...box) {
+      reads.push(box[2] * box[3]);
+      return getImageData.apply(this, box);
+    };
+    const knight = (await loadAtlas('atlas.json')).mask('turned').count;
+    return {
+      keyed: keyed.map((mask) => mask.count),
+      knight,
+      largestRead: Math.max(...reads),
+      tga: (await loadMask('tests/assets/fixtures/faults/alpha16.tga')).count,
+      area: (await (await loadMap(level)).shape('ground', { solid: 'pixels' })).area(),
+      version: (await import('hitmask/async')).version,
+    };
+  }, level);
+  const hero = hm.maskFromImage(readPng('art/hero.png'));
+  assert.deepEqual(found, {
+    keyed: [1, 1],
+    knight: hero.count,
+    largestRead: hero.width * hero.height,
+    tga: 3,
+    area: (await (await loadMap(join(ROOT, level))).shape('ground', { solid: 'pixels' })).area(),
+    version: hm.version,
+  });
+});
+
 test('Phaser: the hero lands, is stopped by walls, jumps the step and takes the ring', async (t) => {
   const page = await open(t, url);
   await page.evaluate(async () => {
@@ -102,7 +142,7 @@ test('Phaser: the hero lands, is stopped by walls, jumps the step and takes the 
 
 async function phaserLikenesses() {
   const Phaser = await import('phaser');
-  const { maskOf, poseOf } = await import('/phaser-recipe.js');
+  const { maskOf, poseOf, refreshMask } = await import('hitmask/phaser');
   const { likeness } = await import('/bindings/js/test/browser/drawn.js');
   const scene = await new Promise((resolve) => {
     const steps = {
@@ -116,6 +156,12 @@ async function phaserLikenesses() {
     const look = { width: 300, height: 300, transparent: true, antialias: false };
     new Phaser.Game({ type: Phaser.WEBGL, ...look, scene: steps, audio: { noAudio: true } });
   });
+  const likenessOf = (sprite) =>
+    new Promise((resolve) => {
+      scene.game.events.once('postrender', () =>
+        resolve(likeness(scene.game.canvas, maskOf(sprite), poseOf(sprite))),
+      );
+    });
   const found = {};
   for (const frame of ['upright', 'pivoted']) {
     for (const flips of [0, 1, 2]) {
@@ -123,24 +169,33 @@ async function phaserLikenesses() {
       if (frame !== 'pivoted') sprite.setOrigin(0.3, 0.8);
       sprite.setFlip(flips === 1, flips === 2);
       const parent = scene.add.container(150, 150, [sprite]).setAngle(10);
-      found[`${frame} ${flips}`] = await new Promise((resolve) => {
-        scene.game.events.once('postrender', () =>
-          resolve(likeness(scene.game.canvas, maskOf(sprite), poseOf(sprite))),
-        );
-      });
+      found[`${frame} ${flips}`] = await likenessOf(sprite);
       parent.destroy();
     }
+  }
+  const pen = scene.make.graphics().fillStyle(0xffffff).fillTriangle(0, 0, 60, 10, 20, 40);
+  pen.generateTexture('drawn', 60, 40).generateTexture('fine', 60, 40);
+  scene.textures.get('fine').source[0].resolution = 2;
+  const onGpu = scene.textures.addDynamicTexture('onGpu', 60, 40);
+  onGpu.draw(pen).render();
+  const image = await new Promise((resolve) => onGpu.snapshot(resolve));
+  for (const key of ['drawn', 'fine', 'onGpu']) {
+    const sprite = scene.add.image(150, 150, key).setScale(4).setAngle(25).setFlipX(true);
+    refreshMask(sprite, { threshold: 127, image: key === 'onGpu' ? image : undefined });
+    found[key] = await likenessOf(sprite);
+    sprite.destroy();
   }
   return found;
 }
 
-test('Phaser: masks lie where it draws, for any origin, flip and frame', async (t) => {
+test('Phaser: masks lie where it draws, for any origin, flip, frame and texture', async (t) => {
   checkAlike(await (await open(t, url)).evaluate(phaserLikenesses));
 });
 
 async function pixiFindings() {
   const pixi = await import('pixi.js');
-  const { maskOf, poseOf, touching } = await import('/pixi-recipe.js');
+  const { maskOf, poseOf, touching } = await import('hitmask/pixi');
+  const { drawnRing, shotsThatHit } = await import('/pixi-recipe.js');
   const { likeness } = await import('/bindings/js/test/browser/drawn.js');
   const app = new pixi.Application();
   await app.init({ width: 300, height: 300, backgroundAlpha: 0, autoStart: false });
@@ -158,11 +213,17 @@ async function pixiFindings() {
   const ring = new pixi.Sprite({ texture: await pixi.Assets.load('/art/ring.png'), anchor: 0.5 });
   const shot = new pixi.Sprite({ texture: await pixi.Assets.load('/art/bullet.png'), anchor: 0.5 });
   const touches = [0, 24, 60].map((x) => touching(ring, Object.assign(shot, { x })));
-  return { likenesses, touches };
+  const drawn = drawnRing(app.renderer);
+  const hits = [0, 24, 60].map((x) => shotsThatHit(drawn, [Object.assign(shot, { x })]).length);
+  parent.addChild(drawn).scale.set(4);
+  app.render();
+  likenesses.drawn = likeness(app.canvas, maskOf(drawn), poseOf(drawn));
+  return { likenesses, touches, hits };
 }
 
 test('PixiJS: masks lie where it draws, and a shot in a ring touches nothing', async (t) => {
-  const { likenesses, touches } = await (await open(t, url)).evaluate(pixiFindings);
+  const { likenesses, touches, hits } = await (await open(t, url)).evaluate(pixiFindings);
   checkAlike(likenesses);
   assert.deepEqual(touches, [false, true, false]);
+  assert.deepEqual(hits, [0, 1, 0]);
 });

@@ -8,6 +8,10 @@ import { ROOT } from '../support.js';
 
 const imports = {
   hitmask: '/bindings/js/dist/hitmask.js',
+  'hitmask/async': '/bindings/js/dist/hitmask.async.js',
+  'hitmask/files': '/bindings/js/dist/files.js',
+  'hitmask/phaser': '/bindings/js/dist/phaser.js',
+  'hitmask/pixi': '/bindings/js/dist/pixi.js',
   phaser: '/node_modules/phaser/dist/phaser.esm.min.js',
   'pixi.js': '/node_modules/pixi.js/dist/pixi.min.mjs',
 };

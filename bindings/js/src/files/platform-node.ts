@@ -1,0 +1,96 @@
+// How Node opens files and decodes images.
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { decode as decodeRunsBmp } from 'bmp-ts';
+import { decode as decodeBmp } from 'bmpimagejs';
+import { GifReader } from 'omggif';
+import { PNG } from 'pngjs';
+import { crc32 } from 'pngjs/lib/crc.js';
+import { HitmaskError, type Pixels } from '../index.js';
+import { fetchBytes } from './fetch.js';
+import { type Bytes, type Decoder, NO_IMAGE, fillUnusedAlpha } from './images.js';
+
+const CAUSES: Partial<Record<string, string>> = {
+  ENOENT: 'no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export const isRemote = (path: string): boolean => /^https?:\/\//i.test(path);
+
+export const onDisk = (path: string): string =>
+  path.startsWith('file://')
+    ? fileURLToPath(path.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent))
+    : path;
+
+export async function open(path: string): Promise<Bytes> {
+  if (isRemote(path)) return fetchBytes(path);
+  try {
+    return await readFile(onDisk(path));
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new HitmaskError('file', `cannot be opened: ${CAUSES[code] ?? message}`);
+  }
+}
+
+const PNG_SIGNATURE_BYTES = 8;
+/** A chunk's length, name and checksum. */
+const CHUNK_FRAME_BYTES = 12;
+
+/** The decoder refuses bytes after the end, and a wrong checksum on a chunk that affects no pixel. */
+function withPixelChunksOnly(file: Buffer, warn: (cause: string) => void): Buffer {
+  const kept = [file.subarray(0, PNG_SIGNATURE_BYTES)];
+  for (let at = PNG_SIGNATURE_BYTES, name = ''; name !== 'IEND';) {
+    const chunk = file.subarray(at, (at += file.readUInt32BE(at) + CHUNK_FRAME_BYTES));
+    name = chunk.toString('latin1', 4, 8);
+    if (/^([A-Z]|tRNS)/.test(name)) kept.push(chunk);
+    else if (crc32(chunk.subarray(4, -4)) !== chunk.readInt32BE(chunk.length - 4)) {
+      warn(`its ${name} chunk has a wrong checksum, and is skipped`);
+    }
+  }
+  if (!kept.some((chunk) => chunk.includes('IDAT'))) throw new Error('no pixels');
+  return Buffer.concat(kept);
+}
+
+function readPng(file: Buffer, warn: (cause: string) => void): Pixels {
+  const isDeep = file[24] === 16;
+  const { data, width, height } = PNG.sync.read(withPixelChunksOnly(file, warn), {
+    skipRescale: isDeep,
+  });
+  // As in C, 16 bits count by their high byte, where the decoder would round.
+  return { data: isDeep ? Uint8Array.from(data, (sample) => sample >> 8) : data, width, height };
+}
+
+function readGif(file: Buffer): Pixels {
+  const gif = new GifReader(file);
+  const data = new Uint8Array(4 * gif.width * gif.height);
+  gif.decodeAndBlitFrameRGBA(0, data);
+  return { data, width: gif.width, height: gif.height };
+}
+
+// Offsets into a BMP file.
+const BMP = { pixels: 10, header: 14, depth: 28, compression: 30, colours: 46 };
+const BMP_INFO_BYTES = 40;
+
+/** Neither package reads all: one lacks run lengths, the other old headers and full 16-bit colours. */
+function readBmp(given: Buffer): Pixels {
+  const file = Buffer.from(new Uint8Array(given).buffer);
+  const headerBytes = file.readUInt32LE(BMP.header);
+  // The decoders expect a full palette where the count is 0, but writers may store a shorter one.
+  if (headerBytes >= BMP_INFO_BYTES && file[BMP.depth] <= 8 && !file.readUInt32LE(BMP.colours)) {
+    const stored = (file.readUInt32LE(BMP.pixels) - BMP.header - headerBytes) >> 2;
+    file.writeUInt32LE(Math.min(stored, 1 << file[BMP.depth]), BMP.colours);
+  }
+  const hasRuns = headerBytes >= BMP_INFO_BYTES && [1, 2].includes(file[BMP.compression]);
+  if (hasRuns) return fillUnusedAlpha(decodeRunsBmp(file, { toRGBA: true }));
+  const { pixels, width, height } = decodeBmp(file.buffer);
+  return fillUnusedAlpha({ data: new Uint8Array(pixels), width, height });
+}
+
+export const decode: Decoder = (bytes, format, warn) => {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (format === 'PNG') return readPng(file, warn);
+  if (format === 'GIF') return readGif(file);
+  if (format === 'BMP') return readBmp(file);
+  throw new HitmaskError('format', NO_IMAGE);
+};
