@@ -96,8 +96,9 @@ class Assets:
             return _core.reader_paths(self._reader.native)
 
     def add(self, path: PathLike, content: bytes | str | Json | Image) -> None:
-        """Give a file from memory, before it is needed: its bytes, text, parsed JSON or image."""
+        """Give a file that is not loaded yet: its bytes, text, parsed JSON or image."""
         self._files.added[_normal(path)] = content
+        self._reader.retry()
 
     def mask(
         self,

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from ._core import HitmaskError
 from ._pixels import Image
 from ._reader import Fetch, Json
 from ._refusal import FILE, Refusal
@@ -16,7 +15,10 @@ Linked: TypeAlias = Mapping[str, Any] | Callable[[str], Any] | None
 def _follow(files: Linked, name: str, argument: str) -> Any:
     """Return what a linked file holds. A mapping may have it under its bare file name."""
     if callable(files):
-        found = files(name)
+        try:
+            found = files(name)
+        except Exception as error:  # the reader may do without the file
+            raise Refusal(FILE, f"`{argument}` raised {type(error).__name__} for it") from error
     else:
         by_path = {posixpath.normpath(str(it).replace("\\", "/")): it for it in files or ()}
         key = by_path.get(name, by_path.get(posixpath.basename(name)))
@@ -37,9 +39,8 @@ def linked_files(path: str, json: Json, images: Linked | Image, tilesets: Linked
             return _follow(images, name, "images")
         lone_names.add(name)
         if len(lone_names) > 1:
-            raise HitmaskError(
-                f"it needs several images, so give them by name: {sorted(lone_names)}"
-            )
+            names = sorted(lone_names)
+            raise Refusal(FILE, f"it needs several images, so give them by name: {names}")
         return images
 
     return fetch

@@ -17,6 +17,7 @@ Fetch: TypeAlias = Callable[[str, bool], Any]
 """From a path, and whether it is an image's, to bytes, parsed JSON or an image; or a Refusal."""
 
 _Result = TypeVar("_Result")
+_Need: TypeAlias = tuple[int, bytes, bytes | None, str, int]
 _NEED_DOCUMENT, _NEED_IMAGE = 1, 2
 
 
@@ -40,6 +41,7 @@ class Reader:
         self.native = _core.Reader(max_pixels, max_cells, join_chunks)
         self.lock = threading.RLock()
         self._fetch = fetch
+        self._refused: dict[bytes, tuple[_Need, Refusal]] = {}
         self._max_pixels = min(max_pixels or _core.MAX_IMAGE_PIXELS, _core.MAX_IMAGE_PIXELS)
 
     def describe(self, path: str, *, is_map: bool) -> Json:
@@ -66,16 +68,29 @@ class Reader:
         with self.lock:
             return _core.reader_warnings(self.native)
 
+    def retry(self) -> None:
+        """Look again for the files that were refused."""
+        with self.lock:
+            for need, _ in list(self._refused.values()):
+                self._supply(need)
+
     def _call(self, call: Callable[..., _Result | None], *arguments: Any) -> _Result:
         with self.lock:
-            while (result := call(self.native, *arguments)) is None:
-                for need in _core.reader_needs(self.native):
-                    self._supply(*need)
+            try:
+                while (result := call(self.native, *arguments)) is None:
+                    for need in _core.reader_needs(self.native):
+                        self._supply(need)
+            except _core.FileError as error:
+                # What the caller's own function raised comes out, once it turns out to matter.
+                for _, why in self._refused.values():
+                    if isinstance(why.__cause__, OSError) and why.cause in str(error):
+                        raise why.__cause__ from None
+                raise
             return result
 
-    def _supply(
-        self, kind: int, path: bytes, data: bytes | None, compression: str, size: int
-    ) -> None:
+    def _supply(self, need: _Need) -> None:
+        kind, path, data, compression, size = need
+        self._refused.pop(path, None)
         name = path.decode(errors="surrogateescape")
         try:
             if kind == _NEED_DOCUMENT:
@@ -87,6 +102,7 @@ class Reader:
                     self.native, path, inflate(data or b"", compression, size)
                 )
         except Refusal as why:
+            self._refused[path] = need, why
             _core.reader_refuse(self.native, path, why.code, why.line, encode(why.cause))
 
     def _add_document(self, path: bytes, content: Any) -> None:

@@ -189,3 +189,13 @@ def test_tiles_scaled_to_the_grid():
 def test_a_bad_map_is_named(data, words):
     with pytest.raises(hm.HitmaskError, match=words):
         hm.tile_layer(data, "ground", "pixels")
+
+
+def test_a_function_that_fails_matters_only_if_its_file_does():
+    def unreadable(name):
+        raise FileNotFoundError(name)
+
+    data = level({"source": "a.tsx"})
+    assert hm.tile_layer(data, "ground", tilesets=unreadable).area() == 4
+    with pytest.raises(FileNotFoundError):
+        hm.tile_layer(data, "ground", "pixels", tilesets=unreadable)

@@ -42,6 +42,14 @@ def test_text_and_parsed_json_may_be_added_too():
         assert in_memory(content).atlas("art/it").mask(0).count == 1
 
 
+def test_a_missing_file_may_be_added_afterwards():
+    assets = in_memory(JSON.replace("page.png", "late.png"))
+    with pytest.raises(hm.FileError):
+        assets.atlas("art/it")
+    assets.add("art/late.png", np.ones((1, 4), bool))
+    assert assets.atlas("art/it").mask(0).count == 2
+
+
 def test_frames_that_share_a_name_are_all_kept():
     frame = '"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}'
     text = f'{{"frames": {{{frame}, {frame}}}, "meta": {{"image": "page.png"}}}}'
