@@ -34,18 +34,16 @@ local function play_hitmask(move_all)
         ids[i] = world:add(hm.rect(-box.width / 2, -box.height / 2, box.width, box.height), box, { user = box })
     end
     return boxes, function()
-        for _ = 1, FRAMES do
-            for _, box in ipairs(boxes) do
-                box.x, box.y = box.x + box.vx, box.y + box.vy
-            end
-            move_all(world, ids, boxes)
-            world:update()
-            for _, event in ipairs(world:events("began")) do
-                touch(event.user_a, event.user_b, 1)
-            end
-            for _, event in ipairs(world:events("ended")) do
-                touch(event.user_a, event.user_b, -1)
-            end
+        for _, box in ipairs(boxes) do
+            box.x, box.y = box.x + box.vx, box.y + box.vy
+        end
+        move_all(world, ids, boxes)
+        world:update()
+        for _, event in ipairs(world:events("began")) do
+            touch(event.user_a, event.user_b, 1)
+        end
+        for _, event in ipairs(world:events("ended")) do
+            touch(event.user_a, event.user_b, -1)
         end
     end
 end
@@ -67,9 +65,7 @@ local function play_physics()
         touch(a:getUserData(), b:getUserData(), -1)
     end)
     return boxes, function()
-        for _ = 1, FRAMES do
-            world:update(1 / 60)
-        end
+        world:update(1 / 60)
     end
 end
 
@@ -101,15 +97,43 @@ local ways = {
     },
 }
 
+local function frames_of(frame)
+    return function()
+        for _ = 1, FRAMES do
+            frame()
+        end
+    end
+end
+
+-- Plays the same frames in three worlds, keeps each frame's quickest time, and gives the largest.
+local function slowest_frame(play, move_all)
+    local quickest = {}
+    for _ = 1, 3 do
+        local _, frame = play(move_all)
+        frames_of(frame)() -- The first frame builds the indexes.
+        for i = 1, 2 * FRAMES do
+            local start = os.clock()
+            frame()
+            quickest[i] = math.min(quickest[i] or math.huge, os.clock() - start)
+        end
+    end
+    return math.max(unpack(quickest))
+end
+
 return function(harness)
     for _, way in ipairs(ways) do
         if harness.is_wanted(way.name) then
             local our_boxes, ours = play_hitmask(way.move_all)
             local peer_boxes, peer = play_physics()
-            local our_time, peer_time = harness.race(ours, peer)
+            local our_time, peer_time = harness.race(frames_of(ours), frames_of(peer))
             -- The peer reports a frame late, and gives its boxes a thin skin.
             assert(math.abs(count_touching(our_boxes) / count_touching(peer_boxes) - 1) < 0.1, "the pairs differ")
             harness.report(way.name, our_time * 1e6 / FRAMES, peer_time * 1e6 / FRAMES, "us", 5)
         end
+    end
+    local name = "lua: 5,000 boxes, slowest frame"
+    if harness.is_wanted(name) then
+        local ours = slowest_frame(play_hitmask, ways[1].move_all)
+        harness.report(name, ours * 1e6, slowest_frame(play_physics) * 1e6, "us")
     end
 end

@@ -36,7 +36,7 @@ local function add_value(reader, name, value)
 end
 
 -- Without a path, the document is the query or shape that the next call reads.
----@param reader userdata
+---@param reader any the C reader
 ---@param path string?
 ---@param value any
 local function add_document(reader, path, value)
@@ -59,7 +59,7 @@ local function meet(reader, need, options)
 end
 
 -- Repeats one of the reader's calls until it needs nothing more.
----@param reader userdata
+---@param reader any the C reader
 ---@param options hitmask.Sources
 ---@param call function
 ---@param path string?
