@@ -75,6 +75,7 @@ export class Chase {
       ),
     ];
     this.#field = new FlowField(this.rock.mask, bat);
+    this.#readPlaces();
     this.#remember();
   }
 
@@ -118,7 +119,8 @@ export class Chase {
     this.#field.leadTo(this.knight);
     const flights = this.bats.map((bat, i) => this.#flight(bat, i));
     const moves = [withLength(walk, KNIGHT_SPEED * STEP), ...flights];
-    this.world.separate(this.ids, moves, { weights: this.#weights });
+    const moved = this.world.separate(this.ids, moves, { weights: this.#weights });
+    this.places = this.ids.map((_, i) => ({ x: moved[2 * i], y: moved[2 * i + 1] }));
     this.steps++;
     this.#remember();
   }
@@ -135,6 +137,7 @@ export class Chase {
       this.world.teleport(id, roostOf(this.ids.indexOf(id) - 1));
     }
     crater.free();
+    this.#readPlaces();
     this.#remember();
   }
 
@@ -167,7 +170,6 @@ export class Chase {
       heading: this.heading,
       steps: this.steps,
     });
-    this.#readPlaces();
   }
 
   #readPlaces(): void {

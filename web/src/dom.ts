@@ -37,7 +37,8 @@ export function showSlider(
   unit = '',
 ): void {
   slider.valueAsNumber = value;
-  if (slider.nextElementSibling) setText(slider.nextElementSibling, `${value}${unit}`);
+  if (slider.nextElementSibling)
+    setText(slider.nextElementSibling, value.toLocaleString('en') + unit);
 }
 
 /** Shows a message, or hides its place if there is none. */

@@ -50,8 +50,9 @@ export class TorchPainter {
   draw(chase: Chase, fan: Vec[], lit: boolean[], walking: boolean): void {
     const time = chase.steps * STEP;
     const reach = LIGHT_RADIUS * (0.98 + 0.02 * Math.sin(9 * time) * Math.sin(23 * time));
-    this.#lightFloor(chase.knight, pathOf(fan.slice(1)), reach);
-    this.#lightRock(chase, fan, reach);
+    const light = pathOf(fan.slice(1));
+    this.#lightFloor(chase.knight, light, reach);
+    this.#lightRock(chase, fan, light, reach);
     this.#scene.drawImage(this.#rock.canvas, 0, 0);
     this.#stage.begin().drawImage(this.#scene.canvas, 0, 0);
     const frame = Math.floor(time * FRAMES_A_SECOND);
@@ -80,7 +81,7 @@ export class TorchPainter {
   }
 
   /** Lights the faces of the rock by the same polygon, with each corner moved a little further out. */
-  #lightRock({ knight, rock }: Chase, fan: Vec[], reach: number): void {
+  #lightRock({ knight, rock }: Chase, fan: Vec[], light: Path2D, reach: number): void {
     const context = this.#rock;
     context.globalCompositeOperation = 'source-over';
     context.fillStyle = DARK_ROCK;
@@ -97,7 +98,10 @@ export class TorchPainter {
         const further = depth / (Math.hypot(x - knight.x, y - knight.y) || 1);
         return { x: x + (x - knight.x) * further, y: y + (y - knight.y) * further };
       });
-      context.fill(pathOf(soaked));
+      // Only the band outside the polygon can hold rock, and it is far quicker to fill.
+      const band = pathOf(soaked);
+      band.addPath(light);
+      context.fill(band, 'evenodd');
     }
     for (const operation of ['multiply', 'destination-in'] as const) {
       context.globalCompositeOperation = operation;

@@ -68,6 +68,9 @@ for (const [width, height] of [
         assert.equal(await scrolled(), before);
       }
       await page.evaluate('scrollTo(0, 0)');
+      if (name === 'shapes') {
+        await demo.inView(demo.root.locator('output').nth(width > height ? 2 : 1));
+      }
       const box = await canvas.boundingBox();
       const solids = await demo.root.locator('[data-shows=solid]').allInnerTexts();
       const bottom = Math.min(box.y + box.height, height) - 10;
