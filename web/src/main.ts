@@ -51,6 +51,8 @@ function route(): void {
 function run(last: number): void {
   requestAnimationFrame((now) => {
     run(now);
+    // A window can be squeezed to nothing for a moment.
+    if (find(section(current), 'canvas', HTMLElement).clientHeight === 0) return;
     demos.get(current)?.(paused ? 0 : Math.min(Math.max(now - last, 0) / 1000, LONGEST_FRAME));
   });
 }

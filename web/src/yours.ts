@@ -11,6 +11,8 @@ import { type Cut, LANGUAGES } from './snippets.js';
 
 const PROBE_RADIUS = 16;
 const SHOWN_SIZE = 330;
+const SCALE_STEP = 0.05;
+const MAX_SCALE = 12;
 const PREVIEW = { width: 280, height: 90 };
 const GRID_FIELDS = ['columns', 'rows', 'margin', 'spacing'] as const;
 const FIELDS = [...GRID_FIELDS, 'frame', 'threshold'] as const;
@@ -130,7 +132,9 @@ class YourArt {
     const frame = showing({ mask, silhouette, picture: thresholded(art, silhouette) });
     const sprite = this.#sprite;
     if (frame.pivot.x !== sprite.pivot.x || frame.pivot.y !== sprite.pivot.y) {
-      sprite.scale = rounded(clamp(SHOWN_SIZE / Math.max(mask.width, mask.height), 0.1, 12));
+      // Rounded down, so that the handle of a large image is on the stage.
+      const steps = Math.floor(SHOWN_SIZE / Math.max(mask.width, mask.height) / SCALE_STEP);
+      sprite.scale = rounded(clamp(steps * SCALE_STEP, SCALE_STEP, MAX_SCALE), 2);
     }
     sprite.shape.free();
     Object.assign(sprite, frame);

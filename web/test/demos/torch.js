@@ -10,6 +10,8 @@ async function blast(demo, point) {
   await demo.page.mouse.click(x, y);
 }
 
+const picture = (demo) => demo.canvas.evaluate((canvas) => canvas.toDataURL());
+
 function brightness(demo, point) {
   return demo.canvas.evaluate((canvas, [x, y]) => {
     const zoom = canvas.height / 400;
@@ -18,13 +20,24 @@ function brightness(demo, point) {
   }, fromMiddle(point));
 }
 
-test('torch: the bats find the knight, he walks, and the overlay shows the edges', async (t) => {
+test('torch: the bats find the knight, his walk rewinds, and the overlay shows edges', async (t) => {
   const demo = await Demo.open(t, 'torch');
   await demo.shows('at', '295, 205');
-  await demo.shows('lit', /^([3-6]\d) of 64$/);
+  await demo.shows('lit', /^([4-6]\d) of 64$/);
   await demo.page.keyboard.down('ArrowDown');
-  await demo.shows('at', /, 2[4-9]\d$/);
+  await demo.shows('at', /, (2[4-9]|3\d)\d$/);
   await demo.page.keyboard.up('ArrowDown');
+
+  await demo.click('Pause');
+  await demo.drawn();
+  const present = await picture(demo);
+  await demo.root.getByLabel('Rewind').fill('-60');
+  await demo.shows('rewound', '−1.0 s');
+  assert.ok((await picture(demo)) !== present, 'a second ago looks different');
+  await demo.root.getByLabel('Rewind').fill('0');
+  await demo.shows('rewound', 'now');
+  assert.ok((await picture(demo)) === present, 'the present comes back');
+
   await demo.shows('edges', 'off');
   await demo.root.getByLabel('Debug overlay').check();
   assert.ok((await demo.numbers('edges', /\d/))[0] > 1000);
@@ -37,18 +50,17 @@ test('torch: a blast lets the light through, and rewinding puts back every pixel
     [416, 236],
   ];
   const rewind = demo.root.getByLabel('Rewind');
-  const picture = () => demo.canvas.evaluate((canvas) => canvas.toDataURL());
   const solid = await demo.shows('solid');
   await demo.click('Pause');
   await demo.drawn();
-  const [before, dark] = [await picture(), await brightness(demo, shadow)];
+  const [before, dark] = [await picture(demo), await brightness(demo, shadow)];
 
   await blast(demo, pillar);
   await demo.changesFrom('solid', solid);
   const blasted = await demo.shows('solid');
   await rewind.fill('-1');
   await demo.shows('solid', solid);
-  assert.ok((await picture()) === before, 'the picture is as it was before the blast');
+  assert.ok((await picture(demo)) === before, 'the picture is as it was before the blast');
   await rewind.fill('0');
   await demo.shows('solid', blasted);
   assert.ok((await brightness(demo, shadow)) > dark + 30);

@@ -106,6 +106,16 @@ test('your PNG: a push with nowhere to go says so, and moves nothing', async (t)
   await demo.shows('at', '115, 20');
 });
 
+test('your PNG: a window squeezed to nothing and back leaves the pieces in place', async (t) => {
+  const demo = await Demo.open(t, 'yours');
+  await demo.shows('at', '-40, -20');
+  for (const size of [{ width: 1, height: 1 }, demo.page.viewportSize()]) {
+    await demo.page.setViewportSize(size);
+    await demo.drawn();
+  }
+  await demo.shows('at', '-40, -20');
+});
+
 test('your PNG: the page works after leaving the site and coming Back', async (t) => {
   const demo = await Demo.open(t, 'yours');
   const solid = await demo.shows('solid');
