@@ -1,7 +1,6 @@
 #include "edit/crop.h"
 
 #include "base/error.h"
-#include "mask/edit.h"
 #include "shape/mask_checks.h"
 
 hm_region hm_region_within(const hm_bitmap *bitmap, hm_region region) {
@@ -26,8 +25,8 @@ bool hm_crop_mask(const hm_shape *mask, const hm_region *region, hm_bitmap *crop
     if (!hm_bitmap_init(cropped, part.width, part.height, error)) {
         return false;
     }
-    for (int32_t strip = 0; strip < cropped->strip_count; strip++) {
-        uint64_t inside = span_bits(strip, 0, part.width);
+    for (int32_t strip = 0; 64 * strip < part.width; strip++) {
+        uint64_t inside = UINT64_MAX >> (64 - min_int(part.width - 64 * strip, 64));
         for (int32_t y = 0; y < part.height; y++) {
             bitmap_strip(cropped, strip)[y] =
                 bitmap_bits_from(bitmap, part.x + 64 * strip, part.y + y) & inside;

@@ -257,7 +257,7 @@ static uint64_t hash_of_shape(const hm_shape_table *table, const hm_shape *shape
 
 const hm_shape *hm_archive_shape(hm_archive *archive, const hm_shape_table *table,
                                  const hm_shape *shape) {
-    if (!archive_reads(archive)) {
+    if (shape) {
         archive_number(archive,
                        archive->mode == ARCHIVE_HASH ? hash_of_shape(table, shape)
                                                      : hm_shape_set_index(&table->set, shape),
@@ -279,13 +279,14 @@ void hm_archive_shape_table(hm_archive *archive, hm_shape_table *table) {
         return;
     }
     uint32_t count = hm_archive_count(archive, table->set.count, LEAST_SHAPE_BYTES);
+    for (size_t i = 0; i < table->set.count; i++) {
+        archive_definition(archive, table, table->set.shapes[i]);
+    }
     table->made = list_to_read(archive, count, sizeof(hm_shape *));
-    for (uint32_t i = 0; i < count && !archive->failed; i++) {
-        hm_shape *made =
-            archive_definition(archive, table, table->made ? NULL : table->set.shapes[i]);
-        if (made && table->made) {
-            table->made[table->made_count++] = made;
-        }
+    while (table->made && table->made_count < count && !archive->failed) {
+        hm_shape *made = archive_definition(archive, table, NULL);
+        table->made[table->made_count] = made;
+        table->made_count += made != NULL;
     }
 }
 
@@ -322,8 +323,8 @@ hm_shape *hm_shape_from_bytes(const void *bytes, size_t size, hm_error *error) {
         return NULL;
     }
     hm_archive_shape_table(&archive, &table);
-    if (hm_archive_close_file(&archive) &&
-        hm_archive_require(&archive, table.made_count > 0, "there is no shape")) {
+    hm_archive_require(&archive, table.made_count > 0, "there is no shape");
+    if (hm_archive_close_file(&archive) && table.made) {
         shape = table.made[--table.made_count];
     }
     hm_shape_table_free(&table);

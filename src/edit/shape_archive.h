@@ -15,7 +15,8 @@ typedef struct {
 
 /* Writes or hashes the set, or reads the shapes. */
 void hm_archive_shape_table(hm_archive *archive, hm_shape_table *table);
-/* A shape of the table. One that is read is borrowed from it, and NULL after a failure. */
+/* A shape of the table. To read one, pass NULL: the result is borrowed, and NULL after a failure.
+ */
 const hm_shape *hm_archive_shape(hm_archive *archive, const hm_shape_table *table,
                                  const hm_shape *shape);
 void hm_shape_table_free(hm_shape_table *table);

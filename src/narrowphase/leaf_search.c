@@ -208,8 +208,10 @@ void hm_search_leaves(hm_leaf_search *search) {
     if (aabb_is_none(axes.nodes->box) || aabb_is_none(search->other.shape->box)) {
         return;
     }
-    if (axes.nodes->second_child) {
-        set_leaf_axes(&axes);
+    if (!axes.nodes->second_child) {
+        visit_leaf(search, 0);
+        return;
     }
+    set_leaf_axes(&axes);
     descend_to_leaves(&axes, 0, count_bvh_nodes(axes.nodes));
 }

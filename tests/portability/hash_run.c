@@ -252,7 +252,7 @@ static void mix_world_results(const hm_world *world) {
         }
         const hm_member_event *member_events = hm_world_member_events(world, kind, &count);
         for (size_t i = 0; i < count; i++) {
-            mix((uint64_t)(member_events[i].member_a * BODIES + member_events[i].member_b));
+            mix((uint64_t)member_events[i].member_a * BODIES + (uint64_t)member_events[i].member_b);
             mix_vec(member_events[i].normal);
         }
     }
