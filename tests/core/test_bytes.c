@@ -183,11 +183,11 @@ TEST(a_kept_world_of_version_1_opens_whole) {
         kinds |= 1U << hm_shape_kind(body.shape);
     }
     assert_int_equal(kinds, (2U << HM_KIND_TILES) - 2);
-    assert_int_equal(count, 17);
+    assert_int_equal(count, 18);
     assert_int_equal(hm_mask_count(game_terrain(world)), 8121);
-    assert_int_equal(hm_tiles_get(game_tiles(world), 0, 0), 2 | HM_TILE_FLIP_X);
+    assert_int_equal(hm_tiles_get(game_tiles(world), 8, 2), 2 | HM_TILE_FLIP_X);
     hm_world_pairs(world, &count);
-    assert_int_equal(count, 13);
+    assert_int_equal(count, 14);
     game_frame(world, 0);
     hm_world_free(world);
 }
