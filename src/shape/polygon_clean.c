@@ -2,6 +2,11 @@
 #include "base/alloc.h"
 #include "shape/decompose.h"
 
+#include <string.h>
+
+/* A ring settles in a few. This bounds the time and the drift of one that is built not to. */
+#define MOST_CLEANING_PASSES 32
+
 typedef struct {
     hm_vec at;
     double drift; /* how far the edge that ends here may lie from the corners that it replaced */
@@ -65,24 +70,36 @@ static void reverse_corners(hm_vec *corners, size_t count) {
     }
 }
 
+/* One pass, in place. False if it left the ring as it was. */
+static bool clean_ring_once(hm_vec *corners, size_t *count, bool is_outline, kept_corner *kept) {
+    size_t first;
+    size_t end = keep_true_corners(corners, *count, kept, &first);
+    bool has_shrunk = end - first < *count;
+    *count = end - first;
+    for (size_t i = first; i < end; i++) {
+        corners[i - first] = kept[i].at;
+    }
+    bool is_backward = *count > 0 && (hm_ring_area(corners, *count) > 0) != is_outline;
+    if (is_backward) {
+        reverse_corners(corners, *count);
+    }
+    return has_shrunk || is_backward;
+}
+
 bool hm_rings_add_cleaned(hm_rings *rings, const hm_vec *corners, size_t count, hm_error *error) {
     kept_corner *kept = hm_alloc_array(count, sizeof *kept, error);
-    if (!kept) {
-        return false;
-    }
-    size_t first;
-    size_t end = keep_true_corners(corners, count, kept, &first);
-    bool good = hm_reserve(&rings->corners, &rings->corner_capacity, rings->corner_count + count,
-                           sizeof *corners, error);
-    if (good && first < end) {
-        hm_vec *added = rings->corners + rings->corner_count;
-        for (size_t i = first; i < end; i++) {
-            added[i - first] = kept[i].at;
+    bool good = kept && hm_reserve(&rings->corners, &rings->corner_capacity,
+                                   rings->corner_count + count, sizeof *corners, error);
+    if (good && count > 0) {
+        hm_vec *added =
+            memcpy(rings->corners + rings->corner_count, corners, count * sizeof *added);
+        /* It goes on until nothing changes, so that a polygon made from another's corners, as one
+         * from bytes is, has the same bits. */
+        bool changed = true;
+        for (int pass = 0; changed && count > 0 && pass < MOST_CLEANING_PASSES; pass++) {
+            changed = clean_ring_once(added, &count, rings->ring_count == 0, kept);
         }
-        if ((hm_ring_area(added, end - first) > 0) != (rings->ring_count == 0)) {
-            reverse_corners(added, end - first);
-        }
-        rings->corner_count += end - first;
+        rings->corner_count += count;
     }
     hm_free(kept);
     return good && hm_rings_close(rings, error);
