@@ -45,6 +45,8 @@ hm_world *hm_world_from_bytes(const void *bytes, size_t size, const hm_world_opt
     chosen.size = sizeof chosen;
     chosen.count_touching = hm_archive_bool(&archive, false);
     uint32_t max_pairs = archive_u32(&archive, 0);
+    hm_archive_require(&archive, max_pairs >= 1 && max_pairs <= HM_HIGHEST_MAX_PAIRS,
+                       "max_pairs is out of range");
     chosen.max_pairs = chosen.max_pairs ? chosen.max_pairs : max_pairs;
     hm_world *world = archive.failed ? NULL : hm_world_new(&chosen, error);
     if (!world) {

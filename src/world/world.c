@@ -5,8 +5,6 @@
 #include "base/simd.h"
 
 #define DEFAULT_MAX_PAIRS ((size_t)1 << 24)
-/* Pair keys are counted in 32 bits, and a pair can make three. */
-#define HIGHEST_MAX_PAIRS ((size_t)1 << 30)
 
 hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     hm_world_options chosen;
@@ -20,9 +18,9 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
                   HM_MOST_THREADS);
         return NULL;
     }
-    if (chosen.max_pairs > HIGHEST_MAX_PAIRS) {
+    if (chosen.max_pairs > HM_HIGHEST_MAX_PAIRS) {
         hm_report(error, HM_ERROR_LIMIT, "options.max_pairs is %zu, past the limit of %zu",
-                  chosen.max_pairs, HIGHEST_MAX_PAIRS);
+                  chosen.max_pairs, HM_HIGHEST_MAX_PAIRS);
         return NULL;
     }
     hm_world *world = hm_alloc_zeroed(1, sizeof *world, error);

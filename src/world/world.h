@@ -33,6 +33,8 @@ typedef struct {
 } hm_found_members_list;
 
 #define HM_MOVER_LISTS 7
+/* Pair keys are counted in 32 bits, and a pair can make three. */
+#define HM_HIGHEST_MAX_PAIRS ((size_t)1 << 30)
 
 struct hm_world {
     hm_world_state state;

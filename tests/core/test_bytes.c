@@ -63,6 +63,33 @@ TEST(every_shape_comes_back_with_the_same_bits) {
     }
 }
 
+/* Which of the corners on a slanted side are kept depends on rounding. */
+TEST(a_polygon_with_corners_along_its_sides_comes_back_the_same) {
+    for (long seed = 0; seed < rounds_to_run(300); seed++) {
+        dice d = {(uint64_t)seed};
+        hm_vec ends[3];
+        hm_vec corners[3 * 40];
+        size_t steps = (size_t)roll_int(&d, 2, 40);
+        for (size_t i = 0; i < 3; i++) {
+            ends[i].x = roll(&d, -500, 500);
+            ends[i].y = roll(&d, -500, 500);
+        }
+        for (size_t i = 0; i < 3 * steps; i++) {
+            hm_vec from = ends[i / steps];
+            hm_vec to = ends[(i / steps + 1) % 3];
+            double part = (double)(i % steps) / (double)steps;
+            corners[i] = (hm_vec){from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part};
+        }
+        hm_shape *shape = hm_polygon(corners, 3 * steps, NULL);
+        assert_non_null(shape);
+        file stored = file_of(shape, NULL);
+        hm_shape *copy = hm_shape_from_bytes(stored.bytes, stored.size, NULL);
+        assert_same_files(stored, file_of(copy, NULL));
+        hm_shape_release(copy);
+        hm_shape_release(shape);
+    }
+}
+
 TEST(a_shared_shape_is_stored_once_and_stays_shared) {
     hm_shape *shape = hm_mask_new(64, 64, NULL);
     for (int depth = 0; depth < HM_MAX_NESTING; depth++) {
@@ -134,17 +161,34 @@ TEST(cut_and_damaged_bytes_are_refused_before_any_allocation) {
     free(stored.bytes);
 }
 
-/* A file as docs/bytes.md describes it, made without the library. */
-static hm_shape *shape_from_records(const uint8_t *records, size_t size, hm_error *error) {
-    uint8_t bytes[128] = {'H', 'M', 'S', 'K', 1, 0, 1, 0, (uint8_t)(size + 24)};
+static void write_checksum(uint8_t *bytes, size_t size) {
     uint64_t hash = 0xCBF29CE484222325U;
-    memcpy(bytes + 16, records, size);
-    for (size_t i = 0; i < size + 16; i++) {
+    for (size_t i = 0; i < size - 8; i++) {
         hash = (hash ^ bytes[i]) * 0x100000001B3U;
     }
     for (size_t i = 0; i < 8; i++) {
-        bytes[size + 16 + i] = (uint8_t)(hash >> 8 * i);
+        bytes[size - 8 + i] = (uint8_t)(hash >> 8 * i);
     }
+}
+
+TEST(a_stored_max_pairs_out_of_range_is_a_fault_of_the_bytes) {
+    const size_t top_byte = 20;
+    file stored = file_of_played_game();
+    for (int value = 0; value < 256; value += 255) {
+        hm_error error;
+        stored.bytes[top_byte] = (uint8_t)value;
+        write_checksum(stored.bytes, stored.size);
+        assert_null(hm_world_from_bytes(stored.bytes, stored.size, NULL, &error));
+        assert_error(error, HM_ERROR_FORMAT, "max_pairs");
+    }
+    free(stored.bytes);
+}
+
+/* A file as docs/bytes.md describes it, made without the library. */
+static hm_shape *shape_from_records(const uint8_t *records, size_t size, hm_error *error) {
+    uint8_t bytes[128] = {'H', 'M', 'S', 'K', 1, 0, 1, 0, (uint8_t)(size + 24)};
+    memcpy(bytes + 16, records, size);
+    write_checksum(bytes, size + 24);
     return hm_shape_from_bytes(bytes, size + 24, error);
 }
 
@@ -259,9 +303,11 @@ TEST(a_shape_tells_what_it_was_made_from) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_comes_back_with_the_same_bits),
+        cmocka_unit_test(a_polygon_with_corners_along_its_sides_comes_back_the_same),
         cmocka_unit_test(a_shared_shape_is_stored_once_and_stays_shared),
         cmocka_unit_test(a_late_joiner_plays_on_in_step),
         cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),
+        cmocka_unit_test(a_stored_max_pairs_out_of_range_is_a_fault_of_the_bytes),
         cmocka_unit_test(the_documented_format_is_read_and_huge_claims_are_refused),
         cmocka_unit_test(a_kept_world_of_version_1_opens_whole),
         cmocka_unit_test(too_little_room_gets_nothing_written),
