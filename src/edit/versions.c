@@ -8,8 +8,10 @@
 
 #define BRANCH_BITS 4
 #define BRANCH_SIZE (1 << BRANCH_BITS)
-/* Allocated beyond the need, so that a game's edits from frame to frame allocate nothing. */
+/* Allocated beyond the need, so that a game's edits from frame to frame allocate nothing: this many
+ * nodes, or for a small shape this many whole copies. */
 #define SPARE_PAGE_NODES 256
+#define SPARE_SHAPE_COPIES 8
 
 struct hm_page_node {
     uint32_t references;
@@ -48,11 +50,20 @@ static void free_page_node(shape_history *history, hm_page_node *node) {
     history->free_count++;
 }
 
+static size_t nodes_in_tree(const shape_history *history) {
+    size_t total = history->page_count;
+    for (int32_t level = 1; level <= history->top_level; level++) {
+        total += (history->page_count >> BRANCH_BITS * level) + 1;
+    }
+    return total;
+}
+
 static bool reserve_page_nodes(shape_history *history, size_t count, hm_error *error) {
     if (count <= history->free_count) {
         return true;
     }
-    count += SPARE_PAGE_NODES - history->free_count;
+    size_t spare = SPARE_SHAPE_COPIES * nodes_in_tree(history);
+    count += (spare < SPARE_PAGE_NODES ? spare : SPARE_PAGE_NODES) - history->free_count;
     page_node_block *block = hm_alloc(sizeof *block + count * sizeof *block->nodes, error);
     if (!block) {
         return false;
@@ -109,14 +120,6 @@ static const hm_page_node *find_page(const hm_page_node *node, int32_t level, ui
         node = node->as.children[child_toward(page, level)];
     }
     return node;
-}
-
-static size_t nodes_in_tree(const shape_history *history) {
-    size_t total = 0;
-    for (int32_t level = 0; level <= history->top_level; level++) {
-        total += (history->page_count >> BRANCH_BITS * level) + 1;
-    }
-    return total;
 }
 
 static hm_page_node *copy_all_pages(shape_history *history, const hm_shape *shape, int32_t level,

@@ -40,6 +40,39 @@ TEST(any_frame_replays_the_same_after_anything_else) {
     }
 }
 
+/* Returns where the rider is. */
+static double ride_platform(hm_world *world, const hm_id ids[2], int from, int to) {
+    hm_slide_result slid = {0};
+    for (int frame = from; frame < to; frame++) {
+        hm_pose pose = hm_pose_at(3 * frame, 100);
+        assert_true(hm_world_move(world, &ids[0], &pose, 1, NULL) &&
+                    hm_world_slide(world, ids[1], (hm_vec){0, 0.5}, NULL, &slid, NULL) &&
+                    hm_world_update(world, NULL));
+    }
+    return slid.pose.x;
+}
+
+TEST(a_restored_rider_is_carried_from_the_first_frame) {
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *shapes[] = {hm_rect(-50, 0, 100, 10, NULL), hm_rect(-4, -12, 8, 12, NULL)};
+    hm_pose start = hm_pose_at(0, 100);
+    hm_id ids[2];
+    for (int i = 0; i < 2; i++) {
+        ids[i] = hm_world_add(world, shapes[i], &start, NULL, NULL);
+        hm_shape_release(shapes[i]);
+    }
+    hm_snapshot *snapshot = hm_snapshot_new(NULL);
+    ride_platform(world, ids, 0, 11);
+    assert_true(hm_world_save(world, snapshot, NULL));
+    for (int run = 0; run < 2; run++) {
+        assert_near(ride_platform(world, ids, 11, 18), 51, 1e-9);
+        assert_true(hm_world_remove(world, ids[0], NULL) && hm_world_update(world, NULL));
+        assert_true(hm_world_restore(world, snapshot, NULL));
+    }
+    hm_snapshot_free(snapshot);
+    hm_world_free(world);
+}
+
 static uint32_t value_at(const hm_shape *shape, int32_t x, int32_t y) {
     return hm_shape_kind(shape) == HM_KIND_MASK ? hm_mask_get(shape, x, y)
                                                 : hm_tiles_get(shape, x, y);
@@ -205,6 +238,38 @@ TEST(a_steady_frame_with_a_ring_of_snapshots_allocates_nothing) {
     assert_int_equal(watch.live_blocks, 0);
 }
 
+static void *count_bytes(void *user, size_t size) {
+    *(size_t *)user += size;
+    return malloc(size);
+}
+
+static void free_counted(void *user, void *block) {
+    (void)user;
+    free(block);
+}
+
+TEST(many_small_editable_shapes_take_little_memory_to_save) {
+    enum {
+        MASKS = 100
+    };
+    size_t bytes = 0;
+    assert_true(hm_set_allocator(
+        &(hm_allocator){sizeof(hm_allocator), count_bytes, free_counted, &bytes}, NULL));
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_snapshot *snapshot = hm_snapshot_new(NULL);
+    for (int i = 0; i < MASKS; i++) {
+        hm_shape *mask = hm_mask_new(32, 32, NULL);
+        hm_world_add(world, mask, NULL, NULL, NULL);
+        hm_shape_release(mask);
+    }
+    bytes = 0;
+    assert_true(hm_world_save(world, snapshot, NULL));
+    hm_snapshot_free(snapshot);
+    hm_world_free(world);
+    watch_heap(NULL);
+    assert_in_range(bytes / MASKS, 128, 12000);
+}
+
 /* Refuses one allocation of a save into a used snapshot, and of a restore into a new world. False
  * once both get by with fewer. */
 static bool refusal_changes_nothing(heap_watch *watch, long call) {
@@ -267,9 +332,11 @@ TEST(bad_arguments_are_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_frame_replays_the_same_after_anything_else),
+        cmocka_unit_test(a_restored_rider_is_carried_from_the_first_frame),
         cmocka_unit_test(a_restore_names_exactly_what_it_changed),
         cmocka_unit_test(the_checksum_sees_each_part_of_the_state),
         cmocka_unit_test(a_steady_frame_with_a_ring_of_snapshots_allocates_nothing),
+        cmocka_unit_test(many_small_editable_shapes_take_little_memory_to_save),
         cmocka_unit_test(a_refused_allocation_changes_nothing),
         cmocka_unit_test(bad_arguments_are_named),
     };
