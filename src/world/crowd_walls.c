@@ -146,32 +146,39 @@ double hm_wall_clearance(const hm_crowd_walls *walls, const hm_crowd_body *body,
     return query.search.limit - CROWD_WALL_SKIN;
 }
 
+/* The part of a move that stops a skin short of the wall that it would meet at `time`. */
+static double time_short_of_wall(hm_vec move, double time, hm_vec normal) {
+    double approach = max_of(-vec_dot(move, normal), CROWD_WALL_SKIN);
+    return clamp_to(time - CROWD_WALL_SKIN / approach, 0, 1);
+}
+
 void hm_slide_along_walls(const hm_crowd_walls *walls, const hm_crowd_body *body, hm_pose *pose,
                           hm_vec move, hm_wall_slide *slide) {
     slide->count = 0;
     slide->stuck = false;
+    /* A point that ends on a segment only touches it, and so it does as it goes on. So a thin body
+     * looks further than it moves, and stops short. */
+    double look_ahead = walls->world->state.cores[body->slot].shape->has_thin ? 2 : 1;
     while (slide->count < HM_MOST_WALL_PLANES) {
         wall_query query;
         hm_aabb box = crowd_body_box(body, pose);
+        hm_vec ahead = vec_scale(move, look_ahead);
         query.search.kind = QUERY_SWEEP;
-        query.search.move = move;
+        query.search.move = ahead;
         query.search.limit = 1;
-        query.reach = aabb_union(box, (hm_aabb){vec_add(box.min, move), vec_add(box.max, move)});
+        query.reach = aabb_union(box, (hm_aabb){vec_add(box.min, ahead), vec_add(box.max, ahead)});
         search_walls(&query, walls, body, pose);
-        if (!query.first.id) {
-            pose->x += move.x;
-            pose->y += move.y;
-            return;
-        }
-        const hm_hit *hit = &query.first.hit;
-        if (hit->starts_overlapping) {
+        const hm_hit *hit = query.first.id ? &query.first.hit : NULL;
+        if (hit && hit->starts_overlapping) {
             slide->stuck = slide->count == 0;
             return;
         }
-        double approach = max_of(-vec_dot(move, hit->normal), CROWD_WALL_SKIN);
-        double time = max_of(hit->time - CROWD_WALL_SKIN / approach, 0);
+        double time = hit ? time_short_of_wall(move, hit->time * look_ahead, hit->normal) : 1;
         pose->x += move.x * time;
         pose->y += move.y * time;
+        if (!hit || time == 1) {
+            return;
+        }
         slide->planes[slide->count++] = (hm_wall_plane){pose_origin(pose), hit->normal};
         move = vec_scale(move, 1 - time);
         move = vec_along(move, hit->normal, -vec_dot(move, hit->normal));

@@ -124,6 +124,23 @@ static double deepest_overlap(const hm_world *world, const hm_id *ids) {
     return deepest;
 }
 
+TEST(a_point_or_segment_whose_move_ends_on_a_segment_does_not_cross_it) {
+    for (int kind = 0; kind < 4; kind++) {
+        hm_world *world = hm_world_new(NULL, NULL);
+        add_body(world, hm_segment(5, -500, 5, 500, NULL), 0, 0, 0, 0);
+        hm_id id = add_body(world, kind % 2 ? hm_segment(0, 0, 0, 3, NULL) : hm_point(0, 0, NULL),
+                            0, 0, 0, 0);
+        hm_vec move = {1, kind < 2 ? 0 : 20};
+        hm_pose pose;
+        for (int frame = 1; frame <= 10; frame++) {
+            assert_true(hm_world_separate(world, &id, &move, NULL, 1, NULL, &pose, NULL));
+            assert_true(frame < 5 ? pose.x == frame : pose.x > 4.999 && pose.x < 5);
+            assert_true(fabs(pose.y - frame * move.y) < 1e-9);
+        }
+        hm_world_free(world);
+    }
+}
+
 TEST(circles_or_boxes_on_one_spot_come_apart) {
     for (int boxes = 0; boxes < 2; boxes++) {
         hm_world *world = hm_world_new(NULL, NULL);
@@ -368,6 +385,7 @@ int main(void) {
         cmocka_unit_test(a_wall_gives_its_share_of_a_push_to_the_other_body),
         cmocka_unit_test(layers_ignored_pairs_and_the_filter_let_bodies_through),
         cmocka_unit_test(a_body_inside_a_wall_stays_and_others_give_way_to_it),
+        cmocka_unit_test(a_point_or_segment_whose_move_ends_on_a_segment_does_not_cross_it),
         cmocka_unit_test(circles_or_boxes_on_one_spot_come_apart),
         cmocka_unit_test(every_overlap_is_found_among_bodies_of_very_different_sizes),
         cmocka_unit_test(no_body_ends_in_a_wall_or_gets_through_one),
