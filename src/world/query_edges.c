@@ -59,7 +59,6 @@ size_t hm_world_edges(const hm_world *world, const hm_box *view, double toleranc
                            .capacity = capacity};
     hm_filter chosen;
     if (!hm_outliner_set_view(&list.outliner, view, tolerance, error) ||
-
         (capacity && !hm_check_given(edges, "edges", error)) ||
         !hm_prepare_queries(world, &chosen, filter, error)) {
         return 0;

@@ -80,7 +80,8 @@ static void add_bodies_in_area(sight_search *search, hm_sector *sector) {
     sighted_body bodies[SIGHT_BATCH];
     hm_box_query query = {.kind = QUERY_OVERLAP, .box = search->area};
     search->last_added.square_distance = -1;
-    for (size_t offered = SIZE_MAX; offered > SIGHT_BATCH;) {
+    /* A full batch may have turned others away. */
+    for (size_t offered = SIGHT_BATCH; offered >= SIGHT_BATCH;) {
         search->nearest = (hm_top_k){bodies, SIGHT_BATCH, sizeof *bodies, seen_is_nearer, 0};
         hm_world_search(search->source->world, &query, search->source->filter.layers,
                         offer_body_in_sight, search);

@@ -266,6 +266,30 @@ static double area_seen(const hm_shape *shape, double x, double y, double radius
         hm_sight((hm_vec){x, y}, radius, shape, NULL, &options, fan, MOST_CORNERS, NULL));
 }
 
+/* Still bodies have an index of their own, so one of the two worlds finds the wall last. */
+TEST(a_wall_is_seen_behind_any_number_of_nearer_bodies) {
+    hm_shape *speck = hm_point(60, 0, NULL);
+    hm_shape *wall = hm_segment(80, -50, 80, 50, NULL);
+    const hm_body_options options[2] = {{0}, {.flags = HM_BODY_STILL}};
+    const int counts[] = {255, 256, 257, 512, 600};
+    for (size_t round = 0; round < 2 * COUNT(counts); round++) {
+        hm_world *world = hm_world_new(NULL, NULL);
+        for (int i = 0; i < counts[round / 2]; i++) {
+            hm_world_add(world, speck, NULL, &options[round % 2], NULL);
+        }
+        hm_world_add(world, wall, NULL, &options[1 - round % 2], NULL);
+        assert_true(hm_world_update(world, NULL));
+        hm_vec corners[8];
+        hm_sight_options cone = {.size = sizeof cone, .spread = 0.5};
+        assert_int_equal(hm_world_sight(world, (hm_vec){0, 0}, 100, &cone, NULL, corners, 8, NULL),
+                         3);
+        assert_near(corners[1].x, 80, 1e-9);
+        hm_world_free(world);
+    }
+    hm_shape_release(speck);
+    hm_shape_release(wall);
+}
+
 TEST(pinches_stop_sight_and_a_surface_hides_its_own_side) {
     hm_shape *diamond = mask_of(".X."
                                 "X.X"
@@ -392,6 +416,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_shape_agrees_with_rays),
         cmocka_unit_test(masks_and_levels_agree_with_rays),
         cmocka_unit_test(a_crowd_agrees_with_rays_whatever_the_index_has_been_through),
+        cmocka_unit_test(a_wall_is_seen_behind_any_number_of_nearer_bodies),
         cmocka_unit_test(pinches_stop_sight_and_a_surface_hides_its_own_side),
         cmocka_unit_test(a_room_of_flush_walls_is_closed_at_any_radius_and_place),
         cmocka_unit_test(a_round_shape_casts_an_exact_shadow_at_any_tolerance),
