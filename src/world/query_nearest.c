@@ -21,11 +21,19 @@ static bool consider_distance(hm_world_query *query, const hm_filtered_body *bod
     /* The slack keeps rounding from hiding a tie. */
     double limit = min_of(query->search.limit + HM_TOUCH, nearest->limit);
     hm_body_distance found = {.id = body->id};
-    if (hm_filtered_distance(query->shape, body, limit, &found.result)) {
-        hm_top_k_offer(&nearest->list, &found);
-        const hm_body_distance *last = top_k_cutoff(&nearest->list);
-        query->search.limit = last ? last->result.distance : query->search.limit;
+    if (!hm_filtered_distance(query->shape, body, limit, &found.result)) {
+        return true;
     }
+    /* The limit steers the choice among equally near pieces, and comes from the broad phase's
+     * order. So a body that may be kept is measured again with the caller's. */
+    bool has_choice =
+        query->shape.shape->form != FORM_CONVEX || body->placed.shape->form != FORM_CONVEX;
+    if (has_choice && limit < nearest->limit) {
+        hm_filtered_distance(query->shape, body, nearest->limit, &found.result);
+    }
+    hm_top_k_offer(&nearest->list, &found);
+    const hm_body_distance *last = top_k_cutoff(&nearest->list);
+    query->search.limit = last ? last->result.distance : query->search.limit;
     return true;
 }
 

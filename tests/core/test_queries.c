@@ -246,6 +246,32 @@ TEST(a_filter_answers_as_a_world_without_what_it_leaves_out) {
     assert_true(seen[0] > 500 && seen[1] > 500 && seen[2] > 500);
 }
 
+/* Otherwise they would depend on the bodies that the index happened to give first. */
+TEST(the_nearest_bodies_have_the_bits_that_each_would_have_alone) {
+    static specimen probe;
+    static specimen unused;
+    for (long round = 0; round < rounds_to_run(1500); round++) {
+        dice d = {(uint64_t)round};
+        hm_id ids[MOST_BODIES];
+        hm_world *world = roll_world(&d, 1, ids);
+        roll_specimen_pair(&d, &probe, &unused);
+        hm_pose pose = roll_place(&d);
+        hm_body_distance got[3];
+        size_t count = hm_world_nearest_k(world, probe.shape, &pose, 80, NULL, got,
+                                          1 + (size_t)round % COUNT(got), NULL);
+        for (size_t i = 0; i < count; i++) {
+            hm_body body;
+            hm_distance_result alone;
+            assert_true(hm_world_body(world, got[i].id, &body, NULL));
+            assert_true(hm_distance(probe.shape, &pose, body.shape, &body.pose, 80, &alone, NULL));
+            assert_memory_equal(&got[i].result, &alone, sizeof alone);
+        }
+        hm_world_free(world);
+        hm_shape_release(probe.shape);
+        hm_shape_release(unused.shape);
+    }
+}
+
 /* ---- Exact cases ---- */
 
 static bool reject_one_member(void *user, hm_id id, int32_t member) {
@@ -513,6 +539,7 @@ TEST(a_sync_can_be_tried_again_and_then_queries_allocate_nothing) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filter_answers_as_a_world_without_what_it_leaves_out),
+        cmocka_unit_test(the_nearest_bodies_have_the_bits_that_each_would_have_alone),
         cmocka_unit_test(a_ray_goes_on_past_a_rejected_member_and_the_rest_keep_their_seams),
         cmocka_unit_test(
             one_way_tiles_stop_only_what_comes_from_above_even_in_a_group_and_at_a_joint),
