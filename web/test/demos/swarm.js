@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { near } from '../../../bindings/js/test/support.js';
 import { Demo } from '../driver.js';
 
-test('swarm: the slider reaches 20,000, which move and collide', async (t) => {
+test('swarm: the slider reaches 20,000, and a time is green only within a frame', async (t) => {
   const demo = await Demo.open(t, 'swarm');
   await demo.shows('bodies', '1,000');
   await demo.root.getByRole('slider').press('End');
@@ -13,10 +13,7 @@ test('swarm: the slider reaches 20,000, which move and collide', async (t) => {
   assert.ok((await demo.numbers('time'))[0] > 0);
   await demo.page.getByRole('button', { name: 'Play' }).click();
   await demo.changesFrom('pairs', pairs);
-});
 
-test('swarm: a time is green only while it fits a frame', async (t) => {
-  const demo = await Demo.open(t, 'swarm');
   const time = demo.root.locator('[data-shows=time]');
   await demo.root.getByRole('slider').fill('100');
   for (const [ms, colour] of [

@@ -94,7 +94,7 @@ test('your PNG: after a push, every language has the place on screen, and misses
   assert.ok((await copiedCode(demo, 'Python')).includes(`make(${at}, angle=hm.radians(-10)`));
 });
 
-test('your PNG: a push with nowhere to go says so, and moves nothing', async (t) => {
+test('your PNG: neither a push with nowhere to go nor a window of no size moves a piece', async (t) => {
   const demo = await Demo.open(t, 'yours');
   await demo.shows('solid');
   await demo.dropFile('wall.png', pngOf(imageOf(Array(100).fill('#'.repeat(100)))));
@@ -104,16 +104,12 @@ test('your PNG: a push with nowhere to go says so, and moves nothing', async (t)
   await demo.click('Push it clear');
   await demo.root.getByText('no clear place on the stage').waitFor();
   await demo.shows('at', '115, 20');
-});
 
-test('your PNG: a window squeezed to nothing and back leaves the pieces in place', async (t) => {
-  const demo = await Demo.open(t, 'yours');
-  await demo.shows('at', '-40, -20');
   for (const size of [{ width: 1, height: 1 }, demo.page.viewportSize()]) {
     await demo.page.setViewportSize(size);
     await demo.drawn();
   }
-  await demo.shows('at', '-40, -20');
+  await demo.shows('at', '115, 20');
 });
 
 test('your PNG: the page works after leaving the site and coming Back', async (t) => {
