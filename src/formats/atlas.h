@@ -43,6 +43,9 @@ bool hm_atlas_open_page(hm_atlas_reader *reader, hm_place place, const char *lin
                         bool is_only_page);
 /* Warns if the open page is not of the size that its file declares, where that is above 0. */
 void hm_atlas_check_page_size(hm_atlas_reader *reader, hm_place place, hm_vec declared);
+/* The same, for the size in two fields of a node. The node and the fields are optional. */
+void hm_atlas_check_page_fields(hm_atlas_reader *reader, const hm_node *node, const char *width,
+                                const char *height);
 /* Checks a frame and adds it to the open page, copying its name. A canvas of size 0 is the size of
  * its upright region, and a duration of 0 is the usual one. */
 bool hm_atlas_add_frame(hm_atlas_reader *reader, hm_place place, hm_frame frame);

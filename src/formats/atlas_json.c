@@ -49,7 +49,7 @@ static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool n
     frame.duration_ms = hm_node_number(loader, node, "duration", 0);
 
     /* PixiJS and Phaser ignore the canvas of a frame that says it is not trimmed. */
-    bool is_trimmed = hm_node_flag(loader, node, "trimmed", true);
+    bool is_trimmed = hm_node_optional_number(loader, node, "trimmed", 1) != 0;
     const hm_node *canvas = is_trimmed ? hm_node_get(node, "sourceSize") : NULL;
     const hm_node *trim = is_trimmed ? hm_node_get(node, "spriteSourceSize") : NULL;
     frame.width = canvas ? hm_atlas_pixels(loader, canvas, "w") : upright.width;
@@ -78,10 +78,7 @@ static void read_json_page(hm_atlas_reader *reader, const hm_node *holder, const
         !hm_atlas_open_page(reader, (about ? about : holder)->place, image, is_only_page)) {
         return;
     }
-    const hm_node *size = hm_node_get(about, "size");
-    if (size) {
-        hm_atlas_check_page_size(reader, size->place, hm_node_point(loader, size, "w", "h"));
-    }
+    hm_atlas_check_page_fields(reader, hm_node_get(about, "size"), "w", "h");
     for (; node && load_ok(loader); node = node->next) {
         read_json_frame(reader, node, frames->type == HM_NODE_OBJECT);
     }

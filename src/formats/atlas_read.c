@@ -99,6 +99,16 @@ void hm_atlas_check_page_size(hm_atlas_reader *reader, hm_place place, hm_vec de
     }
 }
 
+void hm_atlas_check_page_fields(hm_atlas_reader *reader, const hm_node *node, const char *width,
+                                const char *height) {
+    if (node) {
+        hm_vec size;
+        size.x = hm_node_optional_number(reader->loader, node, width, 0);
+        size.y = hm_node_optional_number(reader->loader, node, height, 0);
+        hm_atlas_check_page_size(reader, node->place, size);
+    }
+}
+
 static bool check_on_page(hm_loader *loader, hm_place place, const hm_frame *frame) {
     hm_region at = frame->region;
     const hm_pixels *page = frame->page;

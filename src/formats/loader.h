@@ -73,7 +73,13 @@ int32_t hm_node_int(hm_loader *loader, const hm_node *node, const char *name, in
                     int32_t fallback);
 int32_t hm_node_need_int(hm_loader *loader, const hm_node *node, const char *name, int32_t least);
 bool hm_node_flag(hm_loader *loader, const hm_node *node, const char *name, bool fallback);
-bool hm_node_as_flag(hm_loader *loader, const hm_node *value);
+/* For the fields that a file can do without: one of the wrong type is a warning, and is taken as
+ * absent. An optional number may also be true or false. */
+const char *hm_node_optional_text(hm_loader *loader, const hm_node *node, const char *name);
+double hm_node_optional_number(hm_loader *loader, const hm_node *node, const char *name,
+                               double fallback);
+/* A number, or the word true or false in either case. */
+bool hm_node_as_number_or_flag(const hm_node *node, double *number);
 /* The value of a number or a bool, or of a text that is just a number. */
 bool hm_node_as_number(const hm_node *node, double *number);
 

@@ -80,7 +80,13 @@ static int32_t kind_of_value(const hm_map_reader *reader, const hm_node *value) 
 
 static void read_scalar(hm_loader *loader, const hm_node *value, hm_property *property) {
     if (property->kind == HM_PROPERTY_BOOL) {
-        property->number = hm_node_as_flag(loader, value);
+        double number = 0;
+        bool is_flag = hm_node_as_number_or_flag(value, &number);
+        property->number = is_flag && number != 0;
+        if (!is_flag) {
+            warn(loader, value->place, "the property \"%s\" is no bool, and is taken as false",
+                 property->name);
+        }
     } else if (property->kind == HM_PROPERTY_INT || property->kind == HM_PROPERTY_FLOAT ||
                property->kind == HM_PROPERTY_OBJECT || value->type == HM_NODE_NUMBER) {
         value = value->type == HM_NODE_OBJECT && value->first ? value->first : value;
@@ -118,7 +124,7 @@ hm_properties hm_read_plain_properties(hm_map_reader *reader, const hm_node *val
                                        const hm_node *types) {
     hm_list all = {0};
     for (const hm_node *value = values ? values->first : NULL; value; value = value->next) {
-        int32_t kind = kind_named(hm_node_text(reader->loader, types, value->name));
+        int32_t kind = kind_named(hm_node_optional_text(reader->loader, types, value->name));
         kind = kind ? kind : kind_of_value(reader, value);
         const char *name = values->type == HM_NODE_ARRAY ? "" : value->name;
         hm_property *property = add_property(reader, value->place, &all, name, kind);
@@ -167,7 +173,8 @@ static hm_properties read_typed(hm_map_reader *reader, const hm_node *node) {
         if (!property) {
             break;
         }
-        property->type_name = hm_keep_text(loader, hm_node_text(loader, node, "propertytype"));
+        property->type_name =
+            hm_keep_text(loader, hm_node_optional_text(loader, node, "propertytype"));
         read_typed_value(reader, node, property);
     }
     return (hm_properties){all.items, all.count};
@@ -201,6 +208,6 @@ hm_properties hm_inherit_properties(hm_map_reader *reader, hm_place place, hm_pr
 }
 
 const char *hm_read_class(hm_loader *loader, const hm_node *node) {
-    const char *type = hm_node_text(loader, node, "type");
-    return hm_keep_text(loader, *type ? type : hm_node_text(loader, node, "class"));
+    const char *type = hm_node_optional_text(loader, node, "type");
+    return hm_keep_text(loader, *type ? type : hm_node_optional_text(loader, node, "class"));
 }

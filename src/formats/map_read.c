@@ -47,7 +47,7 @@ static void read_layer_basics(hm_map_reader *reader, const hm_node *node, const 
                               hm_layer *layer) {
     hm_loader *loader = reader->loader;
     layer->name = hm_keep_text(loader, hm_node_text(loader, node, "name"));
-    layer->class_name = hm_keep_text(loader, hm_node_text(loader, node, "class"));
+    layer->class_name = hm_keep_text(loader, hm_node_optional_text(loader, node, "class"));
     layer->map = reader->map;
     layer->parent = parent;
     layer->kind = layer_kind(node);
@@ -90,8 +90,8 @@ static void read_layers(hm_map_reader *reader, const hm_node *holder, const hm_l
             read_object_layer(reader, node, layer);
         } else if (kind == HM_LAYER_IMAGE) {
             layer->image = hm_read_image_link(reader->loader, node);
-            layer->repeats = hm_node_flag(reader->loader, node, "repeatx", false) ||
-                             hm_node_flag(reader->loader, node, "repeaty", false);
+            layer->repeats = hm_node_optional_number(reader->loader, node, "repeatx", 0) != 0 ||
+                             hm_node_optional_number(reader->loader, node, "repeaty", 0) != 0;
         } else {
             read_layers(reader, node, &layer->about);
         }
@@ -108,7 +108,7 @@ const hm_map *hm_read_map(hm_loader *loader, const hm_node *root) {
     reader.is_infinite = hm_node_flag(loader, root, "infinite", false);
     reader.is_lua = hm_node_get(root, "luaversion") != NULL;
     map->reader = loader->reader;
-    map->class_name = hm_keep_text(loader, hm_node_text(loader, root, "class"));
+    map->class_name = hm_keep_text(loader, hm_node_optional_text(loader, root, "class"));
     map->path = root->place.path;
     map->cell_size.x = hm_node_need_int(loader, root, "tilewidth", 1);
     map->cell_size.y = hm_node_need_int(loader, root, "tileheight", 1);

@@ -75,7 +75,9 @@ static int compare_notes(const void *first, const void *second) {
 /* The collision shapes of an isometric tileset are drawn on one cell of its grid. */
 static hm_pose read_grid(hm_loader *loader, const hm_node *node, hm_tileset *tileset) {
     const hm_node *grid = hm_node_get(node, "grid");
-    hm_vec size = hm_node_point(loader, grid, "width", "height");
+    hm_vec size;
+    size.x = hm_node_optional_number(loader, grid, "width", 0);
+    size.y = hm_node_optional_number(loader, grid, "height", 0);
     if (!hm_node_has_text(grid, "orientation", "isometric") || size.x <= 0 || size.y <= 0) {
         return hm_pose_at(0, 0);
     }

@@ -170,17 +170,42 @@ static bool is_word(const char *text, const char *lower_case) {
     return !*text && !*lower_case;
 }
 
-bool hm_node_as_flag(hm_loader *loader, const hm_node *value) {
-    double number = is_word(value->text, "true");
-    if (number == 0 && !is_word(value->text, "false") && !hm_node_as_number(value, &number)) {
+bool hm_node_as_number_or_flag(const hm_node *node, double *number) {
+    *number = is_word(node->text, "true");
+    return *number != 0 || is_word(node->text, "false") || hm_node_as_number(node, number);
+}
+
+bool hm_node_flag(hm_loader *loader, const hm_node *node, const char *name, bool fallback) {
+    const hm_node *value = hm_node_get(node, name);
+    double number = fallback;
+    if (value && !hm_node_as_number_or_flag(value, &number)) {
         report_value(loader, value, "true or false");
     }
     return number != 0;
 }
 
-bool hm_node_flag(hm_loader *loader, const hm_node *node, const char *name, bool fallback) {
+static void warn_of_type(hm_loader *loader, const hm_node *value) {
+    warn(loader, value->place, "\"%s\" has a value of the wrong type, and is ignored", value->name);
+}
+
+const char *hm_node_optional_text(hm_loader *loader, const hm_node *node, const char *name) {
     const hm_node *value = hm_node_get(node, name);
-    return value ? hm_node_as_flag(loader, value) : fallback;
+    if (value && value->type != HM_NODE_TEXT) {
+        warn_of_type(loader, value);
+    }
+    return value && value->type == HM_NODE_TEXT ? value->text : "";
+}
+
+double hm_node_optional_number(hm_loader *loader, const hm_node *node, const char *name,
+                               double fallback) {
+    const hm_node *value = hm_node_get(node, name);
+    double number = fallback;
+    if (value &&
+        !(hm_node_as_number_or_flag(value, &number) && fabs(number) <= HM_MAX_COORDINATE)) {
+        warn_of_type(loader, value);
+        return fallback;
+    }
+    return number;
 }
 
 static const hm_node *element_from(const hm_node *node, const char *name) {
