@@ -1,7 +1,6 @@
 /* Starling's and Sparrow's XML. */
 #include "atlas.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Adobe Animate's "Sparrow v1" has short names. */
@@ -20,11 +19,10 @@ static hm_frame read_subtexture(hm_loader *loader, const hm_node *node) {
         hm_node_flag(loader, node, "rotated", false) ? HM_STORED_CLOCKWISE : HM_STORED_UPRIGHT;
     hm_vec canvas = hm_node_point(loader, node, "frameWidth", "frameHeight");
     if (canvas.x > 0 && canvas.y > 0) {
-        hm_vec corner = hm_node_point(loader, node, "frameX", "frameY");
-        frame.width = (int32_t)round(canvas.x);
-        frame.height = (int32_t)round(canvas.y);
-        frame.offset_x = (int32_t)round(-corner.x);
-        frame.offset_y = (int32_t)round(-corner.y);
+        frame.width = hm_atlas_pixels(loader, node, "frameWidth");
+        frame.height = hm_atlas_pixels(loader, node, "frameHeight");
+        frame.offset_x = hm_node_get(node, "frameX") ? -hm_atlas_pixels(loader, node, "frameX") : 0;
+        frame.offset_y = hm_node_get(node, "frameY") ? -hm_atlas_pixels(loader, node, "frameY") : 0;
     }
     /* Starling takes (0, 0) for no pivot. */
     frame.pivot = hm_node_point(loader, node, "pivotX", "pivotY");
@@ -57,7 +55,9 @@ void hm_read_starling_atlas(hm_atlas_reader *reader, const hm_node *root) {
         (void)damaged(loader, root->place,
                       "TexturePacker's generic XML is not supported; export Starling XML or JSON");
     }
-    hm_atlas_open_page(reader, root->place, hm_node_text(loader, root, "imagePath"), true);
+    if (hm_atlas_open_page(reader, root->place, hm_node_text(loader, root, "imagePath"), true)) {
+        hm_atlas_check_page_fields(reader, root, "width", "height");
+    }
     for (const hm_node *node = hm_node_first(loader, root, "", "SubTexture");
          node && hm_atlas_add_frame(reader, node->place, read_subtexture(loader, node));
          node = hm_node_next(node)) {
