@@ -158,7 +158,11 @@ void hm_read_tile_layer(hm_map_reader *reader, const hm_node *node, hm_layer_dat
     if (chunk || hm_node_get(about, "chunks") || (reader->is_infinite && is_blank)) {
         read_chunks(reader, chunk, coding, &layer->blocks);
     } else if (hm_node_need(loader, node, "data")) {
-        read_block(reader, node, data, coding, (hm_region){0}, &loader->kept, &layer->blocks);
+        /* Old files may move a layer by whole cells. */
+        hm_region region = {0};
+        region.x = (int32_t)hm_node_optional_number(loader, node, "x", 0);
+        region.y = (int32_t)hm_node_optional_number(loader, node, "y", 0);
+        read_block(reader, node, data, coding, region, &loader->kept, &layer->blocks);
     }
     layer->about.cells = region_round(layer->blocks.items, layer->blocks.count);
     layer->about.tile_count = count_tiles(layer->blocks.items, layer->blocks.count);
