@@ -38,8 +38,11 @@ static hm_shape *tile_object_shape(hm_builder *builder, const hm_map_object *obj
                                    hm_pose *pose) {
     const hm_object *about = &object->about;
     const hm_tileset *tileset = object->tile.tileset;
-    hm_tile_art art;
-    if (!hm_build_tile(builder, object->tile, object->place, &art)) {
+    hm_tile_art art = {0};
+    bool needs_tileset = !tileset || !tileset->absence ||
+                         builder->options.solid != HM_SOLID_TILES || about->width == 0 ||
+                         about->height == 0;
+    if (needs_tileset && !hm_build_tile(builder, object->tile, object->place, &art)) {
         return NULL;
     }
     hm_vec box = {about->width != 0 ? about->width : art.size.x,

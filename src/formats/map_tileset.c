@@ -129,7 +129,7 @@ static hm_vec read_alignment(hm_loader *loader, const hm_node *node, int32_t ori
             }
         }
     }
-    if (*name && strcmp(name, "unspecified") != 0) {
+    if (node && *name && strcmp(name, "unspecified") != 0) {
         warn(loader, node->place, "the unknown objectalignment \"%s\" is ignored", name);
     }
     return (hm_vec){orientation == HM_MAP_ISOMETRIC ? 0.5 : 0, 1};
@@ -172,12 +172,14 @@ typedef struct {
 static const hm_tileset *absent_tileset(hm_map_reader *reader, hm_place place,
                                         const char *absence) {
     hm_loader *loader = reader->loader;
-    warn(loader, whole_file(NULL), "%s; only whole cells can be made of its tiles", absence);
+    warn(loader, whole_file(NULL), "%s; only whole cells and boxes can be made of its tiles",
+         absence);
     hm_tileset *tileset = hm_keep_array(loader, 1, sizeof *tileset);
     if (tileset) {
         *tileset = (hm_tileset){.place = place,
                                 .serial = ++reader->tileset_count,
                                 .absence = hm_keep_text(loader, absence)};
+        tileset->alignment = read_alignment(loader, NULL, reader->map->layout.orientation);
     }
     return tileset;
 }
