@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct {
     hm_atlas_reader *reader;
-    hm_list runs;     /* none unless every frame's name ends in a number */
+    hm_list runs;     /* none unless some frame's name ends in a number */
     hm_names by_tag;  /* the run that is named for each tag */
-    bool is_partial;  /* a tag runs past the last frame */
+    bool is_partial;  /* a tag runs past the last frame, or the names skip a number */
     bool has_sprites; /* there are several runs, and every tag lies within the length of one */
     bool is_in_order; /* and then the tags start again once for each of them */
     int32_t sprite;   /* the run that the tag in hand belongs to */
@@ -29,19 +29,27 @@ static frame_run *run_at(const tag_reader *tags, int32_t index) {
     return (frame_run *)tags->runs.items + index;
 }
 
+/* The frame of a one-frame sprite has no number, and is a run of its own. */
 static void find_runs(tag_reader *tags) {
     hm_atlas_reader *reader = tags->reader;
     const hm_numbered_frame *numbered = reader->numbered.items;
+    int32_t next = 0; /* in `numbered` */
     frame_run *run = NULL;
-    for (int32_t i = 0;
-         reader->numbered.count == reader->atlas->frames.count && i < reader->numbered.count; i++) {
-        if (!run || strcmp(run->stem, numbered[i].stem) != 0) {
+    for (int32_t i = 0; reader->numbered.count > 0 && i < reader->atlas->frames.count; i++) {
+        const hm_numbered_frame *own =
+            next < reader->numbered.count && numbered[next].frame == i ? &numbered[next++] : NULL;
+        const hm_numbered_frame *before =
+            own && next > 1 && own[-1].frame == i - 1 ? own - 1 : NULL;
+        if (run && before && strcmp(before->stem, own->stem) == 0) {
+            tags->is_partial |= own->number != before->number + 1;
+        } else {
             run = hm_list_add(&tags->runs, &reader->loader->scratch, sizeof *run,
                               load_error(reader->loader));
             if (!run) {
                 return;
             }
-            *run = (frame_run){numbered[i].stem, i, 0, NULL};
+            *run =
+                (frame_run){own ? own->stem : hm_atlas_frame(reader->atlas, i)->name, i, 0, NULL};
         }
         run->count++;
     }
@@ -53,6 +61,12 @@ static void match_runs_to_tags(tag_reader *tags, const hm_node *first) {
     hm_names known = {0};
     for (const hm_node *tag = first; tag; tag = tag->next) {
         const char *name = hm_node_text(loader, tag, "name");
+        if (hm_names_get(&known, name)) {
+            warn(loader, tag->place,
+                 "tag \"%s\" is repeated: the name finds the first, and this one may have the "
+                 "wrong frames",
+                 name);
+        }
         hm_names_put(&known, &loader->scratch, name, (void *)name, load_error(loader));
     }
     for (int32_t i = 0; i < tags->runs.count; i++) {
@@ -92,7 +106,7 @@ static void survey_tags(tag_reader *tags, const hm_node *first) {
         starts += starts_again(before, range);
         before = range;
     }
-    tags->is_partial = last >= tags->reader->atlas->frames.count;
+    tags->is_partial |= last >= tags->reader->atlas->frames.count;
     tags->has_sprites = tags->runs.count > 1 && tags->by_tag.count == 0 && last < longest_run;
     tags->is_in_order = tags->has_sprites && starts == tags->runs.count;
 }
@@ -109,6 +123,10 @@ static const frame_run *run_holding(const tag_reader *tags, int32_t frame) {
         }
     }
     return tags->runs.count ? run_at(tags, low) : NULL;
+}
+
+static const char *reason_for_doubt(const tag_reader *tags) {
+    return tags->is_partial ? "lacks some of its sprite's" : "holds several sprites or layers";
 }
 
 /* Moves a tag's range to where its frames are in the export. False if they are not in it. */
@@ -136,7 +154,7 @@ static bool locate_tag(const tag_reader *tags, const hm_node *tag, const char *n
                            (int)start, other->tag);
         }
         warn(loader, tag->place, "tag \"%s\" may have the wrong frames, since the export %s", name,
-             tags->is_partial ? "lacks some of its sprite's" : "holds several sprites or layers");
+             reason_for_doubt(tags));
     }
     if (start != range->from) {
         warn(loader, tag->place, "tag \"%s\" is taken to start at \"%s\", going by the names", name,
@@ -192,5 +210,9 @@ void hm_read_tags(hm_atlas_reader *reader, const hm_node *meta) {
         tags.sprite += starts_again(before, range);
         read_tag(&tags, tag, range);
         before = range;
+    }
+    if ((tags.is_partial || tags.has_sprites) && hm_node_first(loader, meta, "slices", "")) {
+        warn(loader, meta->place, "slices may be on the wrong frames, since the export %s",
+             reason_for_doubt(&tags));
     }
 }

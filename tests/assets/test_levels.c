@@ -238,6 +238,14 @@ TEST(a_tag_never_takes_another_animations_frames_in_silence) {
         {TAGGED(FRAME("a 0"), TAG("b", 0, 0) "," TAG("a", 1, 1)), NULL, "is of tag \"a\""},
         {TAGGED(FRAME("hero 0"), TAG("b", 0, 0) "," TAG("a", 1, 1)), "hero 0",
          "may have the wrong frames"},
+        {TAGGED(FRAME("hero 0") "," FRAME("hero 2") "," FRAME("hero 3"), TAG("b", 2, 2)), "hero 3",
+         "lacks some of its sprite's"},
+        {TAGGED(FRAME("rock.ase") "," FRAME("dog 0.ase") "," FRAME("dog 1.ase"), TAG("b", 0, 1)),
+         "rock.ase", "several sprites"},
+        {TAGGED(FRAME("cat #b 0") "," FRAME("dog #b 0"), TAG("b", 0, 0) "," TAG("b", 0, 0)),
+         "cat #b 0", "is repeated"},
+        {TAGGED(FRAME("cat 0") "," FRAME("dog 0"), TAG("b", 0, 0) "],\"slices\":[{}"), "cat 0",
+         "slices may be on the wrong frames"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         close_cache(NULL);
