@@ -40,18 +40,26 @@ static void on_png_error(png_structp png, png_const_charp problem) {
     png_longjmp(png, 1);
 }
 
+/* Whether a text starts with the name of a chunk that the pixels depend on. A true-colour image may
+ * have a palette too, as a mere suggestion. */
+static bool affects_pixels(hm_bytes file, const char *chunk) {
+    const size_t colour_type_at = 25;
+    if (strncmp(chunk, "PLTE", 4) == 0) {
+        return file.data[colour_type_at] == PNG_COLOR_TYPE_PALETTE;
+    }
+    return strncmp(chunk, "IHDR", 4) == 0 || strncmp(chunk, "tRNS", 4) == 0 ||
+           strncmp(chunk, "IDAT", 4) == 0;
+}
+
 /* A wrong checksum comes as a warning that starts with its chunk's name. */
 static void on_png_warning(png_structp png, png_const_charp problem) {
-    static const char *const pixel_chunks[] = {"IHDR", "PLTE", "tRNS", "IDAT"};
     if (!strstr(problem, "CRC error") && !strstr(problem, "incorrect data check")) {
         return;
     }
-    for (size_t i = 0; i < sizeof pixel_chunks / sizeof *pixel_chunks; i++) {
-        if (strncmp(problem, pixel_chunks[i], 4) == 0) {
-            on_png_error(png, problem);
-        }
-    }
     const png_source *source = png_get_error_ptr(png);
+    if (affects_pixels(source->file->bytes, problem)) {
+        on_png_error(png, problem);
+    }
     hm_report_at(source->file->warning, HM_OK, whole_file(source->file->name),
                  "the %.4s chunk has a wrong checksum, and is skipped; it affects no pixel",
                  problem);

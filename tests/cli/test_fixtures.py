@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from tool import ROOT, ToolTest
+from tool import ROOT, ToolTest, png_of
 
 FIXTURES = ROOT / "tests" / "assets" / "fixtures"
 KINDS = ("image", "atlas", "map")
@@ -52,6 +52,12 @@ class Fixtures(ToolTest):
                 self.assertEqual(bool(printed), bool(case["warnings"]))
                 for phrase in case["warnings"]:
                     self.assertIn(phrase, printed)
+
+    def test_a_suggested_palette_may_have_a_wrong_checksum(self):
+        png, after_header = png_of("#."), 33
+        palette = b"\0\0\0\3PLTE" + bytes(3 + 4)
+        path = self.write("a.png", png[:after_header] + palette + png[after_header:])
+        self.assertIn("PLTE chunk has a wrong checksum", self.run_tool("show", path).stderr)
 
     def test_flags_choose_tiles(self):
         level = [FIXTURES / "levels" / "platformer.tmx", "--layer", "ground"]
