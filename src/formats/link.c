@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static hm_entry *linked_entry(hm_loader *loader, hm_place place, const char *link) {
+hm_entry *hm_linked_entry(hm_loader *loader, hm_place place, const char *link) {
     if (!load_ok(loader)) {
         return NULL;
     }
@@ -46,7 +46,7 @@ static const hm_node *linked_root(hm_loader *loader, hm_entry *entry, hm_place p
 }
 
 const hm_node *hm_linked_file(hm_loader *loader, const hm_node *link, hm_error *absence) {
-    hm_entry *entry = linked_entry(loader, link->place, link->text);
+    hm_entry *entry = hm_linked_entry(loader, link->place, link->text);
     if (!entry) {
         return NULL;
     }
@@ -77,5 +77,6 @@ hm_entry *hm_embedded_image(hm_loader *loader, hm_place place, const char *base6
 
 hm_entry *hm_linked_image(hm_loader *loader, hm_place place, const char *link) {
     const char *comma = strncmp(link, "data:", 5) == 0 ? strchr(link, ',') : NULL;
-    return comma ? hm_embedded_image(loader, place, comma + 1) : linked_entry(loader, place, link);
+    return comma ? hm_embedded_image(loader, place, comma + 1)
+                 : hm_linked_entry(loader, place, link);
 }

@@ -36,6 +36,8 @@ void *hm_keep_array(hm_loader *loader, size_t count, size_t item_size);
 void *hm_keep_item(hm_loader *loader, hm_list *list, size_t item_size);
 const char *hm_keep_text(hm_loader *loader, const char *text);
 
+/* The entry of a path that the file at `place` holds. Nothing is read. */
+hm_entry *hm_linked_entry(hm_loader *loader, hm_place place, const char *link);
 /* The file that a text names. One that is not there gives NULL and no error: `absence` then says
  * why, with the link's place. */
 const hm_node *hm_linked_file(hm_loader *loader, const hm_node *link, hm_error *absence);

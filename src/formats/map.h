@@ -60,6 +60,7 @@ typedef struct hm_map_object {
     hm_place place;
     hm_pose projection; /* slants a rectangle, ellipse or capsule about its position */
     bool is_lost;       /* its template is not there, and it has no outline of its own */
+    const char *damage; /* the error of its template, which could not be parsed; or NULL */
     hm_tile_ref tile;
     uint32_t flips;
 } hm_map_object;
@@ -148,6 +149,7 @@ typedef struct {
     hm_loader *loader;
     hm_map *map;
     hm_names tileset_files;
+    hm_names damaged_templates; /* the error of each, by path, so that it is parsed once */
     bool is_infinite;
     bool is_lua;         /* it is Tiled's Lua export */
     hm_pose projection;  /* of the map's objects */

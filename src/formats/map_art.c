@@ -180,6 +180,9 @@ static void build_shapes(hm_builder *builder, hm_tile_ref tile, hm_place user, h
     double drop = grid_height > 0 ? art->size.y - grid_height : 0;
     hm_members_list members = {0};
     for (int32_t i = 0; i < notes->shape_count && build_ok(builder); i++) {
+        if (!check_template(builder, &notes->shapes[i])) {
+            break;
+        }
         if (notes->shapes[i].about.kind == HM_OBJECT_TILE) {
             warn_building(builder, notes->shapes[i].place,
                           "a tile among collision shapes is skipped");

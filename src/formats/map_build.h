@@ -65,6 +65,12 @@ hm_shape *hm_members_union(hm_builder *builder, hm_members_list *members);
 /* Takes over a shape, and gives it with a pose built in. */
 hm_shape *hm_placed_shape(hm_builder *builder, hm_shape *shape, hm_pose pose);
 
+/* Fails for an object whose template is damaged. */
+static inline bool check_template(hm_builder *builder, const hm_map_object *object) {
+    return !object->damage ||
+           fail_at(&builder->error, HM_ERROR_FORMAT, whole_file(NULL), "%s", object->damage);
+}
+
 /* An object that is no tile, and the pose that turns it. */
 hm_shape *hm_outline_shape(hm_builder *builder, const hm_map_object *object, hm_pose *pose);
 

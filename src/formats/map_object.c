@@ -8,16 +8,38 @@ typedef struct {
     const hm_node *objects[HM_MAX_FILE_NESTING + 1];
     const hm_node *files[HM_MAX_FILE_NESTING + 1]; /* the templates that hold them */
     size_t count;
-    bool is_broken; /* a template is not there */
+    bool is_broken;     /* a template is not there */
+    const char *damage; /* why one could not be parsed, or NULL */
 } object_chain;
 
-static bool add_template(hm_loader *loader, object_chain *chain, const hm_node *link) {
+/* Tiled opens a map whose template is missing or damaged, so neither fails the map. */
+static const hm_node *open_template(hm_map_reader *reader, object_chain *chain,
+                                    const hm_node *link) {
+    hm_loader *loader = reader->loader;
+    const hm_entry *entry = hm_linked_entry(loader, link->place, link->text);
+    chain->damage = entry ? hm_names_get(&reader->damaged_templates, entry->path) : NULL;
+    if (!entry || chain->damage) {
+        return NULL;
+    }
     hm_error absence = {0};
     const hm_node *file = hm_linked_file(loader, link, &absence);
-    if (!file) {
+    if (loader->error.code == HM_ERROR_FORMAT) {
+        hm_error damage = loader->error;
+        loader->error = (hm_error){0};
+        chain->damage = hm_keep_text(loader, damage.message);
+        hm_names_put(&reader->damaged_templates, &loader->scratch, entry->path,
+                     (void *)chain->damage, load_error(loader));
+        warn(loader, whole_file(NULL), "%s; its objects have no shape", damage.message);
+    } else if (!file) {
         chain->is_broken = true;
         warn(loader, whole_file(NULL), "%s; the object goes without its template", absence.message);
     }
+    return file;
+}
+
+static bool add_template(hm_map_reader *reader, object_chain *chain, const hm_node *link) {
+    hm_loader *loader = reader->loader;
+    const hm_node *file = open_template(reader, chain, link);
     if (!file || !hm_check_document_size(loader, link->place, chain->count, 0)) {
         return false;
     }
@@ -36,16 +58,17 @@ static bool add_template(hm_loader *loader, object_chain *chain, const hm_node *
     return true;
 }
 
-static bool follow_templates(hm_loader *loader, const hm_node *node, object_chain *chain) {
+static bool follow_templates(hm_map_reader *reader, const hm_node *node, object_chain *chain) {
     chain->objects[0] = node;
     chain->files[0] = NULL;
     chain->count = 1;
     chain->is_broken = false;
+    chain->damage = NULL;
     const hm_node *link = hm_node_get(node, "template");
-    while (link && *link->text && add_template(loader, chain, link)) {
+    while (link && *link->text && add_template(reader, chain, link)) {
         link = hm_node_get(chain->objects[chain->count - 1], "template");
     }
-    return load_ok(loader);
+    return load_ok(reader->loader);
 }
 
 /* The index of the first that has the field; 0 if none has. */
@@ -200,7 +223,7 @@ static void read_object(hm_map_reader *reader, const hm_node *node, hm_pose to_p
                         hm_map_object *object) {
     hm_loader *loader = reader->loader;
     object_chain chain;
-    if (!follow_templates(loader, node, &chain)) {
+    if (!follow_templates(reader, node, &chain)) {
         return;
     }
     hm_object *about = &object->about;
@@ -219,6 +242,7 @@ static void read_object(hm_map_reader *reader, const hm_node *node, hm_pose to_p
     }
     read_tile(reader, &chain, object);
     read_class_and_properties(reader, &chain, object);
+    object->damage = chain.damage;
     object->is_lost =
         chain.is_broken && about->kind == HM_OBJECT_RECT && about->width == 0 && about->height == 0;
 }

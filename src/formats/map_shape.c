@@ -69,6 +69,9 @@ static hm_shape *tile_object_shape(hm_builder *builder, const hm_map_object *obj
 
 static hm_shape *object_shape(hm_builder *builder, const hm_map_object *object, hm_pose *pose) {
     *pose = hm_pose_at(0, 0);
+    if (!check_template(builder, object)) {
+        return NULL;
+    }
     if (!hm_is_chosen(&builder->options, object->about.class_name, object->about.properties)) {
         /* A tile object's class may be its tile's, which an absent tileset would hide. */
         bool is_known = object->about.kind != HM_OBJECT_TILE ||

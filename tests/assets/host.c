@@ -4,18 +4,22 @@
 #include "assets/image.h"
 #include "assets/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Passes on a failure of the host's, without the path that the reader puts in front again. */
+/* Passes on a failure of the host's, without the path and line that the reader puts in front again.
+ */
 static bool refuse(host *self, const hm_need *need, hm_error *error) {
     hm_error failure = *error;
     size_t length = strlen(need->path);
     const char *cause = failure.message;
-    if (strncmp(cause, need->path, length) == 0 && strncmp(cause + length, ": ", 2) == 0) {
-        cause += length + 2;
+    long line = 0;
+    if (strncmp(cause, need->path, length) == 0 && cause[length] == ':') {
+        line = strtol(cause + length + 1, NULL, 10);
+        cause = strstr(cause + length, ": ") + 2;
     }
     return failure.code != HM_ERROR_MEMORY &&
-           hm_reader_refuse(self->reader, need->path, failure.code, 0, cause, error);
+           hm_reader_refuse(self->reader, need->path, failure.code, (int32_t)line, cause, error);
 }
 
 static bool meet_document(host *self, const hm_need *need, hm_error *error) {
