@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Any other flag takes text. */
-#define SWITCHES "json svg hull pieces diagonal invert"
+#define SWITCHES "json svg hull pieces diagonal invert describe"
 #define NUMERIC_FLAGS                                                                              \
     "at angle scale pivot matrix move grid cell threshold margin spacing tolerance convex width"
 

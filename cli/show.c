@@ -145,6 +145,27 @@ static bool add_reader_warnings(const hm_assets *files, json_t *warnings, hm_fai
     return true;
 }
 
+/* What an atlas or a map says, for which no shape is made. */
+static bool describe(const frame_list *list, json_t *report, hm_failure *why) {
+    hm_reader *reader = &list->files->reader;
+    if (hm_node_get(list->source, "image")) {
+        return hm_reject(why, "%s is an image; --describe needs an atlas or a map", list->path);
+    }
+    const hm_node *tree = hm_node_get(list->source, "map")
+                              ? hm_reader_describe_map(reader, list->path, &why->library)
+                              : hm_reader_describe_atlas(reader, list->path, &why->library);
+    return tree && put(report, "description", node_json(tree), why);
+}
+
+static bool inspect(frame_list *list, const arguments *given, json_t *report, hm_failure *why) {
+    if (has_option(given, "describe")) {
+        return option_text(given, "picture") ? hm_reject(why, "--describe draws no --picture")
+                                             : describe(list, report, why);
+    }
+    return hm_node_get(list->source, "map") ? inspect_map(list, given, report, why)
+                                            : inspect_frames(list, given, report, why);
+}
+
 static int run_show(const arguments *given, hm_assets *files, hm_failure *why) {
     frame_list list;
     json_t *report = json_object();
@@ -152,11 +173,9 @@ static int run_show(const arguments *given, hm_assets *files, hm_failure *why) {
               library_spares(files, option_text(given, "picture"), why) &&
               put(report, "file", text_json(list.path), why) &&
               put(report, "kind", json_string(list.kind), why) &&
-              put(report, "warnings", json_array(), why) &&
-              (hm_node_get(list.source, "map") ? inspect_map(&list, given, report, why)
-                                               : inspect_frames(&list, given, report, why)) &&
+              put(report, "warnings", json_array(), why) && inspect(&list, given, report, why) &&
               add_reader_warnings(files, json_object_get(report, "warnings"), why);
-    if (ok && has_option(given, "json")) {
+    if (ok && (has_option(given, "json") || has_option(given, "describe"))) {
         print_json(stdout, report);
     } else if (ok) {
         print_report(report);
@@ -172,16 +191,20 @@ const command show_command = {
     .name = "show",
     .usage = "hitmask show FILE [OPTIONS]",
     .summary = "list and draw what is solid in an image, sheet, atlas or map",
-    .help = "Lists the masks of an image, sheet or atlas, or the layers of a Tiled map. It warns\n"
-            "of all that was skipped or assumed, and when a mask is empty or fully solid. With no\n"
-            "--picture, a single mask is drawn in the terminal.\n\n" SOURCE_HELP MAP_HELP
-            "  --json               print the list as one line of JSON\n" PICTURE_HELP "\n"
-            "Examples:\n"
-            "  hitmask show art/ship.png --threshold 127\n"
-            "  hitmask show art/bat_sheet.png --grid 6,1 --picture bats.png\n",
+    .help =
+        "Lists the masks of an image, sheet or atlas, or the layers of a Tiled map. It warns\n"
+        "of all that was skipped or assumed, and when a mask is empty or fully solid. With no\n"
+        "--picture, a single mask is drawn in the terminal.\n\n" SOURCE_HELP MAP_HELP
+        "  --json               print the list as one line of JSON\n"
+        "  --describe           print all that an atlas or a map says instead, as JSON: its\n"
+        "                       classes, properties, objects, durations and so on\n" PICTURE_HELP
+        "\n"
+        "Examples:\n"
+        "  hitmask show art/ship.png --threshold 127\n"
+        "  hitmask show art/bat_sheet.png --grid 6,1 --picture bats.png\n",
     .least = 1,
     .most = 1,
-    .options = "json picture width ",
+    .options = "json describe picture width ",
     .shape_flags = SOURCE_FLAGS MAP_FLAGS,
     .run = run_show,
 };

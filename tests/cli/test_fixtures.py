@@ -59,6 +59,17 @@ class Fixtures(ToolTest):
         path = self.write("a.png", png[:after_header] + palette + png[after_header:])
         self.assertIn("PLTE chunk has a wrong checksum", self.run_tool("show", path).stderr)
 
+    def test_describe_gives_classes_properties_and_points(self):
+        level = self.json_from("show", FIXTURES / "levels" / "platformer.tmx", "--describe")
+        (things,) = (each for each in level["description"]["layers"] if each["name"] == "things")
+        trap = things["objects"][0]
+        self.assertEqual((trap["class"], trap["properties"]["damage"]), ("Spike", 3))
+        self.assertEqual(len(things["objects"][3]["points"]), 3)
+        atlas = self.json_from("show", FIXTURES / "faults" / "renamed.xml", "--describe")
+        self.assertEqual(atlas["description"]["frames"][1]["pivot"], [1, 2])
+        self.assertIn("is not there", atlas["warnings"][0])
+        self.assert_refused(["show", FIXTURES / "images" / "step.png", "--describe"], "an image")
+
     def test_flags_choose_tiles(self):
         level = [FIXTURES / "levels" / "platformer.tmx", "--layer", "ground"]
         for flags, bounds in (
