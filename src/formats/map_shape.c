@@ -38,10 +38,14 @@ static hm_shape *tile_object_shape(hm_builder *builder, const hm_map_object *obj
                                    hm_pose *pose) {
     const hm_object *about = &object->about;
     const hm_tileset *tileset = object->tile.tileset;
+    if (!tileset) {
+        hm_check_tileset(builder, object->tile, object->place);
+        return NULL;
+    }
+    /* A box that the object states can do without a tileset that is missing. */
+    bool needs_tileset = !tileset->absence || builder->options.solid != HM_SOLID_TILES ||
+                         about->width == 0 || about->height == 0;
     hm_tile_art art = {0};
-    bool needs_tileset = !tileset || !tileset->absence ||
-                         builder->options.solid != HM_SOLID_TILES || about->width == 0 ||
-                         about->height == 0;
     if (needs_tileset && !hm_build_tile(builder, object->tile, object->place, &art)) {
         return NULL;
     }
