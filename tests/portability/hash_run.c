@@ -208,6 +208,20 @@ static void mix_polygons(hm_polygons *polygons) {
     hm_polygons_free(polygons);
 }
 
+/* Takes over the shape. */
+static void mix_shape_bytes(hm_shape *shape) {
+    static uint8_t bytes[1 << 16];
+    size_t size = hm_shape_to_bytes(shape, bytes, sizeof bytes, &error);
+    require(size > 0 && size <= sizeof bytes);
+    for (size_t i = 0; i < size; i++) {
+        mix(bytes[i]);
+    }
+    hm_shape *copy = hm_shape_from_bytes(bytes, size, &error);
+    require(copy != NULL);
+    hm_shape_release(copy);
+    hm_shape_release(shape);
+}
+
 static void run_edits(void) {
     hm_shape *ground = shapes[23];
     hm_region changed;
@@ -224,6 +238,8 @@ static void run_edits(void) {
         mix_vec(centroid);
         mix_polygons(hm_mask_outlines(ground, round % 3, &error));
         mix_polygons(hm_mask_outlines_in(ground, &changed, 1, &error));
+        mix_shape_bytes(hm_mask_pieces_in(ground, &changed, round % 2, &error));
+        mix_shape_bytes(hm_shape_retain(shapes[round % 24]));
         require(hm_mask_write(ground, round, 9,
                               &(hm_pixels){"a block!", 16, 4, 0, HM_PIXELS_BITS_MSB}, 0, NULL,
                               &error));
