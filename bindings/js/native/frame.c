@@ -1,7 +1,5 @@
 #include "frame.h"
 
-#include "world/state.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -44,10 +42,6 @@ size_t hm_js_first_bad_poses(const hm_pose *a, const hm_pose *b, size_t count) {
         i++;
     }
     return i;
-}
-
-double hm_js_ids_per_slot(void) {
-    return (double)((hm_id)1 << HM_GENERATION_BITS);
 }
 
 bool hm_js_world_ray(const hm_world *world, const hm_vec *from, const hm_vec *move,

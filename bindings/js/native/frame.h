@@ -12,8 +12,6 @@ HM_API void hm_js_unpack_positions(const double *numbers, size_t count, hm_pose 
 HM_API void hm_js_unpack_placements(const double *numbers, size_t count, hm_pose *poses);
 /* The index of the first pair of poses that the core would refuse, or else `count`. */
 HM_API size_t hm_js_first_bad_poses(const hm_pose *a, const hm_pose *b, size_t count);
-/* An id divided by this, rounded down, is a small index that no other live body has. */
-HM_API double hm_js_ids_per_slot(void);
 
 /* A 64-bit argument or result costs JavaScript a BigInt, so these pass the id in memory. */
 HM_API bool hm_js_world_ray(const hm_world *world, const hm_vec *from, const hm_vec *move,

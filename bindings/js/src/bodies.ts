@@ -1,10 +1,10 @@
 // The JavaScript values of a world's bodies. The core holds none of them, so a checksum does not
 // depend on them.
-import { core } from './core.js';
 import type { Shape } from './shape.js';
 import type { BodyId } from './world-types.js';
 
-const IDS_PER_SLOT = core.hm_js_ids_per_slot();
+/** An id is a small slot number above a generation, as the byte format fixes it. */
+const IDS_PER_SLOT = 2 ** 27;
 const slotOf = (id: BodyId): number => Math.floor(id / IDS_PER_SLOT);
 
 /** The arrays are by slot. */

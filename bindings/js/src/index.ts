@@ -46,6 +46,12 @@ export {
   TiledMap,
 } from './reader/map.js';
 export { type Answer, type Query, type QueryShape, query } from './reader/query.js';
-export { type Host, type LoadMaskOptions, Reader, type ReaderLimits } from './reader/reader.js';
+export {
+  type Host,
+  type LoadMaskOptions,
+  type Path,
+  Reader,
+  type ReaderLimits,
+} from './reader/reader.js';
 export type { Need, Supply } from './reader/session.js';
 export { type TileLayerOptions, tileLayer } from './reader/tile-layer.js';

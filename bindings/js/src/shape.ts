@@ -181,7 +181,7 @@ export class Shape extends Owner {
   }
 
   /** For a file or a worker. `shapeFromBytes` reads them, in any language. */
-  toBytes(): Uint8Array<ArrayBuffer> {
+  toBytes(): Uint8Array {
     return takeBytes((at, room) => core.hm_shape_to_bytes(this.self, at, room, ERROR));
   }
 

@@ -1,5 +1,5 @@
 // The plain values that a world takes and gives.
-import type { Mask, Shape, Tiles } from './shape.js';
+import type { Shape } from './shape.js';
 import type {
   Box,
   Distance,
@@ -86,7 +86,8 @@ export interface Contact extends Members {
 
 /** Pixels or cells that a restore changed. */
 export interface RestoredRegion {
-  shape: Mask | Tiles;
+  /** An editable mask or tile grid. */
+  shape: Shape;
   region: Box;
 }
 

@@ -13,7 +13,6 @@ import {
   lookFor,
   putBytes,
   readArray,
-  readWide,
   readWord,
   scratch,
   takeBytes,
@@ -21,7 +20,7 @@ import {
 } from './memory.js';
 import { releaser } from './owner.js';
 import { withMembers } from './results.js';
-import { type Mask, type Shape, addressOf, borrow } from './shape.js';
+import { type Shape, addressOf, borrow } from './shape.js';
 import { Snapshot } from './snapshot.js';
 import type { Out, PoseLayout, PoseLike, Poses, Vec, VecLike, Vecs } from './types.js';
 import * as loop from './world-loop.js';
@@ -346,7 +345,7 @@ export class World<User = unknown> extends WorldQueries {
   restoredRegions(): w.RestoredRegion[] {
     const { at, count } = borrowed((length) => core.hm_world_restored_regions(this.#self, length));
     const regions = readArray(at, count, c.SIZEOF_SHAPE_REGION, c.readShapeRegion);
-    return regions.map(({ shape, region }) => ({ shape: borrow(shape) as Mask, region }));
+    return regions.map(({ shape, region }) => ({ shape: borrow(shape), region }));
   }
 
   /** A hash of the state, the same on every platform, to detect a desync. */
@@ -355,7 +354,7 @@ export class World<User = unknown> extends WorldQueries {
   }
 
   /** For a saved game, a late joiner or a worker. `World.fromBytes` reads them. */
-  toBytes(): Uint8Array<ArrayBuffer> {
+  toBytes(): Uint8Array {
     return takeBytes((at, room) => core.hm_world_to_bytes(this.#self, at, room, ERROR));
   }
 }

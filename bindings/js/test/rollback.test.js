@@ -73,3 +73,10 @@ test('a shape crosses to a worker as bytes', async () => {
   assert.deepEqual(await once(worker, 'message'), [3]);
   refused(() => hm.shapeFromBytes(new Uint8Array(64)), /./, 'format');
 });
+
+test('each body keeps its own user, however often its slot is reused', () => {
+  const world = new hm.World();
+  const kept = Array.from({ length: 300 }, (_, i) => world.add(ball, null, { user: `kept ${i}` }));
+  for (let i = 0; i < 300; i++) world.remove(world.add(ball, null, { user: 'gone' }));
+  kept.forEach((id, i) => assert.equal(world.body(id).user, `kept ${i}`));
+});

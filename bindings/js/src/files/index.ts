@@ -7,6 +7,7 @@ import {
   MAX_IMAGE_PIXELS,
   type Mask,
   type Need,
+  type Path,
   Reader,
   type ReaderLimits,
   type Solidity,
@@ -18,8 +19,8 @@ import { inflate } from './inflate.js';
 import { decode, open } from './platform.js';
 import { parseText } from './text.js';
 
-/** A file's bytes or text, its parsed JSON, or a decoded image. */
-export type FileData = ArrayBuffer | ArrayBufferView | Blob | string | ImageSource | object;
+/** A file's text, its bytes (also as a `Blob`), its parsed JSON, or a decoded image. */
+export type FileData = string | object;
 
 export interface AssetsOptions extends ReaderLimits {
   /** Stands in for the disk or the network. It gives nothing for a file that is not there. */
@@ -27,8 +28,11 @@ export interface AssetsOptions extends ReaderLimits {
 }
 
 /** The same for every spelling of a path. */
-const keyOf = (path: string | URL): string =>
-  new URL(String(path).replace(/[#?]/g, encodeURIComponent), 'file:///1/2/3/4/5/6/7/8/').href;
+const keyOf = (path: Path): string =>
+  new URL(
+    (typeof path === 'string' ? path : path.href).replace(/[#?]/g, encodeURIComponent),
+    'file:///1/2/3/4/5/6/7/8/',
+  ).href;
 
 async function bytesOf(data: FileData): Promise<Bytes | undefined> {
   if (ArrayBuffer.isView(data))
@@ -66,7 +70,7 @@ export class Assets extends Reader {
   }
 
   /** Puts a file from memory under a path that has not been loaded yet. */
-  add(path: string | URL, data: FileData): this {
+  add(path: Path, data: FileData): this {
     this.#added.set(keyOf(path), data);
     this.retry();
     return this;
@@ -83,16 +87,16 @@ async function once<T>(load: (assets: Assets) => Promise<T>): Promise<T> {
 }
 
 /** The mask of an image file, or of one frame of a sheet. */
-export function loadMask(path: string | URL, options?: LoadMaskOptions): Promise<Mask> {
+export function loadMask(path: Path, options?: LoadMaskOptions): Promise<Mask> {
   return once((assets) => assets.mask(path, options));
 }
 
 /** An atlas in any format, with a mask for every frame. */
-export function loadAtlas(path: string | URL, options?: Solidity): Promise<Atlas> {
+export function loadAtlas(path: Path, options?: Solidity): Promise<Atlas> {
   return once((assets) => assets.atlas(path, options));
 }
 
 /** A Tiled map, with its tilesets and templates. */
-export function loadMap(path: string | URL): Promise<TiledMap> {
+export function loadMap(path: Path): Promise<TiledMap> {
   return new Assets().map(path);
 }

@@ -130,7 +130,7 @@ function* load(session: Session, path: string, options: Solidity): Steps<Loaded>
   const description = (yield* session.describe('atlas', path)) as Description;
   const masks: Mask[] = [];
   for (const { index } of description.frames) {
-    masks.push((yield* session.shape({ atlas: path, frame: index, ...solidity })) as Mask);
+    masks.push(yield* session.mask({ atlas: path, frame: index, ...solidity }));
   }
   return new Loaded(description, masks, session.warnings);
 }

@@ -1,4 +1,4 @@
-import { onlyKeys, record, refuse, text, whole } from '../check.js';
+import { isObject, onlyKeys, record, refuse, text, whole } from '../check.js';
 import { HitmaskError } from '../error.js';
 import { SOLIDITY_KEYS, type Sheet, type Solidity, writtenSolidity } from '../masks.js';
 import type { Mask, Shape } from '../shape.js';
@@ -36,8 +36,10 @@ function writtenSheet(sheet: Sheet): object {
   };
 }
 
-const pathOf = (path: string | URL): string =>
-  path instanceof URL ? path.href : text(path, 'path');
+/** A path, or a `URL`. */
+export type Path = string | { href: string };
+
+const pathOf = (path: Path): string => text(isObject(path) ? path.href : path, 'path');
 
 /** Knows what the formats mean, and loads each file once. `Assets` is one with a host built in. */
 export class Reader {
@@ -108,21 +110,21 @@ export class Reader {
   }
 
   /** The mask of an image file, or of one frame of a sheet. */
-  async mask(path: string | URL, options: LoadMaskOptions = {}): Promise<Mask> {
+  async mask(path: Path, options: LoadMaskOptions = {}): Promise<Mask> {
     onlyKeys(options, 'options', [...SOLIDITY_KEYS, 'sheet', 'frame']);
     const part = { ...writtenSheet(options.sheet ?? {}), frame: options.frame };
     return this.#run(
-      this.#session.shape({ image: pathOf(path), ...writtenSolidity(options), ...part }),
-    ) as Promise<Mask>;
+      this.#session.mask({ image: pathOf(path), ...writtenSolidity(options), ...part }),
+    );
   }
 
   /** An atlas in any format, with a mask for every frame. */
-  async atlas(path: string | URL, options: Solidity = {}): Promise<Atlas> {
+  async atlas(path: Path, options: Solidity = {}): Promise<Atlas> {
     return this.#run(loadAtlas(this.#session, pathOf(path), options));
   }
 
   /** A Tiled map, with its tilesets and templates. */
-  async map(path: string | URL): Promise<TiledMap> {
+  async map(path: Path): Promise<TiledMap> {
     const described = await this.#run(this.#session.describe('map', pathOf(path)));
     return new TiledMap(described as MapDescription, this.#session, (steps) => this.#run(steps));
   }

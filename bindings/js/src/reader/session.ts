@@ -15,7 +15,7 @@ import {
 } from '../memory.js';
 import { Owner, releaser } from '../owner.js';
 import { type ImageSource, imageSize, putImagePart } from '../pixels.js';
-import { type Shape, adopt } from '../shape.js';
+import { type Mask, type Shape, adopt, adoptMask } from '../shape.js';
 import { storedColours } from '../stored-colours.js';
 import { type Contents, contentsOf, fillDocument, readTree, withText } from './document.js';
 
@@ -24,7 +24,7 @@ export interface Need {
   /** Resolved; or a made-up name, for what lies within a file. */
   path: string;
   /** The data to inflate, or an image file that is embedded in another file. */
-  bytes?: Uint8Array<ArrayBuffer>;
+  bytes?: Uint8Array;
   /** "zlib" (which may be gzip), "gzip" or "zstd". */
   compression: string;
   /** The right number of inflated bytes. Inflating may stop once it is passed. */
@@ -103,12 +103,10 @@ export class Session extends Owner {
     this.#images.set(path, image);
   }
 
-  #addPixels(path: string, region: c.Region): void {
+  #addPixels(path: string, region: c.Region, mayUseKey: boolean): void {
+    const image = this.#images.get(path) as ImageSource;
     withScratch(() => {
-      const { pixels, x, y } = putImagePart(
-        storedColours(this.#images.get(path) as ImageSource),
-        region,
-      );
+      const { pixels, x, y } = putImagePart(mayUseKey ? storedColours(image) : image, region);
       this.withPath(path, (self, at) =>
         checked(core.hm_reader_add_pixels(self, at, x, y, pixels, ERROR)),
       );
@@ -169,7 +167,7 @@ export class Session extends Owner {
   }
 
   /** Makes a core call again and again, until it lacks nothing. */
-  *#complete(call: () => number): Steps<number> {
+  *#complete(call: () => number, mayUseKey = true): Steps<number> {
     for (;;) {
       const result = call();
       if (readWord(ERROR) !== c.HM_ERROR_NEEDS) return checked(result);
@@ -180,7 +178,7 @@ export class Session extends Owner {
         .filter(({ kind }) => kind !== c.HM_NEED_PIXELS)
         .map((need) => this.#copyNeed(need));
       if (needs.length === 0) {
-        for (const { path, region } of all) this.#addPixels(readText(path), region);
+        for (const { path, region } of all) this.#addPixels(readText(path), region, mayUseKey);
       } else {
         const supplies = yield needs;
         needs.forEach((need, i) => this.supply(need, supplies[i]));
@@ -188,11 +186,15 @@ export class Session extends Owner {
     }
   }
 
-  *#withDocument(value: unknown, call: (document: number) => number): Steps<number> {
+  *#withDocument(
+    value: unknown,
+    call: (document: number) => number,
+    mayUseKey = true,
+  ): Steps<number> {
     const document = checked(core.hm_document_new(ERROR));
     try {
       fillDocument(document, contentsOf(value));
-      return yield* this.#complete(() => call(document));
+      return yield* this.#complete(() => call(document), mayUseKey);
     } finally {
       core.hm_document_free(document);
     }
@@ -205,13 +207,19 @@ export class Session extends Owner {
     );
   }
 
+  #make(written: object, mayUseKey = true): Steps<number> {
+    const make = (document: number): number => core.hm_reader_shape(this.self, document, 0, ERROR);
+    return this.#withDocument(written, make, mayUseKey);
+  }
+
   /** A shape as a query writes it. */
   *shape(written: object): Steps<Shape> {
-    return adopt(
-      yield* this.#withDocument(written, (document) =>
-        core.hm_reader_shape(this.self, document, 0, ERROR),
-      ),
-    );
+    return adopt(yield* this.#make(written));
+  }
+
+  /** The same, for an image or a frame. */
+  *mask(written: Record<string, unknown>): Steps<Mask> {
+    return adoptMask(yield* this.#make(written, written.key !== undefined));
   }
 
   *query(written: unknown): Steps<unknown> {

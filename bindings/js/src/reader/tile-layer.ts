@@ -83,7 +83,9 @@ export function tileLayer(json: unknown, name: string, options: TileLayerOptions
       fromGiven(() => runNow(layerShape(session, place, options), meet)),
     );
     for (const warning of session.warnings) options.warn?.(warning);
-    if (shape instanceof Tiles || shape.memberCount > 0) return shape as Tiles;
+    if (shape instanceof Tiles) return shape;
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- the released type
+    if (shape.memberCount > 0) return shape as Tiles;
     const [cellWidth, cellHeight] = map.cell_size;
     return tiles({ columns: 0, rows: 0, cellWidth, cellHeight, editable: options.editable });
   });

@@ -74,12 +74,14 @@ test('a page loads files, with a colour key on a PNG that has gamma, and the .wa
   const found = await (
     await open(t, url)
   ).evaluate(async (level) => {
-    const { maskFromImage } = await import('hitmask');
+    const { Atlas, maskFromImage } = await import('hitmask');
     const { loadAtlas, loadMap, loadMask } = await import('hitmask/files');
     const image = Object.assign(new Image(), { src: 'gamma.png' });
     await image.decode();
     const key = '#804020';
     const keyed = [maskFromImage(image, { key }), await loadMask('gamma.png', { key })];
+    const frames = [{ frame: { x: 0, y: 0, w: 3, h: 1 } }];
+    keyed.push(new Atlas({ frames }, image, { key }).mask(0));
     const reads = [];
     const { prototype } = OffscreenCanvasRenderingContext2D;
     const { getImageData } = prototype;
@@ -99,7 +101,7 @@ test('a page loads files, with a colour key on a PNG that has gamma, and the .wa
   }, level);
   const hero = hm.maskFromImage(readPng('art/hero.png'));
   assert.deepEqual(found, {
-    keyed: [1, 1],
+    keyed: [1, 1, 1],
     knight: hero.count,
     largestRead: hero.width * hero.height,
     tga: 3,

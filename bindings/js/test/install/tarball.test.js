@@ -7,6 +7,10 @@ import { PROGRAM, checkRuns, emptyProject, run } from './project.js';
 
 const MISUSE = `// @ts-expect-error: a string is no shape
 export const wrong = () => overlaps('ship', dot);
+export { loadMap } from 'hitmask/files';
+export { query } from 'hitmask/node';
+export { maskOf } from 'hitmask/phaser';
+export { poseOf } from 'hitmask/pixi';
 declare const console: { log(...values: unknown[]): void };
 `;
 
