@@ -145,7 +145,7 @@ void hm_mask_clear_times(const hm_mask *mask, hm_vec origin, const hm_vec *start
     const hm_vec corner = vec_add(origin, vec(solid.x, solid.y));
     const uint8_t *cells = mask->field.cells;
     double per_unit[HM_RAY_PACKET];
-    int32_t going[HM_RAY_PACKET];
+    int32_t going[HM_RAY_PACKET] = {0};
     for (int32_t i = 0; i < count; i++) {
         per_unit[i] = HM_FIELD_UNIT / max_of(vec_length(moves[i]), 1e-100);
         times[i] = 0;

@@ -48,16 +48,16 @@ static size_t cast_ray_packet(const hm_vec *starts, const hm_vec *moves, int32_t
                               hm_placed mask, hm_hit *hits) {
     double times[HM_RAY_PACKET];
     hm_mask_clear_times(&mask.shape->as.mask, pose_origin(mask.pose), starts, moves, count, times);
-    int32_t near[HM_RAY_PACKET];
-    int32_t near_count = 0;
+    int32_t unsure[HM_RAY_PACKET] = {0};
+    int32_t unsure_count = 0;
     for (int32_t i = 0; i < count; i++) {
         hits[i] = batch_miss();
-        near[near_count] = i;
-        near_count += times[i] < 1;
+        unsure[unsure_count] = i;
+        unsure_count += times[i] < 1;
     }
     size_t hit_count = 0;
-    for (int32_t k = 0; k < near_count; k++) {
-        int32_t i = near[k];
+    for (int32_t k = 0; k < unsure_count; k++) {
+        int32_t i = unsure[k];
         hm_hit hit;
         fast_answer answer = hm_grid_ray_after(starts[i], moves[i], times[i], &mask, &hit);
         if (answer == FAST_YES ||
