@@ -10,6 +10,10 @@
 #define ENTRY_STEPS 64
 /* Stretching a thinner ellipse to a circle would lose too many digits. */
 #define MOST_MAPPED_ASPECT 1e3
+/* How much deeper than its start a ray may seem by rounding: as it goes inward, and as it leaves.
+ */
+#define SINKING_ROUNDING 1e-12
+#define LEAVING_ROUNDING (HM_TOUCH / 10)
 
 /* How far the difference extends past the origin along an axis. */
 static double minkowski_support_distance(const hm_minkowski *difference, hm_vec axis) {
@@ -43,7 +47,8 @@ static bool straight_edge_frees_ray(const hm_minkowski *difference, hm_vec move,
 static bool either_end_frees_ray(const hm_minkowski *difference, hm_vec move, double depth,
                                  double start_gap, hm_vec axis) {
     /* A ray that starts a little inside may stay that deep. */
-    if (axis_frees_ray(difference, axis, move, max_of(depth, 1e-12 - start_gap))) {
+    double rounding = vec_dot(axis, move) >= 0 ? LEAVING_ROUNDING : SINKING_ROUNDING;
+    if (axis_frees_ray(difference, axis, move, max_of(depth, rounding - start_gap))) {
         return true;
     }
     hm_minkowski_gap_above(difference, move, -2 * depth, &axis);
@@ -62,17 +67,27 @@ bool hm_minkowski_blocks(const hm_minkowski *difference, hm_vec move, double dep
 static double polygon_entry(const hm_minkowski *difference, hm_vec from, hm_vec move,
                             hm_vec *normal) {
     double latest = -HM_FAR;
-    *normal = vec_negate(vec_unit(move));
+    double latest_height = 0;
+    double highest = -HM_FAR;
+    hm_vec nearest = *normal = vec_negate(vec_unit(move));
     for (int32_t i = 0; i < difference->count; i++) {
         double closing = -vec_dot(difference->normals[i], move);
         if (closing > 0) {
-            double time =
-                vec_dot(vec_sub(from, difference->corners[i]), difference->normals[i]) / closing;
-            if (time > latest) {
-                latest = time;
+            double height = vec_dot(vec_sub(from, difference->corners[i]), difference->normals[i]);
+            if (height / closing > latest) {
+                latest = height / closing;
+                latest_height = height;
                 *normal = difference->normals[i];
             }
+            if (height > highest) {
+                highest = height;
+                nearest = difference->normals[i];
+            }
         }
+    }
+    /* The line of a ray that starts just under a face, and nearly along it, came in far behind. */
+    if (latest_height < -HM_TOUCH) {
+        *normal = nearest;
     }
     return latest;
 }
@@ -211,7 +226,8 @@ static cast_outcome cast_without_ellipses(const hm_minkowski *difference, hm_vec
         return CAST_MISSES;
     }
     int32_t face = index_of_highest(times, i, entry);
-    if (radius == 0 && start_height >= -depth) {
+    if (radius == 0 && start_height >= -depth &&
+        vec_dot(ring.normals[face], ring.corners[face]) <= HM_TOUCH) {
         *impact = (hm_impact){entry, ring.normals[face], face, false};
         return CAST_HITS;
     }

@@ -147,9 +147,10 @@ int32_t hm_grid_member_at(const hm_shape *shape, bool skip_one_way, hm_vec point
     }
     const hm_tile_grid *grid = &shape->as.tiles;
     int32_t member = member_with_point(grid, skip_one_way, point);
-    /* A point on an edge is tried a little to each side, in shares of a cell that grow. */
-    static const double nudges[] = {1e-9, 1e-6, 1e-3};
-    for (int i = 0; member == HM_NO_MEMBER && i < 12; i++) {
+    /* A point on an edge is tried a little to each side, in shares of a cell that grow. The last
+     * spans the touching band of the smallest cells that a fast path takes. */
+    static const double nudges[] = {1e-9, 1e-6, 1e-3, 5e-2};
+    for (int i = 0; member == HM_NO_MEMBER && i < 16; i++) {
         hm_vec nudge = vec_scale(grid->cell_size, nudges[i / 4]);
         nudge = vec(i & 1 ? nudge.x : -nudge.x, i & 2 ? nudge.y : -nudge.y);
         member = member_with_point(grid, skip_one_way, vec_add(point, nudge));

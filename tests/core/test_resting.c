@@ -1,0 +1,97 @@
+/* Shapes that have sunk into others by less than a touch, as a slide at a slight angle leaves them.
+ */
+#include "support/specimen.h"
+
+#include "base/pose.h"
+
+enum {
+    FLOOR_KINDS = 4,
+    MOVER_KINDS = 4
+};
+
+/* Its top is y = 0, from x = 0 to 64. */
+static hm_shape *make_floor(int kind) {
+    hm_tiles_options grid = {
+        .columns = 2, .rows = 1, .cell_width = 32, .cell_height = 8, .cells = (uint32_t[]){1, 1}};
+    if (kind == 0) {
+        return hm_rect(0, 0, 64, 8, NULL);
+    }
+    if (kind == 1) {
+        return hm_polygon((hm_vec[]){{0, 0}, {64, 0}, {64, 8}, {32, 4}, {0, 8}}, 5, NULL);
+    }
+    hm_shape *floor = kind == 2 ? hm_tiles(&grid, NULL) : hm_mask_new(64, 8, NULL);
+    assert_true(kind == 2 || hm_mask_fill(floor, true, NULL, NULL));
+    return floor;
+}
+
+/* Its lowest point is at y = 0, within 2 of x = 0. */
+static hm_shape *make_mover(int kind) {
+    return kind == 0   ? hm_rect(-2, -4, 4, 4, NULL)
+           : kind == 1 ? hm_circle(0, -2, 2, NULL)
+           : kind == 2 ? hm_capsule(-1, -1, 1, -1, 1, NULL)
+                       : hm_polygon((hm_vec[]){{0, 0}, {-2, -3}, {2, -3}}, 3, NULL);
+}
+
+static void check_sunk_mover(dice *d, const hm_shape *mover, const hm_shape *floor) {
+    double scale = roll_chance(d, 0.5) ? 1 : 1e4;
+    hm_pose at_floor = hm_pose_make(0, 0, roll(d, 0, 7), scale, scale, 0, 0);
+    double depth = roll(d, 0, 0.99) * HM_TOUCH / scale;
+    hm_pose within = hm_pose_at(roll(d, 5, 20), depth);
+    hm_pose at_mover = pose_compose(&at_floor, &within);
+    hm_vec up = vec_unit(pose_vector(&at_floor, vec(0, -1)));
+    hm_vec still = {0, 0};
+    hm_hit hit;
+    hm_vec away = pose_vector(&at_floor, vec(roll(d, -3, 3), -1));
+    assert_false(hm_sweep(mover, &at_mover, away, floor, &at_floor, still, &hit, NULL));
+    hm_vec along = pose_vector(&at_floor, vec(40, 0.8 * HM_TOUCH / scale));
+    if (hm_sweep(mover, &at_mover, along, floor, &at_floor, still, &hit, NULL)) {
+        assert_false(hit.starts_overlapping);
+        assert_near(vec_dot(hit.normal, up), 1, 1e-6);
+        hm_vec arrived = vec_along(pose_origin(&at_mover), along, hit.time);
+        assert_true(vec_length(vec_sub(hit.point, arrived)) < 2.001 * scale);
+    }
+}
+
+TEST(a_sunk_shape_leaves_freely_and_meets_only_the_face_under_it) {
+    for (int kinds = 0; kinds < FLOOR_KINDS * MOVER_KINDS; kinds++) {
+        hm_shape *floor = make_floor(kinds / MOVER_KINDS);
+        hm_shape *mover = make_mover(kinds % MOVER_KINDS);
+        dice d = {(uint64_t)kinds};
+        for (long round = 0; round < rounds_to_run(400); round++) {
+            check_sunk_mover(&d, mover, floor);
+        }
+        hm_shape_release(floor);
+        hm_shape_release(mover);
+    }
+}
+
+TEST(a_sprite_that_touches_a_tiny_cell_names_it) {
+    const double scale = 2e-3;
+    hm_tiles_options grid = {.columns = 8,
+                             .rows = 1,
+                             .cell_width = 0.1,
+                             .cell_height = 4,
+                             .cells = (uint32_t[]){1, 1, 1, 1, 1, 1, 1, 1}};
+    hm_shape *level = hm_tiles(&grid, NULL);
+    hm_shape *sprite = hm_mask_from_rgba((const uint8_t[]){0, 0, 0, 255}, 1, 1, 0, 0, NULL);
+    hm_pose at_level = {scale, 0, 0, scale, 0, 0};
+    dice d = {0};
+    for (int round = 0; round < 400; round++) {
+        hm_pose pose = pose_moved(&at_level, vec(round & 1 ? 0.8 * scale : -scale, 0));
+        pose.x += roll(&d, -1, 1) * HM_TOUCH;
+        pose.y = roll(&d, -1, 4) * scale;
+        hm_distance_result nearest;
+        assert_true(hm_distance(sprite, &pose, level, &at_level, HM_NO_LIMIT, &nearest, NULL));
+        assert_int_equal(nearest.member_b, round & 1 ? 7 : 0);
+    }
+    hm_shape_release(level);
+    hm_shape_release(sprite);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sunk_shape_leaves_freely_and_meets_only_the_face_under_it),
+        cmocka_unit_test(a_sprite_that_touches_a_tiny_cell_names_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
