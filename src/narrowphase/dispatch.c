@@ -204,6 +204,14 @@ static const sweep_path sweep_paths[] = {
 };
 CHECK_TABLE(sweep_paths, FORM_PAIRS);
 
+/* A fast path may ask about a member more than once, and keeps a large frame while it does. Both
+ * compound with each level, so past this many in the two shapes the general routine answers. */
+#define FAST_MOST_NESTING 6
+
+HM_ALWAYS_INLINE bool is_shallow_pair(const hm_placed *a, const hm_placed *b) {
+    return a->shape->nesting + b->shape->nesting <= FAST_MOST_NESTING;
+}
+
 typedef struct {
     const hm_placed *a, *b;
     int entry; /* in a table */
@@ -220,7 +228,7 @@ HM_ALWAYS_INLINE ordered_pair order_forms(const hm_placed *a, const hm_placed *b
 bool hm_dispatch_meet(const hm_placed *a, const hm_placed *b, double gap) {
     ordered_pair pair = order_forms(a, b, a->shape->form > b->shape->form);
     meet_path path = meet_paths[pair.entry];
-    fast_answer fast = path ? path(pair.a, pair.b, gap) : FAST_DECLINED;
+    fast_answer fast = path && is_shallow_pair(a, b) ? path(pair.a, pair.b, gap) : FAST_DECLINED;
     if (fast != FAST_DECLINED) {
         return fast == FAST_YES;
     }
@@ -229,7 +237,7 @@ bool hm_dispatch_meet(const hm_placed *a, const hm_placed *b, double gap) {
 
 HM_ALWAYS_INLINE bool pair_covers(const hm_placed *a, const hm_placed *b, double padding) {
     cover_path path = cover_paths[a->shape->form * FORM_COUNT + b->shape->form];
-    fast_answer fast = path ? path(a, b, padding) : FAST_DECLINED;
+    fast_answer fast = path && is_shallow_pair(a, b) ? path(a, b, padding) : FAST_DECLINED;
     return fast == FAST_DECLINED ? hm_pair_intersects(*a, *b) && hm_general_covers(*a, *b, padding)
                                  : fast == FAST_YES;
 }
@@ -245,7 +253,8 @@ bool hm_pair_encloses(hm_placed a, hm_placed b) {
 bool hm_pair_shared(hm_placed a, hm_placed b, hm_shared_result *result) {
     ordered_pair pair = order_forms(&a, &b, pair_is_reversed(&a, &b));
     shared_path path = shared_paths[pair.entry];
-    fast_answer fast = path ? path(pair.a, pair.b, result) : FAST_DECLINED;
+    fast_answer fast =
+        path && is_shallow_pair(&a, &b) ? path(pair.a, pair.b, result) : FAST_DECLINED;
     return fast == FAST_DECLINED ? hm_general_shared(a, b, result) : fast == FAST_YES;
 }
 
@@ -254,7 +263,8 @@ bool hm_dispatch_distance(const hm_placed *a, const hm_placed *b, double limit,
     bool reversed = pair_is_reversed(a, b);
     ordered_pair pair = order_forms(a, b, reversed);
     distance_path path = distance_paths[pair.entry];
-    fast_answer fast = path ? path(pair.a, pair.b, limit, result) : FAST_DECLINED;
+    fast_answer fast =
+        path && is_shallow_pair(a, b) ? path(pair.a, pair.b, limit, result) : FAST_DECLINED;
     if (fast == FAST_YES && reversed) {
         *result = distance_mirrored(result);
     }
@@ -304,6 +314,9 @@ static push_outcome push_lone_members(hm_placed a, hm_placed b, hm_push_result *
 }
 
 push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
+    if (!is_shallow_pair(&a, &b)) {
+        return hm_general_push(a, b, result);
+    }
     if (is_group_of_one(a.shape) || is_group_of_one(b.shape)) {
         return push_lone_members(a, b, result);
     }
@@ -335,8 +348,9 @@ bool hm_dispatch_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_h
     bool reversed = pair_is_reversed(a, b);
     ordered_pair pair = order_forms(a, b, reversed);
     sweep_path path = sweep_paths[pair.entry];
-    fast_answer fast =
-        path ? path(pair.a, reversed ? vec_negate(move) : move, pair.b, hit) : FAST_DECLINED;
+    fast_answer fast = path && is_shallow_pair(a, b)
+                           ? path(pair.a, reversed ? vec_negate(move) : move, pair.b, hit)
+                           : FAST_DECLINED;
     if (fast == FAST_YES && reversed) {
         *hit = hit_mirrored(hit, move);
     }

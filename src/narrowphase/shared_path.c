@@ -7,9 +7,6 @@
 #include "narrowphase/area_terms.h"
 #include "narrowphase/square_scan.h"
 
-/* Of the two shapes together, to bound the stack. */
-#define SHARED_MOST_NESTING 6
-
 static void tally_pair(area_tally *tally, const area_operand *a, const area_operand *b);
 
 static hm_aabb start_share(const area_split *split) {
@@ -178,8 +175,7 @@ fast_answer hm_shapes_shared(const hm_placed *a, const hm_placed *b, hm_shared_r
         !make_operand(&operands[1], &second, convex_of_shape(second.shape))) {
         return FAST_NO;
     }
-    if (!placed_is_moderate(&first) || !placed_is_moderate(&second) ||
-        first.shape->nesting + second.shape->nesting > SHARED_MOST_NESTING) {
+    if (!placed_is_moderate(&first) || !placed_is_moderate(&second)) {
         return FAST_DECLINED;
     }
     area_progress progress = {.tally_pair = tally_pair};
