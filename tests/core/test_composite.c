@@ -105,11 +105,44 @@ TEST(a_ray_from_one_member_to_another_is_not_declined) {
     hm_shape_release(wall);
 }
 
+/* Each lands with its lowest right corner on the seam of a floor, or of a floor and a ramp. */
+TEST(the_agreement_check_refuses_the_normal_of_a_seam) {
+    hm_shape *block = hm_rect(0, 0, 4, 4, NULL);
+    hm_shape *ramp = hm_polygon((hm_vec[]){{0, 0}, {4, 4}, {0, 4}}, 3, NULL);
+    const hm_pose places[] = {hm_pose_at(0, 0), hm_pose_at(4, 0)};
+    hm_tiles_options grid = {
+        .columns = 2, .rows = 1, .cell_width = 4, .cell_height = 4, .cells = (uint32_t[]){1, 1}};
+    hm_shape *floors[] = {hm_group((const hm_shape *[]){block, block}, places, 2, NULL),
+                          hm_group((const hm_shape *[]){block, ramp}, places, 2, NULL),
+                          hm_tiles(&grid, NULL), hm_mask_new(8, 4, NULL)};
+    hm_shape *movers[] = {hm_point(3, -1, NULL), hm_segment(3, -3, 3, -1, NULL),
+                          hm_segment(1, -1, 3, -1, NULL), hm_rect(1, -3, 2, 2, NULL),
+                          hm_polygon((hm_vec[]){{3, -1}, {1, -2}, {3, -3}}, 3, NULL)};
+    assert_true(hm_mask_fill(floors[3], true, NULL, NULL));
+    for (size_t i = 0; i < COUNT(floors) * COUNT(movers); i++) {
+        hm_placed a = placed(movers[i % COUNT(movers)], NULL);
+        hm_placed b = placed(floors[i / COUNT(movers)], NULL);
+        hm_hit hit = {.time = 1 / 3.0, .point = {4, 0}, .normal = {-1, 0}};
+        assert_false(hit_has_true_normal(a, vec(3, 3), b, &hit));
+        hit.normal = vec(0, -1);
+        assert_true(hit_has_true_normal(a, vec(3, 3), b, &hit));
+    }
+    for (size_t i = 0; i < COUNT(floors); i++) {
+        hm_shape_release(floors[i]);
+    }
+    for (size_t i = 0; i < COUNT(movers); i++) {
+        hm_shape_release(movers[i]);
+    }
+    hm_shape_release(block);
+    hm_shape_release(ramp);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_composites_agree_and_seldom_decline),
         cmocka_unit_test(seams_and_joints_of_flush_members_agree),
         cmocka_unit_test(a_ray_from_one_member_to_another_is_not_declined),
+        cmocka_unit_test(the_agreement_check_refuses_the_normal_of_a_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

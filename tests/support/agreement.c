@@ -191,6 +191,11 @@ static bool is_normal_at_hit(hm_placed a, hm_vec move, hm_placed b, const hm_hit
     return found;
 }
 
+bool hit_has_true_normal(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
+    return is_normal_at_hit(a, move, b, hit) || is_normal_of_both_faces(a, move, b, hit) ||
+           is_normal_of_one_face(a, move, b, hit);
+}
+
 /* Whether the path is within the touching band of missing what it hits at `time`. */
 static bool only_grazes(hm_placed a, hm_vec move, hm_placed b, double time) {
     hm_pose pose;
@@ -220,8 +225,7 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
         double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
         REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
         REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
-        REQUIRE(is_normal_at_hit(a, move, b, &got) || is_normal_of_both_faces(a, move, b, &got) ||
-                is_normal_of_one_face(a, move, b, &got));
+        REQUIRE(hit_has_true_normal(a, move, b, &got));
     }
     return NULL;
 }

@@ -13,6 +13,9 @@ const char *shared_disagreement(hm_placed a, hm_placed b);
 const char *distance_disagreement(hm_placed a, hm_placed b, double limit);
 const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b);
 
+/* Whether the normal is one of those that are right at the hit's time and point. */
+bool hit_has_true_normal(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit);
+
 /* Fails the test with the broken condition, and the seed or round that shows it. */
 #define assert_agrees(disagreement, seed)                                                          \
     check_agrees(disagreement, (uint64_t)(seed), __FILE__, __LINE__)
