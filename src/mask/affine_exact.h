@@ -24,9 +24,9 @@ typedef struct {
     double slope, half_width;
 } affine_band;
 
-/* The separating axis test of two pixels. `reach` is for the field mask's own two axes. */
+/* The separating axis test of two pixels. `half_size` is for the field mask's own two axes. */
 typedef struct {
-    hm_vec reach;
+    hm_vec half_size;
     affine_band bands[2];
 } affine_stencil;
 
@@ -58,17 +58,17 @@ HM_ALWAYS_INLINE bool affine_pixel_meets(const affine_pair *pair, const affine_s
     const hm_bitmap *bitmap = &pair->field_mask.mask->bitmap;
     const affine_band *bands = stencil->bands;
     hm_vec centre = pixel_centre(&pair->to_field_mask, pixel);
-    int32_t end_row = centres_before(centre.y + stencil->reach.y, bitmap->height);
-    int32_t row = centres_before(centre.y - stencil->reach.y, bitmap->height);
+    int32_t end_row = centres_before(centre.y + stencil->half_size.y, bitmap->height);
+    int32_t row = centres_before(centre.y - stencil->half_size.y, bitmap->height);
     uint64_t found = 0;
     for (; row < end_row; row++) {
         double down = row + 0.5 - centre.y;
         double first = bands[0].slope * down;
         double second = bands[1].slope * down;
         double low = max_of(max_of(first - bands[0].half_width, second - bands[1].half_width),
-                            -stencil->reach.x);
+                            -stencil->half_size.x);
         double high = min_of(min_of(first + bands[0].half_width, second + bands[1].half_width),
-                             stencil->reach.x);
+                             stencil->half_size.x);
         int32_t end = centres_before(centre.x + high, bitmap->width);
         for (int32_t from = centres_before(centre.x + low, bitmap->width); from < end; from += 64) {
             found |= bitmap_bits_from(bitmap, from, row) << max_int(64 - (end - from), 0);

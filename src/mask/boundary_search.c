@@ -142,11 +142,11 @@ HM_ALWAYS_INLINE void boundary_rank_pairs(const boundary_walk *restrict walk,
         for (int32_t column = 0; column < 8; column++) {
             float x = b->x[column] - a->x[row];
             float y = b->y[column] - a->y[row];
-            float reach = b->radius[column] + walk->gap + a->radius[row];
+            float radii = b->radius[column] + walk->gap + a->radius[row];
             float past_from = x > walk->from ? x : walk->from;
             float beyond = x - (past_from < walk->to ? past_from : walk->to);
             int32_t wanted =
-                (beyond * beyond + y * y <= reach * reach) & (row < a->count) & (column < b->count);
+                (beyond * beyond + y * y <= radii * radii) & (row < a->count) & (column < b->count);
             /* The bits of floats that are not negative sort as the floats do. */
             float way = (x - walk->from) * (x - walk->from) + y * y;
             uint32_t bits;

@@ -67,8 +67,8 @@ static inline lookup_result lookup_plain(const field_view *view, const float *x,
     for (int i = 0; i < 8; i++) {
         int32_t cell = view->cells[rows[i] * view->width + columns[i]];
         float gap = (float)max_int(cell - 1, 0) * HM_FIELD_UNIT;
-        float reach = radius[i] * radius[i] * view->stretch + LOOKUP_SLACK;
-        result.near |= (uint32_t)(gap * gap <= reach - outside[i]) << i;
+        float radius_square = radius[i] * radius[i] * view->stretch + LOOKUP_SLACK;
+        result.near |= (uint32_t)(gap * gap <= radius_square - outside[i]) << i;
         result.inside |= (uint32_t)((cell == 0) & (outside[i] == 0)) << i;
     }
     return result;
@@ -124,10 +124,11 @@ HM_AVX2 HM_ALWAYS_INLINE lookup_result lookup_avx2(const field_view *view, __m25
                                     _mm256_set1_epi32(0xFF));
     __m256 gap = _mm256_mul_ps(_mm256_cvtepi32_ps(_mm256_subs_epu8(cell, _mm256_set1_epi32(1))),
                                _mm256_set1_ps(HM_FIELD_UNIT));
-    __m256 reach =
+    __m256 radius_square =
         _mm256_add_ps(_mm256_mul_ps(_mm256_mul_ps(radius, radius), _mm256_set1_ps(view->stretch)),
                       _mm256_set1_ps(LOOKUP_SLACK));
-    __m256 near = _mm256_cmp_ps(_mm256_mul_ps(gap, gap), _mm256_sub_ps(reach, outside), _CMP_LE_OQ);
+    __m256 near =
+        _mm256_cmp_ps(_mm256_mul_ps(gap, gap), _mm256_sub_ps(radius_square, outside), _CMP_LE_OQ);
     __m256i inside = _mm256_cmpeq_epi32(_mm256_or_si256(cell, _mm256_castps_si256(outside)),
                                         _mm256_setzero_si256());
     return (lookup_result){(uint32_t)_mm256_movemask_ps(near),

@@ -50,10 +50,10 @@ static bool face_grazes(const hm_piece *piece, int32_t face, hm_line line, hm_gr
     hm_vec second = vec_add(convex->corners[ring_next(face, convex->count)], shift);
     double ends[2] = {vec_dot(first, line.direction), vec_dot(second, line.direction)};
     double crossing = vec_dot(first, normal) / slope;
-    double reach = HM_TOUCH / fabs(slope);
+    double half_length = HM_TOUCH / fabs(slope);
     *graze = (hm_graze){vec_cross(line.direction, normal) < 0 ? 1 : -1,
-                        max_of(min_of(ends[0], ends[1]), crossing - reach),
-                        min_of(max_of(ends[0], ends[1]), crossing + reach),
+                        max_of(min_of(ends[0], ends[1]), crossing - half_length),
+                        min_of(max_of(ends[0], ends[1]), crossing + half_length),
                         vec_negate(line.direction), piece->origin.member};
     return graze->from <= graze->to;
 }

@@ -49,7 +49,7 @@ static const hm_bitmap *bitmap_of_shape(const hm_shape *shape) {
 }
 
 /* Completes a node whose block and cells are set, going down while it holds only one cell. */
-static void settle_cells_node(hm_node *node) {
+static void complete_cells_node(hm_node *node) {
     const hm_shape *shape = node->instance->shape;
     bool is_mask = shape->form == FORM_MASK;
     for (;;) {
@@ -104,7 +104,7 @@ static bool enter_instance(hm_node *node, hm_instance *instance) {
     node->level = bitmap->top_level;
     node->cells = hm_bitmap_block(bitmap, node->level, 0, 0);
     if (node->cells.any) {
-        settle_cells_node(node);
+        complete_cells_node(node);
     }
     return node->cells.any != 0;
 }
@@ -159,7 +159,7 @@ static int split_cells(const hm_node *node, hm_node children[2]) {
         child->column = node->column;
         child->row = node->row;
         child->cells = (hm_block){node->cells.any & half, node->cells.full};
-        settle_cells_node(child);
+        complete_cells_node(child);
     }
     return 2;
 }

@@ -34,12 +34,12 @@ static double score_time(hm_traversal *traversal, const hm_obb *a, const hm_obb 
     for (int i = 0; i < 5; i++) {
         double speed = i ? vec_dot(search->move, axes[i]) : 0;
         double ahead = speed < 0 ? -vec_dot(between, axes[i]) : vec_dot(between, axes[i]);
-        double reach = obb_half_width(a, axes[i]) + obb_half_width(b, axes[i]);
+        double widths = obb_half_width(a, axes[i]) + obb_half_width(b, axes[i]);
         speed = fabs(speed);
-        if (ahead + reach + slack < 0 || ahead - reach - slack > speed) {
+        if (ahead + widths + slack < 0 || ahead - widths - slack > speed) {
             return SCORE_NEVER;
         }
-        double clear = ahead - reach - max_of(slack, 0);
+        double clear = ahead - widths - max_of(slack, 0);
         enters = clear > enters * speed ? clear / speed : enters;
     }
     return enters;
