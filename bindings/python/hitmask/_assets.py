@@ -1,6 +1,7 @@
 """Loading images, atlases and maps from files."""
 
 import os
+import unicodedata
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
 
@@ -9,7 +10,7 @@ from ._atlas import Atlas, read_atlas
 from ._map import Map
 from ._masks import Sheet, sheet_fields
 from ._pixels import Image, Key
-from ._reader import Json, Reader, mask_fields
+from ._reader import Json, Reader, encode, mask_fields
 from ._refusal import FILE, LIMIT, Refusal
 from ._shape import Mask, Member, Shape
 
@@ -54,10 +55,11 @@ def _check_size(size: int, limit: int) -> None:
 
 
 def _read_file(path: str, limit: int) -> bytes:
-    # A file that was named on Windows may have its extension in the other case.
+    # Windows would have found the extension in the other case, and macOS the other accents.
     stem, extension = os.path.splitext(path)
-    spellings = path, stem + extension.lower(), stem + extension.upper()
-    with open(next(filter(os.path.exists, spellings), path), "rb") as file:
+    accented = (unicodedata.normalize(form, path) for form in ("NFC", "NFD"))
+    spellings = map(encode, (path, stem + extension.lower(), stem + extension.upper(), *accented))
+    with open(next(filter(os.path.exists, spellings), encode(path)), "rb") as file:
         size = os.fstat(file.fileno()).st_size
         _check_size(size, limit)
         # A pipe has no size, and may never end.

@@ -13,7 +13,8 @@ from ._refusal import FORMAT, Refusal
 
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
+_PNG_INDEXED = b"\x03"
+_PIXEL_CHUNKS = (b"IHDR", b"tRNS", b"IDAT")
 
 
 def _installed(name: str) -> ModuleType | None:
@@ -46,6 +47,8 @@ def inflate(data: bytes, compression: str, size: int) -> bytes:
 def _pixel_chunks(png: bytes, warn: Callable[[str], None]) -> bytes:
     """Pillow refuses a wrong checksum on any chunk but the pixels', and there ignores it."""
     kept, at = [_PNG_SIGNATURE], len(_PNG_SIGNATURE)
+    is_indexed = png[PNG_COLOUR_TYPE : PNG_COLOUR_TYPE + 1] == _PNG_INDEXED
+    needed = (*_PIXEL_CHUNKS, b"PLTE") if is_indexed else _PIXEL_CHUNKS
     while True:
         end = at + 12 + int.from_bytes(png[at : at + 4])
         chunk, at = png[at:end], end
@@ -54,12 +57,12 @@ def _pixel_chunks(png: bytes, warn: Callable[[str], None]) -> bytes:
         name = chunk[4:8]
         if zlib.crc32(chunk[4:-4]) != int.from_bytes(chunk[-4:]):
             cause = f"the checksum of its {name.decode(errors='replace')} chunk is wrong"
-            if name in _PIXEL_CHUNKS:
+            if name in needed:
                 raise Refusal(FORMAT, f"cannot be read as PNG: {cause}")
             warn(f"{cause}, so that is skipped")
         if name == b"IEND":
             return b"".join([*kept, chunk[:8], zlib.crc32(name).to_bytes(4)])
-        if name in _PIXEL_CHUNKS:
+        if name in needed:
             kept.append(chunk)
 
 
@@ -91,4 +94,5 @@ def decode_image(
     except (Refusal, MemoryError):
         raise
     except Exception:  # each decoder has its own classes
-        raise Refusal(FORMAT, "cannot be read as an image") from None
+        hint = "; pygame reads more kinds of BMP" if data.startswith(b"BM") and not pygame else ""
+        raise Refusal(FORMAT, f"cannot be read as an image{hint}") from None

@@ -83,6 +83,12 @@ def test_a_damaged_file_is_named_with_its_cause(content, error, words):
         in_memory(content).atlas("art/it")
 
 
+def test_a_file_is_found_as_windows_or_macos_would(tmp_path):
+    for name in ("a.PNG", "e\u0301.png"):
+        (tmp_path / name).write_bytes((FIXTURES / "images/step.png").read_bytes())
+    assert [hm.load_mask(tmp_path / name).count for name in ("a.png", "é.png")] == [3, 3]
+
+
 def test_a_read_hook_may_be_an_archive(tmp_path):
     with zipfile.ZipFile(tmp_path / "game.zip", "w") as archive:
         for name in ("platformer.tmx", "tiles.tsx", "tiles.png"):
