@@ -92,6 +92,11 @@ static bool check_snapshot(const hm_world *world, const hm_snapshot *snapshot, h
            hm_fail(error, HM_ERROR_ARGUMENT, "snapshot is of a world with another count_touching");
 }
 
+static inline bool body_cores_equal(const hm_body_core *a, const hm_body_core *b) {
+    return a->shape == b->shape && a->layers == b->layers && a->ignores == b->ignores &&
+           pose_equal(&a->pose, &b->pose);
+}
+
 /* Sets the bit of each slot whose proxy the restore changes, and returns the slots covered. */
 static uint32_t find_changed_slots(const hm_world_state *now, const hm_world_state *saved,
                                    uint64_t *changed) {
@@ -99,11 +104,8 @@ static uint32_t find_changed_slots(const hm_world_state *now, const hm_world_sta
     uint32_t count = now->slot_count + saved->slot_count - common;
     memset(changed, 0, (count + 63) / 64 * sizeof *changed);
     for (uint32_t slot = 0; slot < count; slot++) {
-        const hm_body_core *a = &now->cores[slot];
-        const hm_body_core *b = &saved->cores[slot];
         bool same = slot < common && now->tags[slot].flags == saved->tags[slot].flags &&
-                    a->shape == b->shape && a->layers == b->layers && a->ignores == b->ignores &&
-                    pose_equal(&a->pose, &b->pose);
+                    body_cores_equal(&now->cores[slot], &saved->cores[slot]);
         changed[slot / 64] |= (uint64_t)!same << slot % 64;
     }
     return count;

@@ -73,6 +73,20 @@ TEST(a_restored_rider_is_carried_from_the_first_frame) {
     hm_world_free(world);
 }
 
+TEST(a_snapshot_from_before_the_first_body_empties_the_world) {
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *ball = hm_circle(0, 0, 1, NULL);
+    hm_snapshot *snapshot = hm_snapshot_new(NULL);
+    assert_true(hm_world_save(world, snapshot, NULL));
+    hm_id first = hm_world_add(world, ball, NULL, NULL, NULL);
+    assert_true(hm_world_update(world, NULL) && hm_world_restore(world, snapshot, NULL));
+    assert_int_equal(hm_world_at_point(world, (hm_vec){0, 0}, NULL, NULL, 0, NULL), 0);
+    assert_int_equal(hm_world_add(world, ball, NULL, NULL, NULL), first);
+    hm_snapshot_free(snapshot);
+    hm_shape_release(ball);
+    hm_world_free(world);
+}
+
 static uint32_t value_at(const hm_shape *shape, int32_t x, int32_t y) {
     return hm_shape_kind(shape) == HM_KIND_MASK ? hm_mask_get(shape, x, y)
                                                 : hm_tiles_get(shape, x, y);
@@ -333,6 +347,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_frame_replays_the_same_after_anything_else),
         cmocka_unit_test(a_restored_rider_is_carried_from_the_first_frame),
+        cmocka_unit_test(a_snapshot_from_before_the_first_body_empties_the_world),
         cmocka_unit_test(a_restore_names_exactly_what_it_changed),
         cmocka_unit_test(the_checksum_sees_each_part_of_the_state),
         cmocka_unit_test(a_steady_frame_with_a_ring_of_snapshots_allocates_nothing),
