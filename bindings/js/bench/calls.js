@@ -64,7 +64,9 @@ timeOverlaps('hero', 'bullet');
 function timeImport() {
   const code =
     "const t = performance.now(); await import('hitmask'); console.log(performance.now() - t)";
-  const node = (...args) => execFileSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
+  // Some variables, such as NODE_EXTRA_CA_CERTS, make Node start much more slowly.
+  const options = { cwd: ROOT, encoding: 'utf8', env: {} };
+  const node = (...args) => execFileSync(process.execPath, args, options);
   let [startUp, imported] = [Infinity, Infinity];
   for (let round = 0; round < ROUNDS; round++) {
     const before = performance.now();

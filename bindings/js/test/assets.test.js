@@ -159,6 +159,12 @@ test('a wrong checksum on a PNG chunk that affects no pixel is a warning', async
   assert.match(assets.warnings.join(), /^a: its gAMA chunk has a wrong checksum/);
 });
 
+test('a PNG with sound checksums but too few rows is refused', async () => {
+  const [tall, short] = [pngOf(['#', '#']), pngOf(['#'])];
+  const spliced = Buffer.concat([tall.subarray(0, 33), short.subarray(33)]);
+  await rejected(new Assets().add('a', spliced).mask('a'), /rows are missing/, 'format');
+});
+
 test("Node's query reads a file again once it has changed", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), 'hitmask-'));
   t.after(() => rmSync(folder, { recursive: true }));

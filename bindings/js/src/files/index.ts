@@ -28,11 +28,12 @@ export interface AssetsOptions extends ReaderLimits {
 }
 
 /** The same for every spelling of a path. */
-const keyOf = (path: Path): string =>
-  new URL(
-    (typeof path === 'string' ? path : path.href).replace(/[#?]/g, encodeURIComponent),
-    'file:///1/2/3/4/5/6/7/8/',
-  ).href;
+function keyOf(path: Path): string {
+  const text: unknown = path instanceof URL ? path.href : path;
+  if (typeof text !== 'string')
+    throw new HitmaskError('argument', 'path must be a string or a URL');
+  return new URL(text.replace(/[#?]/g, encodeURIComponent), 'file:///1/2/3/4/5/6/7/8/').href;
+}
 
 async function bytesOf(data: FileData): Promise<Bytes | undefined> {
   if (ArrayBuffer.isView(data))

@@ -1,6 +1,8 @@
 // How Node opens files and decodes images.
+import { kMaxLength } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { inflateSync } from 'node:zlib';
 import { decode as decodeRunsBmp } from 'bmp-ts';
 import { decode as decodeBmp } from 'bmpimagejs';
 import { GifReader } from 'omggif';
@@ -37,28 +39,50 @@ const PNG_SIGNATURE_BYTES = 8;
 /** A chunk's length, name and checksum. */
 const CHUNK_FRAME_BYTES = 12;
 
+// Offsets into a PNG file, and the channels of each colour type.
+const PNG_HEADER = { width: 16, height: 20, depth: 24, colourType: 25 };
+const PNG_CHANNELS = [1, 0, 3, 1, 2, 0, 4];
+
+const nameOf = (chunk: Buffer): string => chunk.toString('latin1', 4, 8);
+
 /** The decoder refuses bytes after the end, and a wrong checksum on a chunk that affects no pixel. */
-function withPixelChunksOnly(file: Buffer, warn: (cause: string) => void): Buffer {
-  const kept = [file.subarray(0, PNG_SIGNATURE_BYTES)];
+function pixelChunks(file: Buffer, warn: (cause: string) => void): Buffer[] {
+  const kept = [];
   for (let at = PNG_SIGNATURE_BYTES, name = ''; name !== 'IEND';) {
     const chunk = file.subarray(at, (at += file.readUInt32BE(at) + CHUNK_FRAME_BYTES));
-    name = chunk.toString('latin1', 4, 8);
+    name = nameOf(chunk);
     if (/^([A-Z]|tRNS)/.test(name)) kept.push(chunk);
     else if (crc32(chunk.subarray(4, -4)) !== chunk.readInt32BE(chunk.length - 4)) {
       warn(`its ${name} chunk has a wrong checksum, and is skipped`);
     }
   }
-  if (!kept.some((chunk) => chunk.includes('IDAT'))) throw new Error('no pixels');
-  return Buffer.concat(kept);
+  return kept;
+}
+
+/** The decoder makes up the rows that are missing or damaged. */
+function checkRows(file: Buffer, chunks: Buffer[]): void {
+  const bits = file[PNG_HEADER.depth] * PNG_CHANNELS[file[PNG_HEADER.colourType]];
+  const rowBytes = 1 + Math.ceil((file.readUInt32BE(PNG_HEADER.width) * bits) / 8);
+  const needed = rowBytes * file.readUInt32BE(PNG_HEADER.height);
+  const parts = chunks
+    .filter((chunk) => nameOf(chunk) === 'IDAT')
+    .map((chunk) => chunk.subarray(8, -4));
+  // Interlacing adds filter bytes and padding, which never make it three times as long.
+  const rows = inflateSync(Buffer.concat(parts), {
+    maxOutputLength: Math.min(3 * needed, kMaxLength),
+  });
+  if (rows.length < needed)
+    throw new HitmaskError('format', 'cannot be read as PNG: some of its rows are missing');
 }
 
 function readPng(file: Buffer, warn: (cause: string) => void): Pixels {
-  const isDeep = file[24] === 16;
-  const { data, width, height } = PNG.sync.read(withPixelChunksOnly(file, warn), {
-    skipRescale: isDeep,
-  });
+  const chunks = pixelChunks(file, warn);
+  checkRows(file, chunks);
+  const isDeep = file[PNG_HEADER.depth] === 16;
+  const lean = Buffer.concat([file.subarray(0, PNG_SIGNATURE_BYTES), ...chunks]);
+  const { data, width, height } = PNG.sync.read(lean, { skipRescale: isDeep });
   // As in C, 16 bits count by their high byte, where the decoder would round.
-  return { data: isDeep ? Uint8Array.from(data, (sample) => sample >> 8) : data, width, height };
+  return { data: isDeep ? new Uint8Array(data.map((sample) => sample >> 8)) : data, width, height };
 }
 
 function readGif(file: Buffer): Pixels {
