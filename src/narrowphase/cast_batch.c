@@ -5,10 +5,17 @@
 #include "mask/mask_ray.h"
 #include "narrowphase/grid_ray.h"
 
+#include <string.h>
+
 /* The entry's name, in `text`. It is made only for a report, since that is slow. */
 static const char *name_cast_entry(hm_error *text, const char *array, size_t entry) {
     hm_report(text, HM_OK, "%s[%zu]", array, entry);
     return text->message;
+}
+
+static inline bool ray_is_in_range(hm_vec start, hm_vec move) {
+    return fabs(start.x) <= HM_MAX_COORDINATE && fabs(start.y) <= HM_MAX_COORDINATE &&
+           fabs(move.x) <= HM_MAX_MOVE && fabs(move.y) <= HM_MAX_MOVE;
 }
 
 static bool check_cast(const hm_casts *casts, size_t i, hm_error *error) {
@@ -38,7 +45,8 @@ bool hm_check_casts(const hm_casts *casts, const void *hits, hm_error *error) {
                           : hm_check_given(casts->shapes, "shapes", error)) &&
          hm_check_given(casts->moves, "moves", error) && hm_check_given(hits, "hits", error));
     for (size_t i = 0; good && i < casts->count; i++) {
-        good = check_cast(casts, i, error);
+        good = (casts->are_rays && ray_is_in_range(casts->starts[i], casts->moves[i])) ||
+               check_cast(casts, i, error);
     }
     return good;
 }
@@ -51,7 +59,9 @@ static size_t cast_ray_packet(const hm_vec *starts, const hm_vec *moves, int32_t
     int32_t unsure[HM_RAY_PACKET] = {0};
     int32_t unsure_count = 0;
     for (int32_t i = 0; i < count; i++) {
-        hits[i] = batch_miss();
+        /* In place: a miss that is built on the stack and then copied stalls the copy. */
+        memset(&hits[i], 0, sizeof *hits);
+        hits[i].time = INFINITY;
         unsure[unsure_count] = i;
         unsure_count += times[i] < 1;
     }
