@@ -15,6 +15,9 @@
 #define SPRITE_PARALLEL_ASIDE 12
 /* In the sprite's pixels. From further off, floats cannot tell the near pixels from the far. */
 #define SPRITE_FURTHEST 1e6
+/* In the sprite's pixels. The bounds in a skewed level fall short by about the distance times the
+ * cosine between its axes, and prune too little once that is more than this. */
+#define SPRITE_MOST_SHORTFALL 8
 /* A mask that stores no boundary is scanned for it only up to this many pixels. */
 #define SPRITE_MOST_SCANNED (512 * 512)
 /* A sweep that is no longer can only start overlapping. */
@@ -176,6 +179,16 @@ fast_answer hm_sprite_level_meet(const hm_leaf_questions *ask, const hm_placed *
     return query->meets ? FAST_YES : FAST_NO;
 }
 
+/* As much of a limit as is quick to search. */
+static double level_searchable_limit(const hm_pose *sprite, const hm_pose *level, double limit) {
+    hm_vec across = {level->a, level->b};
+    hm_vec down = {level->c, level->d};
+    double product = fabs(vec_dot(across, down));
+    double most = SPRITE_MOST_SHORTFALL * sqrt(fabs(pose_determinant(sprite)) *
+                                               vec_dot(across, across) * vec_dot(down, down));
+    return limit * product > most ? most / product : limit;
+}
+
 fast_answer hm_sprite_level_distance(const hm_leaf_questions *ask, const hm_placed *sprite,
                                      const hm_placed *level, double limit,
                                      hm_distance_result *result) {
@@ -188,12 +201,14 @@ fast_answer hm_sprite_level_distance(const hm_leaf_questions *ask, const hm_plac
         return FAST_DECLINED;
     }
     query->gap = HM_TOUCH;
-    query->search.limit = clamp_to(limit, HM_TOUCH, HM_FAR / 2);
+    limit = clamp_to(limit, HM_TOUCH, HM_FAR / 2);
+    double searched = level_searchable_limit(sprite->pose, level->pose, limit);
+    query->search.limit = searched;
     hm_sprite_solve_chains(query);
     const sprite_contact *best =
         all.tile.score < query->contact.score ? &all.tile : &query->contact;
     if (best->score == HM_FAR) {
-        return FAST_NO;
+        return searched < limit ? FAST_DECLINED : FAST_NO;
     }
     hm_vec on_sprite = vec_along(best->point, best->normal, best->score);
     *result = (hm_distance_result){best->score, vec_add(on_sprite, all.pair.origin),

@@ -154,6 +154,7 @@ static void check_scenes(scene_check check, long usual_rounds, double most_decli
         hm_shape_release(sprite);
         hm_shape_release(level);
     }
+    print_message("%ld of %ld declined\n", it.declined, it.asked);
     assert_true((double)it.declined <= most_declined * (double)it.asked);
     assert_true(it.hits > it.asked / 10 && it.hits < it.asked);
 }
@@ -163,7 +164,7 @@ TEST(meeting_agrees_with_the_general_routine) {
 }
 
 TEST(distance_agrees_with_the_general_routine) {
-    check_scenes(check_distance, 400, 0.01);
+    check_scenes(check_distance, 400, 0.015);
 }
 
 TEST(sweep_agrees_with_the_general_routine) {
@@ -199,6 +200,27 @@ TEST(a_sprite_slides_on_a_floor_and_meets_a_corner_without_declining) {
     hm_shape_release(level);
 }
 
+TEST(only_a_far_distance_to_a_skewed_level_is_declined) {
+    dice d = {1};
+    hm_shape *sprite = patterned_mask(&d, PATTERN_SOLID, 4, 4);
+    hm_shape *level = made_editable(patterned_mask(&d, PATTERN_SOLID, 40, 40));
+    for (int i = 0; i < 4; i++) {
+        bool skewed = i & 1;
+        double gap = i & 2 ? 1000 : 5;
+        hm_pose at_sprite = hm_pose_at(10, -4 - gap);
+        hm_pose at_level = {1, 0, skewed ? 0.5 : 0, 1, 0, 0};
+        hm_placed a = placed(sprite, &at_sprite);
+        hm_placed b = placed(level, &at_level);
+        hm_distance_result nearest;
+        assert_int_equal(hm_sprite_level_distance(&ask, &a, &b, HM_NO_LIMIT, &nearest),
+                         skewed && gap > 5 ? FAST_DECLINED : FAST_YES);
+        assert_true(hm_pair_distance(a, b, HM_NO_LIMIT, &nearest));
+        assert_near(nearest.distance, gap, 1e-9);
+    }
+    hm_shape_release(sprite);
+    hm_shape_release(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meeting_agrees_with_the_general_routine),
@@ -206,6 +228,7 @@ int main(void) {
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(a_sprite_slides_on_a_floor_and_meets_a_corner_without_declining),
+        cmocka_unit_test(only_a_far_distance_to_a_skewed_level_is_declined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
