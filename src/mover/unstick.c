@@ -11,7 +11,7 @@
 #define RETURN_SLIDES 4
 /* The search first looks this fraction of the size away, and then twice as far each time. */
 #define FIRST_REACH_FRACTION (1.0 / 4)
-/* A squeezed character goes this fraction of its size further than its overlap is deep. */
+/* A squeezed character goes this fraction of its breadth further than its overlap is deep. */
 #define SQUEEZE_FRACTION (1.0 / 2)
 
 typedef struct {
@@ -170,15 +170,24 @@ static void slide_back(escape_search *search) {
 }
 
 /* A character in play that is squeezed against something is not thrown far to get out. One that
- * was put inside a solid goes as far as it takes. */
-static double longest_way_out(const escape_search *search, bool in_play) {
+ * was put inside a solid goes as far as it takes. `breadth` is its extent along the way. */
+static double longest_way_out(const escape_search *search, bool in_play, double breadth) {
     const hm_character *character = search->character;
     double depth;
     hm_vec normal;
     hm_deepest_overlap(character, search->from, &depth, &normal);
-    return in_play && search->barred ? depth + character->size * SQUEEZE_FRACTION
+    return in_play && search->barred ? depth + breadth * SQUEEZE_FRACTION
            : search->buried          ? HM_FAR
                                      : character->size;
+}
+
+static bool way_out_is_short(const escape_search *search, bool in_play) {
+    hm_vec way = vec_sub(search->way_out, search->from);
+    hm_vec direction = vec_unit(way);
+    hm_vec sides = aabb_size(search->character->bounds);
+    double breadth =
+        min_of(fabs(direction.x) * sides.x + fabs(direction.y) * sides.y, search->character->size);
+    return vec_length(way) <= longest_way_out(search, in_play, breadth);
 }
 
 static void search_for_way_out(escape_search *search, bool in_play) {
@@ -190,13 +199,12 @@ static void search_for_way_out(escape_search *search, bool in_play) {
         }
         search->best = reach;
         try_ways_out(search);
-        double longest = longest_way_out(search, in_play);
         if (search->found) {
             slide_back(search);
-            search->found = vec_length(vec_sub(search->way_out, search->from)) <= longest;
+            search->found = way_out_is_short(search, in_play);
             return;
         }
-        if (!search->went_far || reach >= longest) {
+        if (!search->went_far || reach >= longest_way_out(search, in_play, character->size)) {
             return;
         }
         reach *= 2;

@@ -217,6 +217,20 @@ TEST(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles) {
     }
 }
 
+TEST(a_press_squeezes_it_out_by_half_its_width_at_most) {
+    for (int under = 4; under <= 12; under += 2) {
+        level l = {.world = hm_world_new(NULL, NULL)};
+        l.hero = add_box(&l, 0, -26, 12, 26, 0);
+        add_box(&l, -100, 0, 200, 8, 0);
+        hm_id press = add_box(&l, 12 - under, -66, 32, 40, 0);
+        walk(&l, 0, 0.5, 1);
+        move_to(&l, press, 12 - under, -65);
+        assert_true(step(&l, 0, 0.5) == (under <= 6));
+        assert_at(l, under <= 6 ? -under : 0, -26);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -231,6 +245,7 @@ int main(void) {
         cmocka_unit_test(each_member_of_a_one_way_body_is_a_platform),
         cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
         cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
+        cmocka_unit_test(a_press_squeezes_it_out_by_half_its_width_at_most),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
