@@ -9,6 +9,9 @@
 
 #define RAYS_IN_AN_OCTANT 4
 #define RETURN_SLIDES 4
+#define MOST_WALKS_OUT 4
+/* A wall whose normal has more than this along `up` presses rather than pushes. */
+#define UPRIGHT_WALL_SINE 0.25
 /* The search first looks this fraction of the size away, and then twice as far each time. */
 #define FIRST_REACH_FRACTION (1.0 / 4)
 /* A squeezed character goes this fraction of its breadth further than its overlap is deep. */
@@ -211,6 +214,29 @@ static void search_for_way_out(escape_search *search, bool in_play) {
     }
 }
 
+/* No straight way leads over a step or pixel stairs, so one that a wall is pushing walks out. */
+static void walk_out(escape_search *search) {
+    hm_character *character = search->character;
+    hm_walker walker = {.at = search->from};
+    double depth;
+    hm_vec normal;
+    for (int i = 0; i < MOST_WALKS_OUT; i++) {
+        int32_t wall = hm_deepest_overlap(character, walker.at, &depth, &normal);
+        if (wall == NO_ITEM) {
+            hm_vec way = vec_sub(walker.at, search->from);
+            search->way_out = walker.at;
+            search->found = i > 0 && !way_crosses_solid(search, vec_unit(way), vec_length(way));
+            return;
+        }
+        if (fabs(character_rise(character, normal)) > UPRIGHT_WALL_SINE) {
+            return;
+        }
+        hm_vec away = vec_unit(character_level(character, normal));
+        hm_walk(character, &walker,
+                vec_scale(away, hm_obstacle_exit(character, wall, walker.at, away)));
+    }
+}
+
 static void list_crushing_body(const escape_search *search, uint32_t slot) {
     hm_push_out_result *result = search->result;
     hm_id id = id_in_slot(&search->character->world->state, slot);
@@ -227,6 +253,8 @@ static void list_crushing_body(const escape_search *search, uint32_t slot) {
 /* The bodies that it is in, and then those that the shortest push out of these drives it into. */
 static void list_crushing_bodies(const escape_search *search) {
     hm_character *character = search->character;
+    hm_surroundings_cover(
+        character, aabb_grown((hm_aabb){search->from, search->from}, character->size), ANY_AMOUNT);
     int32_t count = character->counts[LIST_OBSTACLES];
     hm_vec normal;
     for (int32_t i = 0; i < count; i++) {
@@ -268,6 +296,9 @@ bool hm_world_push_out(hm_world *world, hm_id id, const hm_slide_options *option
     if (stuck && !hm_ride(&character, memory, vec(0, 0), &walker)) {
         escape_search search = {.character = &character, .from = walker.at, .result = &outcome};
         search_for_way_out(&search, memory && memory->has_slid);
+        if (!search.found && character.options.step_height > 0 && !character.options.top_down) {
+            walk_out(&search);
+        }
         outcome.crushed = !search.found;
         walker.at = search.found ? search.way_out : vec(0, 0);
         if (outcome.crushed && !character.out_of_memory) {

@@ -231,6 +231,28 @@ TEST(a_press_squeezes_it_out_by_half_its_width_at_most) {
     }
 }
 
+TEST(a_wall_pushes_it_over_steps_and_pixel_ground) {
+    for (int i = 0; i < PLAYER_KINDS * 3; i++) {
+        int ground = i / PLAYER_KINDS;
+        level l = level_with_player(i % PLAYER_KINDS, 4, 20, 60);
+        add_box(&l, 0, 60, 200, 8, 0);
+        if (ground == 0) {
+            add_to(&l, pixels_of(POLYGON({40, 60}, {200, 10}, {200, 60}), 200, 60), 0, 0, 0);
+        } else {
+            add_box(&l, 40, ground == 1 ? 58 : 50, 160, 10, 0);
+        }
+        hm_id wall = add_box(&l, -20, 0, 30, 57, 0);
+        bool lives = true;
+        for (int frame = 0; frame <= 50 && lives; frame++) {
+            move_to(&l, wall, 2 * frame - 20, 0);
+            lives = step(&l, 0, 0.5);
+        }
+        assert_true(lives == (ground < 2));
+        assert_true(lives ? l.last.pose.x > 115 : l.last.pose.x < 36);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -246,6 +268,7 @@ int main(void) {
         cmocka_unit_test(it_rides_a_platform_but_not_a_teleport),
         cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
         cmocka_unit_test(a_press_squeezes_it_out_by_half_its_width_at_most),
+        cmocka_unit_test(a_wall_pushes_it_over_steps_and_pixel_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
