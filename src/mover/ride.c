@@ -308,12 +308,12 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
     foothold_motions motions;
     motions.count = 0;
     bool remembers = memory && memory->has_slid && !character->options.top_down;
-    bool is_far = remembers && was_moved_by_game(character, memory, character->size);
+    bool stayed_near = remembers && !was_moved_by_game(character, memory, character->size);
     hm_aabb shifts = {{0, 0}, {0, 0}};
     bool any_moved = false;
-    for (int32_t i = 0; remembers && i < HM_MOST_FOOTHOLDS && memory->footholds[i].id; i++) {
+    for (int32_t i = 0; stayed_near && i < HM_MOST_FOOTHOLDS && memory->footholds[i].id; i++) {
         const hm_foothold *foothold = &memory->footholds[i];
-        if ((foothold->bears || !is_far) && foothold_remains(character, foothold)) {
+        if (foothold_remains(character, foothold)) {
             foothold_motion *motion = &motions.of[motions.count++];
             *motion = motion_of_foothold(character, foothold);
             hm_aabb shift = {motion->shift, motion->shift};
@@ -345,9 +345,7 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
         motions.of[0].slot == slot_of_id(memory->footholds[0].id)) {
         resume_drop(character, memory, motions.of[0].shift, walker->at);
     }
-    double tilt = any_moved && !(is_far && character->options.drop_through)
-                      ? ride_moved_bodies(character, &motions, walker)
-                      : 0;
+    double tilt = any_moved ? ride_moved_bodies(character, &motions, walker) : 0;
     if (floor && character->options.drop_through) {
         resume_drop(character, memory, vec(0, 0), walker->at);
     }

@@ -253,6 +253,18 @@ TEST(a_wall_pushes_it_over_steps_and_pixel_ground) {
     }
 }
 
+TEST(it_forgets_a_floor_that_the_game_moves_it_far_along) {
+    level l = level_with_hero(0, 0, 0);
+    hm_id floor = add_box(&l, -1000, 0, 2000, 4, 0);
+    walk(&l, 0, 0.5, 1);
+    /* As when a game shifts its origin. */
+    move_to(&l, floor, -700, 0);
+    move_to(&l, l.hero, 300, 0);
+    walk(&l, 0, 0.5, 1);
+    assert_at(l, 300, 0);
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -269,6 +281,7 @@ int main(void) {
         cmocka_unit_test(it_jumps_up_and_drops_down_through_one_way_bodies_and_tiles),
         cmocka_unit_test(a_press_squeezes_it_out_by_half_its_width_at_most),
         cmocka_unit_test(a_wall_pushes_it_over_steps_and_pixel_ground),
+        cmocka_unit_test(it_forgets_a_floor_that_the_game_moves_it_far_along),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
