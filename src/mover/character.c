@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/trig.h"
 #include "world/ignored_pairs.h"
+#include "world/records.h"
 
 /* The tolerances, as fractions of the character's size. */
 #define TOUCH_FRACTION 0x1p-32
@@ -80,12 +81,18 @@ void hm_character_place(hm_character *character, hm_world *world, uint32_t slot,
     character->slop = max_of(size * SLOP_FRACTION, 16 * character->touch);
     character->skin = max_of(size * SKIN_FRACTION, character->slop);
     character->small_overlap = size * SMALL_OVERLAP_FRACTION;
-    character->grounded = false;
+    character->grounded = character->lifts_riders = false;
     character->only_slot = HM_NO_INDEX;
     character->carrier_count = 0;
     character->drop_point = character->drop_normal = vec(0, 0);
     character->region = aabb_none();
     character->out_of_memory = false;
+}
+
+static bool body_rides_on(const hm_world_state *state, uint32_t rider, uint32_t floor) {
+    const hm_mover_state *memory = mover_state_of(state, rider);
+    return memory && memory->footholds[0].id == id_in_slot(state, floor) &&
+           memory->footholds[0].bears;
 }
 
 bool hm_character_is_blocked_by(const hm_character *character, uint32_t slot) {
@@ -95,5 +102,6 @@ bool hm_character_is_blocked_by(const hm_character *character, uint32_t slot) {
     return slot != character->slot && !(state->tags[slot].flags & HM_BODY_DISABLED) &&
            (layers ? (body->layers & layers) != 0
                    : layers_pair(&state->cores[character->slot], body)) &&
-           !body_is_empty(body) && !bodies_ignore_each_other(state, character->slot, slot);
+           !body_is_empty(body) && !bodies_ignore_each_other(state, character->slot, slot) &&
+           !(character->lifts_riders && body_rides_on(state, slot, character->slot));
 }

@@ -78,7 +78,8 @@ typedef struct {
     double skin;          /* it is pushed out of an overlap this deep without being stuck */
     double small_overlap; /* it is lifted out of its floor by up to this */
 
-    bool grounded; /* it is walking on a floor, so it may take steps */
+    bool grounded;     /* it is walking on a floor, so it may take steps */
+    bool lifts_riders; /* its floor rose, so the characters that stand on it do not block it */
 
     /* What casts pass through. */
     uint32_t only_slot; /* all but this body, unless it is HM_NO_INDEX */

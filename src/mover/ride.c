@@ -322,6 +322,13 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
         }
     }
     motions.shifts = shifts;
+    for (int32_t i = 0; any_moved && i < motions.count; i++) {
+        const foothold_motion *motion = &motions.of[i];
+        character->lifts_riders |= character_rise(character, motion->shift) + motion->tilt > 0;
+    }
+    if (character->lifts_riders) {
+        character->region = aabb_none(); /* what was gathered may hold them */
+    }
     hm_aabb walk = hm_walk_region(character, vec(0, 0), move);
     if (!hm_surroundings_cover(
             character, (hm_aabb){vec_add(walk.min, shifts.min), vec_add(walk.max, shifts.max)},

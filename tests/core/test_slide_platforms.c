@@ -265,6 +265,30 @@ TEST(it_forgets_a_floor_that_the_game_moves_it_far_along) {
     hm_world_free(l.world);
 }
 
+TEST(a_stack_of_characters_rides_a_lift_in_any_order) {
+    for (int first = 0; first < 3; first++) {
+        level l = {.world = hm_world_new(NULL, NULL)};
+        hm_id lift = add_box(&l, -50, 0, 100, 4, 0);
+        hm_id stack[3];
+        for (int i = 0; i < 3; i++) {
+            stack[i] = add_box(&l, 0, -10 * (i + 1), 10, 10, 0);
+        }
+        for (int frame = 0; frame <= 24; frame++) {
+            move_to(&l, lift, -50, -2 * (frame < 20 ? frame : 20));
+            for (int i = 0; i < 3; i++) {
+                int place = (first + i) % 3;
+                l.hero = stack[place];
+                walk(&l, 0, 0.5, 1);
+                assert_true(l.last.on_floor);
+                if (frame == 24) {
+                    assert_at(l, 0, -50 - 10 * place);
+                }
+            }
+        }
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -282,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_press_squeezes_it_out_by_half_its_width_at_most),
         cmocka_unit_test(a_wall_pushes_it_over_steps_and_pixel_ground),
         cmocka_unit_test(it_forgets_a_floor_that_the_game_moves_it_far_along),
+        cmocka_unit_test(a_stack_of_characters_rides_a_lift_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
