@@ -244,6 +244,20 @@ bool hm_cast(hm_character *character, hm_vec from, hm_vec direction, double leng
     return first->obstacle != NO_ITEM;
 }
 
+bool hm_touches_below(hm_character *character, hm_vec at) {
+    const hm_obstacle *obstacles = character_list(character, LIST_OBSTACLES);
+    hm_vec down = vec_negate(character->options.up);
+    hm_aabb path = path_bounds(character, at, vec_along(at, down, character->slop));
+    for (int32_t i = 0; i < character->counts[LIST_OBSTACLES]; i++) {
+        hm_touch touch;
+        if (path_may_enter(&obstacles[i], path) &&
+            hm_cast_at_obstacle(character, i, at, down, character->slop, CAST_STEPS, &touch)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Nothing is known outside the region, so a move ends at its border. */
 static double length_within_region(const hm_character *character, hm_vec from, hm_vec direction,
                                    double length) {

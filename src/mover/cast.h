@@ -56,6 +56,8 @@ bool hm_cast_at_obstacle(hm_character *character, int32_t obstacle, hm_vec from,
 /* The first obstacle that does. Those that it starts inside do not. */
 bool hm_cast(hm_character *character, hm_vec from, hm_vec direction, double length, cast_rule rule,
              hm_touch *first);
+/* Whether anything is within the slop below it. */
+bool hm_touches_below(hm_character *character, hm_vec at);
 /* Moves `at` as far as it can, slipping past corners that it clips by the slop. Returns how far it
  * went. If nothing stopped it, the obstacle of `stop` is NO_ITEM. */
 double hm_advance(hm_character *character, hm_vec *at, hm_vec direction, double length,

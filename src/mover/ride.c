@@ -303,6 +303,21 @@ static bool was_moved_by_game(const hm_character *character, const hm_mover_stat
     return vec_dot(by, by) > least * least;
 }
 
+/* Whether it touches something below, once it has been lowered across a gap of up to `most`. */
+static bool comes_to_rest(hm_character *character, double most, hm_vec *at) {
+    if (hm_touches_below(character, *at)) {
+        return true;
+    }
+    hm_touch below;
+    cover_around(character, *at, most);
+    if (character->options.drop_through ||
+        !hm_cast(character, *at, vec_negate(character->options.up), most, CAST_STEPS, &below)) {
+        return false;
+    }
+    *at = below.at;
+    return true;
+}
+
 bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
              hm_walker *walker) {
     foothold_motions motions;
@@ -360,11 +375,13 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
     if (!leave_small_overlaps(character, &motions, walker->on_floor, allowance, &walker->at)) {
         return false;
     }
-    hm_touch below;
-    if (tilt > 0 && hm_cast(character, walker->at, vec_negate(character->options.up), tilt,
-                            CAST_STEPS, &below)) {
-        walker->at = below.at;
-    }
+    /* A gap that the game did not make is from a tilt, or from a shorter animation frame. */
+    bool rises = character_rise(character, move) > character->touch;
+    double gap = floor && !rises && !was_moved_by_game(character, memory, character->skin)
+                     ? character->small_overlap
+                     : 0;
+    walker->rests = walker->on_floor && (!rises || tilt > 0) &&
+                    comes_to_rest(character, max_of(tilt, gap), &walker->at);
     return true;
 }
 

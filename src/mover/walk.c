@@ -358,12 +358,6 @@ void hm_walk_freely(hm_character *character, hm_walker *walker, hm_vec move) {
 
 /* ---- Keeping to the ground ---- */
 
-static bool touches_below(hm_character *character, hm_vec at) {
-    hm_touch touch;
-    return hm_cast(character, at, vec_negate(character->options.up), character->slop, CAST_STEPS,
-                   &touch);
-}
-
 /* Steep sides that hold it up between them are a floor. */
 static void stand_in_wedge(const slide_state *slide) {
     hm_floor *floor = &slide->walker->floor;
@@ -406,7 +400,7 @@ static void walk_once(hm_character *character, hm_walker *walker, hm_vec move) {
     const hm_vec from = walker->at;
     bool falls = slide_falls(&slide);
     bool stands = !slide.rises &&
-                  (walker->on_floor ? touches_below(character, from)
+                  (walker->on_floor ? walker->rests
                                     : !falls && hm_find_floor(character, from, &walker->floor));
     bool was_on_floor = stands || (walker->on_floor && !character_is_dropping(character));
     character->grounded = stands;
@@ -414,7 +408,7 @@ static void walk_once(hm_character *character, hm_walker *walker, hm_vec move) {
     bool wedged = slide_along(&slide);
     character->grounded = false;
     walker->on_floor = settles(&slide, from, move, was_on_floor);
-    if (!walker->on_floor && stands && falls && touches_below(character, walker->at)) {
+    if (!walker->on_floor && stands && falls && hm_touches_below(character, walker->at)) {
         /* What it stood on is no floor now, so it has its fall after all. */
         start_slide(&slide, character, walker, vec_sub(move, character_level(character, move)));
         wedged = slide_along(&slide);
@@ -428,6 +422,7 @@ static void walk_once(hm_character *character, hm_walker *walker, hm_vec move) {
         stand_in_wedge(&slide);
         walker->on_floor = true;
     }
+    walker->rests = walker->on_floor;
 }
 
 hm_aabb hm_walk_region(const hm_character *character, hm_vec at, hm_vec move) {

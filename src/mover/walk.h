@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     hm_vec at;
     bool on_floor; /* as far as is known: it may be from the last slide */
+    bool rests;    /* it is on_floor, and something is known to be right below it */
     hm_floor floor;
     hm_slide_result *result; /* gets the contacts and flags; may be NULL */
     hm_slid_path *path;      /* may be NULL */

@@ -289,6 +289,22 @@ TEST(a_stack_of_characters_rides_a_lift_in_any_order) {
     }
 }
 
+TEST(a_shorter_animation_frame_keeps_the_ride) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    hm_id lift = add_box(&l, -50, 0, 100, 4, 0);
+    walk(&l, 0, 0.5, 1);
+    for (int frame = 1; frame <= 10; frame++) {
+        hm_shape *shape = hm_rect(-6, -20, 12, 20 + frame % 2, NULL);
+        assert_true(hm_world_set_shape(l.world, l.hero, shape, NULL));
+        hm_shape_release(shape);
+        move_to(&l, lift, 3 * frame - 50, 2 * frame);
+        walk(&l, 0, 0.5, 1);
+        assert_true(l.last.floor == lift);
+        assert_at(l, 3 * frame, 2 * frame - frame % 2);
+    }
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -307,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_wall_pushes_it_over_steps_and_pixel_ground),
         cmocka_unit_test(it_forgets_a_floor_that_the_game_moves_it_far_along),
         cmocka_unit_test(a_stack_of_characters_rides_a_lift_in_any_order),
+        cmocka_unit_test(a_shorter_animation_frame_keeps_the_ride),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
