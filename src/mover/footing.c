@@ -199,17 +199,31 @@ static int32_t without_lone_corner(const hm_character *character, floor_candidat
     return count;
 }
 
+/* Makes room in a full list, so that the floor does not depend on the order of the bodies. */
+static void drop_outermost_candidate(const hm_character *character, floor_candidate *list) {
+    int32_t outermost = 0;
+    for (int32_t i = 0; i < MOST_FLOOR_TOUCHES; i++) {
+        measure_candidate(character, &list[i]);
+        outermost = list[i].from_middle > list[outermost].from_middle ? i : outermost;
+    }
+    list[outermost] = list[MOST_FLOOR_TOUCHES - 1];
+}
+
 /* The touches under it, with those nearer the middle of its foot first. */
 static int32_t list_floor_candidates(hm_character *character, hm_vec at, floor_candidate *list) {
     const hm_obstacle *obstacles = character_list(character, LIST_OBSTACLES);
     hm_vec down = character_down(character);
     hm_aabb path = path_bounds(character, at, vec_along(at, down, character->slop));
     int32_t count = 0;
-    for (int32_t i = 0; i < character->counts[LIST_OBSTACLES] && count < MOST_FLOOR_TOUCHES; i++) {
+    for (int32_t i = 0; i < character->counts[LIST_OBSTACLES]; i++) {
         if (path_may_enter(&obstacles[i], path) &&
             hm_cast_at_obstacle(character, i, at, down, character->slop, CAST_STEPS,
                                 &list[count].touch)) {
             list[count++].slot = ground_part_of(character, i)->slot;
+            if (count == MOST_FLOOR_TOUCHES) {
+                drop_outermost_candidate(character, list);
+                count--;
+            }
         }
     }
     count = without_lone_corner(character, list, count);

@@ -305,6 +305,18 @@ TEST(a_shorter_animation_frame_keeps_the_ride) {
     hm_world_free(l.world);
 }
 
+TEST(a_wide_foot_on_many_bodies_rides_the_one_under_its_middle) {
+    level l = {.world = hm_world_new(NULL, NULL)};
+    l.hero = add_box(&l, -100, -20, 200, 20, 0);
+    for (int i = 0; i < 45; i++) {
+        add_box(&l, 2 * i - 100, 0, 2, 4, 0);
+    }
+    hm_id cart = add_box(&l, -10, 0, 200, 4, 0);
+    walk(&l, 0, 0.5, 1);
+    assert_true(l.last.floor == cart);
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -324,6 +336,7 @@ int main(void) {
         cmocka_unit_test(it_forgets_a_floor_that_the_game_moves_it_far_along),
         cmocka_unit_test(a_stack_of_characters_rides_a_lift_in_any_order),
         cmocka_unit_test(a_shorter_animation_frame_keeps_the_ride),
+        cmocka_unit_test(a_wide_foot_on_many_bodies_rides_the_one_under_its_middle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
