@@ -1,6 +1,7 @@
 #include "mover/surroundings.h"
 
 #include "base/sort.h"
+#include "mover/cast.h"
 #include "narrowphase/gather.h"
 #include "world/proxies.h"
 
@@ -458,21 +459,32 @@ static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     return true;
 }
 
+static bool piece_holds_points(const hm_character *character, const hm_part_piece *piece,
+                               const hm_vec points[2]) {
+    if (!aabb_meets(aabb_grown(piece->core, piece->radius), (hm_aabb){points[0], points[0]})) {
+        return false;
+    }
+    hm_obstacle_shape shape;
+    hm_vec normal;
+    hm_shape_of_piece(character, piece, &shape);
+    return hm_obstacle_separation(&shape, points[0], &normal) <= character->slop &&
+           hm_obstacle_separation(&shape, points[1], &normal) <= character->slop;
+}
+
 /* Whether another one-way piece lies on the whole top of this one. */
 static bool is_under_one_way_piece(const hm_character *character, const hm_part_piece *piece) {
     hm_vec up = character->options.up;
-    hm_aabb top = aabb_grown(piece->core, piece->radius - character->slop);
-    if (fabs(up.x) > fabs(up.y)) {
-        top.min.x = top.max.x = (up.x > 0 ? top.max.x : top.min.x) + 2 * character->slop * up.x;
-    } else {
-        top.min.y = top.max.y = (up.y > 0 ? top.max.y : top.min.y) + 2 * character->slop * up.y;
+    hm_obstacle_shape shape;
+    hm_vec above[2]; /* its two upper corners */
+    hm_shape_of_piece(character, piece, &shape);
+    for (int side = 0; side < 2; side++) {
+        hm_vec diagonal = vec_unit(vec_along(up, vec_turn_left(up), side ? 1 : -1));
+        above[side] = vec_along(hm_obstacle_support(&shape, diagonal), up, 2 * character->slop);
     }
     for (int32_t i = character->own_pieces; i < character->counts[LIST_PIECES]; i++) {
         const hm_part_piece *other = piece_at(character, i);
-        hm_aabb box = other->core;
         if (other->part != piece->part && part_at(character, other->part)->one_way &&
-            box.min.x <= top.min.x && box.min.y <= top.min.y && top.max.x <= box.max.x &&
-            top.max.y <= box.max.y) {
+            piece_holds_points(character, other, above)) {
             return true;
         }
     }

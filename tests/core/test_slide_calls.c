@@ -256,6 +256,28 @@ TEST(a_very_long_move_over_terrain_lands) {
     }
 }
 
+TEST(a_ladder_of_bodies_holds_only_at_its_top_under_any_gravity) {
+    for (int degrees = 0; degrees < 360; degrees += 35) {
+        hm_vec down = {-sin(hm_radians(degrees)), cos(hm_radians(degrees))};
+        level l = level_with_hero(0, 0, 0);
+        l.options =
+            (hm_slide_options){.size = sizeof l.options, .up = {-down.x, -down.y}, .ladders = true};
+        turn_to(&l, l.hero, 0, 0, degrees);
+        for (int i = 0; i < 4; i++) {
+            hm_id rung = add_to(&l, hm_rect(-8, 16 * i, 16, 16, NULL), 0, 0, HM_BODY_ONE_WAY);
+            turn_to(&l, rung, 0, 0, degrees);
+        }
+        walk(&l, down.x, down.y, 3);
+        assert_at(l, 0, 0);
+        l.options.drop_through = true;
+        walk(&l, down.x, down.y, 1);
+        l.options.drop_through = false;
+        walk(&l, down.x, down.y, 59);
+        assert_at(l, 60 * down.x, 60 * down.y);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -271,6 +293,7 @@ int main(void) {
         cmocka_unit_test(a_crush_names_both_sides_and_a_way_out_is_taken),
         cmocka_unit_test(a_body_of_an_ignored_pair_does_not_block),
         cmocka_unit_test(a_very_long_move_over_terrain_lands),
+        cmocka_unit_test(a_ladder_of_bodies_holds_only_at_its_top_under_any_gravity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
