@@ -89,16 +89,19 @@ static bool meets_riser(hm_character *character, hm_vec from, hm_vec ahead, doub
            character_rise(character, next->hit.normal) >= -LEAST_BEARING_RISE;
 }
 
+hm_vec hm_top_of_steep_side(const hm_character *character, int32_t obstacle, hm_vec ahead) {
+    hm_obstacle_shape storage;
+    const hm_obstacle_shape *shape = hm_shape_of_obstacle(character, obstacle, &storage);
+    return hm_obstacle_support(shape, steepest_floor_normal(character, ahead));
+}
+
 /* The least lift from which the way ahead is no steeper than a floor; HM_FAR if over a step. */
 static double lift_over_step(hm_character *character, const hm_touch *touch, hm_vec ahead) {
-    hm_vec steepest = steepest_floor_normal(character, ahead);
     bool is_stair = character_stands_on(character, touch->slope);
     double lift = 0;
     hm_touch next = *touch;
     for (int i = 0; i < MOST_STEP_OBSTACLES; i++) {
-        hm_obstacle_shape storage;
-        const hm_obstacle_shape *shape = hm_shape_of_obstacle(character, next.obstacle, &storage);
-        hm_vec to_top = vec_sub(hm_obstacle_support(shape, steepest), touch->at);
+        hm_vec to_top = vec_sub(hm_top_of_steep_side(character, next.obstacle, ahead), touch->at);
         double needed = character_rise(character, to_top);
         if (needed < lift || needed > character->options.step_height + character->slop ||
             !(is_stair || ledge_is_low(character, next.obstacle, touch->at, ahead))) {

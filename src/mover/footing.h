@@ -29,6 +29,8 @@ bool hm_touch_bears(hm_character *character, hm_touch *touch);
 bool hm_touch_is_on_crest(hm_character *character, const hm_touch *touch);
 /* Lifts it from a described touch just enough to go on along the level unit `ahead`. */
 bool hm_step_up(hm_character *character, const hm_touch *touch, hm_vec ahead, hm_vec *at);
+/* The offset at which an obstacle stops being too steep to walk up along the level unit `ahead`. */
+hm_vec hm_top_of_steep_side(const hm_character *character, int32_t obstacle, hm_vec ahead);
 /* The floor that is within the slop below it. */
 bool hm_find_floor(hm_character *character, hm_vec at, hm_floor *floor);
 /* The floor up to `reach` below it, unless a cliff lies under the level `run` that led here. */

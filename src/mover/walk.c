@@ -87,6 +87,7 @@ void hm_walk_note_corner(hm_walker *walker) {
 typedef struct {
     hm_character *character;
     hm_walker *walker;
+    hm_vec move;
     hm_vec wish;  /* what is left of the move */
     hm_vec leg;   /* the next straight stretch, */
     double share; /* and the fraction of the wish that it uses up */
@@ -205,10 +206,42 @@ static bool nudges_into_opening(slide_state *slide, const hm_touch *touch) {
     return true;
 }
 
+/* A round foot that falls past an opening meets its lower edge, and would slide off that. It is put
+ * on the edge if it passed that height in this move, or is within the nudge distance of it. */
+static bool nudges_onto_edge(slide_state *slide, const hm_touch *touch) {
+    hm_character *character = slide->character;
+    hm_vec normal = touch->hit.normal;
+    hm_vec inward = vec_unit(vec_negate(character_level(character, normal)));
+    if (!slide_falls(slide) || character_rise(character, normal) <= NEGLIGIBLE_COSINE ||
+        vec_dot(slide->move, inward) <= character->touch || touch_is_pixel_wall(character, touch)) {
+        return false;
+    }
+    hm_vec to_edge = vec_sub(hm_top_of_steep_side(character, touch->obstacle, inward), touch->at);
+    double lift = character_rise(character, to_edge);
+    double run = vec_dot(to_edge, inward);
+    double fallen = -character_rise(character, slide->move) * (1 - slide->left);
+    if (max_of(run, lift - fallen) > character->options.nudge_distance) {
+        return false;
+    }
+    hm_vec at = touch->at;
+    hm_touch stop;
+    hm_floor floor;
+    hm_advance(character, &at, character->options.up, lift + character->slop / 2, CAST_SOLIDS,
+               &stop);
+    hm_advance(character, &at, inward, run + 2 * character->slop, CAST_FLOORS, &stop);
+    if (!hm_find_floor(character, at, &floor)) {
+        return false;
+    }
+    slide->walker->at = at;
+    slide->wish = slide->leg = character_level(character, slide->wish);
+    slide->met_floor = true;
+    return true;
+}
+
 static void follow_wall(slide_state *slide, hm_touch *touch) {
     hm_character *character = slide->character;
     if (character->options.nudge_distance > 0 && !character->grounded &&
-        nudges_into_opening(slide, touch)) {
+        (nudges_into_opening(slide, touch) || nudges_onto_edge(slide, touch))) {
         return;
     }
     bool on_stairs = touch_is_pixel_wall(character, touch);
@@ -341,7 +374,7 @@ static void start_slide(slide_state *slide, hm_character *character, hm_walker *
                         hm_vec move) {
     slide->character = character;
     slide->walker = walker;
-    slide->wish = slide->leg = move;
+    slide->move = slide->wish = slide->leg = move;
     slide->share = slide->left = 1;
     slide->inset = vec(0, 0);
     slide->rises = character_rise(character, move) > character->touch;

@@ -278,6 +278,21 @@ TEST(a_ladder_of_bodies_holds_only_at_its_top_under_any_gravity) {
     }
 }
 
+TEST(a_round_foot_stays_in_an_opening_that_it_is_nudged_into) {
+    for (int i = 0; i < 8; i++) {
+        bool is_ball = i % 2;
+        level l = level_with_player(is_ball ? PLAYER_BALL : PLAYER_CAPSULE, 0, 0, 3 * i);
+        l.options.size = sizeof l.options;
+        l.options.nudge_distance = 3;
+        add_box(&l, 6, -100, 100, is_ball ? 188 : 180, 0);
+        add_box(&l, 6, 100, 100, 200, 0);
+        run(&l, 1, 40);
+        assert_true(l.last.pose.x > 12);
+        assert_near(l.last.pose.y, 100, 2e-3);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -294,6 +309,7 @@ int main(void) {
         cmocka_unit_test(a_body_of_an_ignored_pair_does_not_block),
         cmocka_unit_test(a_very_long_move_over_terrain_lands),
         cmocka_unit_test(a_ladder_of_bodies_holds_only_at_its_top_under_any_gravity),
+        cmocka_unit_test(a_round_foot_stays_in_an_opening_that_it_is_nudged_into),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
