@@ -147,6 +147,14 @@ static inline hm_vec character_level(const hm_character *character, hm_vec v) {
     return vec_along(v, character->options.up, -character_rise(character, v));
 }
 
+/* Its extent along a unit direction, by the bounds that it has in its own space. */
+static inline double character_breadth(const hm_character *character, hm_vec direction) {
+    const hm_pose *pose = &character->start;
+    hm_vec sides = aabb_size(character->shape->box);
+    return fabs(vec_dot(vec(pose->a, pose->b), direction)) * sides.x +
+           fabs(vec_dot(vec(pose->c, pose->d), direction)) * sides.y;
+}
+
 static inline bool character_stands_on(const hm_character *character, hm_vec normal) {
     return character_rise(character, normal) >= character->floor_cosine;
 }

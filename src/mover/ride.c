@@ -24,12 +24,9 @@ typedef struct {
 } foothold_motions;
 
 static hm_vec middle_of_foot(const hm_character *character) {
-    const hm_pose *pose = &character->start;
     hm_vec up = character->options.up;
-    hm_vec half = vec_scale(aabb_size(character->shape->box), 0.5);
-    double depth = fabs(vec_dot(vec(pose->a, pose->b), up)) * half.x +
-                   fabs(vec_dot(vec(pose->c, pose->d), up)) * half.y;
-    return vec_along(vec_add(pose_origin(pose), aabb_centre(character->bounds)), up, -depth);
+    hm_vec middle = vec_add(pose_origin(&character->start), aabb_centre(character->bounds));
+    return vec_along(middle, up, -character_breadth(character, up) / 2);
 }
 
 static bool foothold_remains(const hm_character *character, const hm_foothold *foothold) {
@@ -219,6 +216,9 @@ static bool is_picked_up(hm_character *character, const foothold_motion *motion,
 /* Up, across and then down, since a platform's other bodies may lie across the straight way. */
 static void carry_to(hm_character *character, hm_vec target, hm_walker *walker) {
     double rise = character_rise(character, target);
+    hm_vec turn = rise > 0 ? character_upward(character, rise) : character_level(character, target);
+    hm_aabb way = aabb_with(aabb_with((hm_aabb){turn, turn}, vec(0, 0)), target);
+    hm_surroundings_cover(character, aabb_grown(way, character->skin), ANY_AMOUNT);
     hm_walker carried;
     carried.at = vec(0, 0);
     carried.result = NULL;

@@ -186,10 +186,8 @@ static double longest_way_out(const escape_search *search, bool in_play, double 
 
 static bool way_out_is_short(const escape_search *search, bool in_play) {
     hm_vec way = vec_sub(search->way_out, search->from);
-    hm_vec direction = vec_unit(way);
-    hm_vec sides = aabb_size(search->character->bounds);
     double breadth =
-        min_of(fabs(direction.x) * sides.x + fabs(direction.y) * sides.y, search->character->size);
+        min_of(character_breadth(search->character, vec_unit(way)), search->character->size);
     return vec_length(way) <= longest_way_out(search, in_play, breadth);
 }
 

@@ -317,6 +317,22 @@ TEST(a_wide_foot_on_many_bodies_rides_the_one_under_its_middle) {
     hm_world_free(l.world);
 }
 
+TEST(it_rides_the_whole_way_under_any_gravity) {
+    for (int degrees = 0; degrees < 360; degrees += 35) {
+        hm_vec down = {-sin(hm_radians(degrees)), cos(hm_radians(degrees))};
+        level l = level_with_hero(0, 0, 0);
+        l.options.up = (hm_vec){-down.x, -down.y};
+        hm_id lift = add_to(&l, hm_rect(-50, 0, 100, 4, NULL), 0, 0, 0);
+        turn_to(&l, l.hero, 0, 0, degrees);
+        for (int frame = 0; frame < 4; frame++) {
+            turn_to(&l, lift, 8 * frame, 0, degrees);
+            walk(&l, down.x / 2, down.y / 2, 1);
+            assert_at(l, 8 * frame, 0);
+        }
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -337,6 +353,7 @@ int main(void) {
         cmocka_unit_test(a_stack_of_characters_rides_a_lift_in_any_order),
         cmocka_unit_test(a_shorter_animation_frame_keeps_the_ride),
         cmocka_unit_test(a_wide_foot_on_many_bodies_rides_the_one_under_its_middle),
+        cmocka_unit_test(it_rides_the_whole_way_under_any_gravity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
