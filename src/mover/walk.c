@@ -229,7 +229,8 @@ static bool nudges_onto_edge(slide_state *slide, const hm_touch *touch) {
     hm_advance(character, &at, character->options.up, lift + character->slop / 2, CAST_SOLIDS,
                &stop);
     hm_advance(character, &at, inward, run + 2 * character->slop, CAST_FLOORS, &stop);
-    if (!hm_find_floor(character, at, &floor)) {
+    bool is_seam = stop.obstacle != NO_ITEM && !character_stands_on(character, stop.hit.normal);
+    if (is_seam || !hm_find_floor(character, at, &floor)) {
         return false;
     }
     slide->walker->at = at;
