@@ -188,6 +188,33 @@ static inline bool ray_enters(const hm_character *character, const hm_obstacle *
                                              obstacle->radius, from, direction, length, touch, hit);
 }
 
+/* Where a steep slope is made of pieces, the top of each reaches the surface at its corner. */
+static bool is_buried_top(const hm_character *character, hm_vec corner, hm_vec top, hm_vec side) {
+    if (!character_stands_on(character, top) || character_stands_on(character, side)) {
+        return false;
+    }
+    hm_vec inward = vec_turn_left(top);
+    double along = vec_dot(inward, side) < 0 ? character->slop : -character->slop;
+    double depth;
+    hm_vec normal;
+    return hm_deepest_overlap(character, vec_along(corner, inward, along), &depth, &normal) !=
+               NO_ITEM &&
+           !character_stands_on(character, normal);
+}
+
+/* A hit on a sharp corner takes the normal of the better of its two faces. */
+static void choose_face_at_corner(const hm_character *character, hm_vec corner, hm_vec direction,
+                                  hm_obstacle_hit *hit) {
+    hm_vec first = hit->normal;
+    hm_vec second = hit->next_normal;
+    if (vec_dot(second, direction) < 0 && !is_buried_top(character, corner, second, first) &&
+        (face_is_preferred(character, direction, second, first) ||
+         is_buried_top(character, corner, first, second))) {
+        hit->normal = second;
+        hit->next_normal = first;
+    }
+}
+
 bool hm_cast_at_obstacle(hm_character *character, int32_t obstacle, hm_vec from, hm_vec direction,
                          double length, cast_rule rule, hm_touch *touch) {
     const hm_obstacle *it = obstacle_at(character, obstacle);
@@ -197,15 +224,12 @@ bool hm_cast_at_obstacle(hm_character *character, int32_t obstacle, hm_vec from,
          passes_body(character, obstacle))) {
         return false;
     }
-    if (hit->corner_distance <= 2 * character->touch && vec_dot(hit->next_normal, direction) < 0 &&
-        face_is_preferred(character, direction, hit->next_normal, hit->normal)) {
-        hm_vec normal = hit->next_normal;
-        hit->next_normal = hit->normal;
-        hit->normal = normal;
-    }
     touch->obstacle = obstacle;
     touch->at = vec_along(from, direction, hit->distance);
     touch->described = false;
+    if (hit->corner_distance <= 2 * character->touch) {
+        choose_face_at_corner(character, touch->at, direction, hit);
+    }
     return !it->one_way || one_way_stops(character, rule, touch);
 }
 

@@ -293,6 +293,32 @@ TEST(a_round_foot_stays_in_an_opening_that_it_is_nudged_into) {
     }
 }
 
+TEST(the_seams_of_a_steep_slope_are_no_floor) {
+    for (int variant = 0; variant < 2 * PLAYER_KINDS; variant++) {
+        level l = level_with_player(variant / 2, 0, -20, 10);
+        l.options.size = sizeof l.options;
+        l.options.nudge_distance = variant % 2 * 4;
+        for (int i = 0; i < 10; i++) {
+            add_to(&l, POLYGON({0, 0}, {50, 0}, {50, 16}, {-8, 16}), -8 * i, 16 * i, 0);
+        }
+        for (int frame = 0; frame < 25; frame++) {
+            run(&l, 2, 1);
+            assert_false(l.last.on_floor);
+        }
+        hm_world_free(l.world);
+    }
+}
+
+TEST(it_does_not_hang_on_the_block_under_a_steep_slope_tile) {
+    level l = level_with_player(PLAYER_BOX, 0, -6, 16);
+    add_to(&l, POLYGON({8, 0}, {8, 16}, {0, 16}), 0, 0, 0);
+    add_box(&l, 0, 16, 8, 16, 0);
+    add_to(&l, POLYGON({0, 16}, {0, 32}, {-8, 32}), 0, 0, 0);
+    walk(&l, 3, 2.5, 1);
+    assert_at(l, -7, 18);
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -310,6 +336,8 @@ int main(void) {
         cmocka_unit_test(a_very_long_move_over_terrain_lands),
         cmocka_unit_test(a_ladder_of_bodies_holds_only_at_its_top_under_any_gravity),
         cmocka_unit_test(a_round_foot_stays_in_an_opening_that_it_is_nudged_into),
+        cmocka_unit_test(the_seams_of_a_steep_slope_are_no_floor),
+        cmocka_unit_test(it_does_not_hang_on_the_block_under_a_steep_slope_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
