@@ -298,6 +298,10 @@ bool hm_obstacle_rounded_box_ray(hm_aabb core, double radius, hm_vec from, hm_ve
     hm_vec high = vec_sub(core.max, from);
     hm_vec entry = {sign.x > 0 ? low.x : -high.x, sign.y > 0 ? low.y : -high.y};
     hm_vec leave = {sign.x > 0 ? high.x : -low.x, sign.y > 0 ? high.y : -low.y};
+    hm_vec nearest = {clamp_to(0, entry.x, leave.x), clamp_to(0, entry.y, leave.y)};
+    if (vec_dot(nearest, nearest) > (radius + length) * (radius + length)) {
+        return false;
+    }
     /* How far the three corners that face the ray lie to one side of it. */
     double first = vec_cross(pace, vec(leave.x, entry.y));
     double middle = vec_cross(pace, entry);
@@ -305,7 +309,6 @@ bool hm_obstacle_rounded_box_ray(hm_aabb core, double radius, hm_vec from, hm_ve
     if (first - radius > -touch || last + radius < touch) {
         return false;
     }
-    hm_vec nearest = {clamp_to(0, entry.x, leave.x), clamp_to(0, entry.y, leave.y)};
     double gap = vec_length(nearest) - radius;
     hm_vec normal;
     if (gap <= 0) {

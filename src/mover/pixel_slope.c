@@ -18,14 +18,18 @@
 /* Masks whose pixels line up to this part of a pixel are read as one. */
 #define LINED_UP_PIXELS 1e-3
 
+/* The smallest squares of a part, even where its tiles are all whole. The range is not used. */
 static hm_grid_view pixel_view_of(const hm_part *part) {
-    hm_grid_view view;
-    hm_grid_view_init(&view, part->shape, true, (hm_aabb){{0, 0}, {0, 0}});
-    if (part->shape->form == FORM_TILES && part->shape->as.tiles.has_art) {
-        view.art = &part->shape->as.tiles;
-        view.size = vec(view.art->pixel_size, view.art->pixel_size);
+    if (part->shape->form == FORM_MASK) {
+        return (hm_grid_view){.bitmap = &part->shape->as.mask.bitmap, .size = {1, 1}};
     }
-    return view;
+    const hm_tile_grid *grid = &part->shape->as.tiles;
+    return (hm_grid_view){.bitmap = tile_whole_cells(grid, true),
+                          .art = grid->has_art ? grid : NULL,
+                          .skip_one_way = true,
+                          .origin = grid->origin,
+                          .size = grid->has_art ? vec(grid->pixel_size, grid->pixel_size)
+                                                : grid->cell_size};
 }
 
 /* From a view's squares to offsets. */

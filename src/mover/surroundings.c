@@ -212,8 +212,9 @@ static bool gather_rects_in(const gathering *job, const hm_part *part, hm_aabb b
     hm_aabb rects[RECTS_AT_ONCE];
     hm_gathered got = {.rects = rects, .rect_capacity = RECTS_AT_ONCE};
     if (hm_gather(part->shape, box, job->own ? ONE_WAY_SOLID : ONE_WAY_SKIPPED, &got)) {
+        const hm_pose pose = part->pose; /* a copy, so that its kind is tested only once */
         for (int32_t i = 0; i < got.rect_count; i++) {
-            if (!add_rect_piece(job, rects[i], &part->pose)) {
+            if (!add_rect_piece(job, rects[i], &pose)) {
                 return false;
             }
         }
@@ -375,7 +376,7 @@ static const hm_convex *convex_of_piece(const hm_character *character, const hm_
     return storage;
 }
 
-static bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, int32_t own) {
+static inline bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t ground, int32_t own) {
     hm_character *character = job->character;
     const hm_part_piece *a = piece_at(character, ground);
     const hm_part_piece *b = piece_at(character, own);
@@ -414,9 +415,36 @@ static bool is_outside_a_face(const hm_character *character, const hm_part_piece
     return false;
 }
 
+/* Adds the obstacle of two pieces, unless a face keeps them apart. `solid` bounds the ground's. */
+HM_ALWAYS_INLINE bool pair_up(const gathering *job, hm_aabb region, hm_aabb solid, int32_t ground,
+                              int32_t own) {
+    const hm_character *character = job->character;
+    hm_aabb self = aabb_grown(piece_at(character, own)->core, piece_at(character, own)->radius);
+    return (piece_at(character, ground)->convex != NO_ITEM &&
+            is_outside_a_face(
+                character, piece_at(character, ground),
+                (hm_aabb){vec_add(self.min, region.min), vec_add(self.max, region.max)})) ||
+           add_obstacle(job, (hm_aabb){vec_sub(solid.min, self.max), vec_sub(solid.max, self.min)},
+                        ground, own);
+}
+
+/* A character of one piece can reach all that was gathered. */
+static bool pair_with_only_piece(const gathering *job, hm_aabb region) {
+    for (int32_t ground = 1; ground < job->character->counts[LIST_PIECES]; ground++) {
+        const hm_part_piece *piece = piece_at(job->character, ground);
+        if (!pair_up(job, region, aabb_grown(piece->core, piece->radius), ground, 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Pairs each piece of the ground with each piece of the character that can reach it. */
 static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     const hm_character *character = job->character;
+    if (character->own_pieces == 1) {
+        return pair_with_only_piece(job, region);
+    }
     hm_part_piece *pieces = character_list(character, LIST_PIECES);
     int32_t count = character->counts[LIST_PIECES];
     /* A sprite's pieces come top to bottom, so most of them need not be tried on a floor. */
@@ -428,7 +456,7 @@ static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     }
     for (int32_t ground = character->own_pieces; ground < count; ground++) {
         hm_aabb solid = aabb_grown(pieces[ground].core, pieces[ground].radius);
-        if (character->own_pieces > 1 && pieces[ground].convex == NO_ITEM &&
+        if (pieces[ground].convex == NO_ITEM &&
             (solid.min.x == solid.max.x || solid.min.y == solid.max.y)) {
             /* Or else a segment would fit between two rows of a sprite. */
             hm_vec down = character_upward(character, -SEAM_CLOSING_TOUCHES * character->touch);
@@ -439,19 +467,8 @@ static bool pair_up_pieces(const gathering *job, hm_aabb region) {
         reached = aabb_grown(reached, radius);
         for (int32_t own = character->own_pieces - 1;
              own >= 0 && pieces[own].lowest_so_far >= reached.min.y; own--) {
-            if (!aabb_meets(pieces[own].core, reached)) {
-                continue;
-            }
-            hm_aabb self = aabb_grown(pieces[own].core, pieces[own].radius);
-            if (pieces[ground].convex != NO_ITEM &&
-                is_outside_a_face(
-                    character, &pieces[ground],
-                    (hm_aabb){vec_add(self.min, region.min), vec_add(self.max, region.max)})) {
-                continue;
-            }
-            if (!add_obstacle(job,
-                              (hm_aabb){vec_sub(solid.min, self.max), vec_sub(solid.max, self.min)},
-                              ground, own)) {
+            if (aabb_meets(pieces[own].core, reached) &&
+                !pair_up(job, region, solid, ground, own)) {
                 return false;
             }
         }
