@@ -14,6 +14,8 @@
 #define LARGEST_TOUCH 2e-8
 /* and over the rounding of a position, which is this fraction of it. */
 #define POSITION_ROUNDING 0x1p-51
+/* Far from the origin, where a touch is large, the slop is still this many of them. */
+#define LEAST_SLOP_TOUCHES 16
 /* A slope of exactly the limit is a floor, whichever way its normal was rounded. */
 #define SLOPE_ROUNDING 1e-4
 /* Steeper floors are followed downhill only this steeply, which bounds what is gathered. */
@@ -78,7 +80,7 @@ void hm_character_place(hm_character *character, hm_world *world, uint32_t slot,
     character->size = size;
     character->touch = max_of(min_of(size * TOUCH_FRACTION, LARGEST_TOUCH),
                               (fabs(far.x) + fabs(far.y) + size) * POSITION_ROUNDING);
-    character->slop = max_of(size * SLOP_FRACTION, 16 * character->touch);
+    character->slop = max_of(size * SLOP_FRACTION, LEAST_SLOP_TOUCHES * character->touch);
     character->skin = max_of(size * SKIN_FRACTION, character->slop);
     character->small_overlap = size * SMALL_OVERLAP_FRACTION;
     character->grounded = character->lifts_riders = false;

@@ -15,6 +15,8 @@
 #define SAME_SLOPE_COSINE 0.94
 /* Stairs give a slope to about a degree, so a floor's normal may fall this short. */
 #define STAIR_COSINE_ERROR 0.015
+/* Such a normal is put this far within the limit, so that rounding leaves it a floor. */
+#define FLOOR_COSINE_MARGIN 1e-9
 /* Masks whose pixels line up to this part of a pixel are read as one. */
 #define LINED_UP_PIXELS 1e-3
 
@@ -195,7 +197,7 @@ static hm_vec rounded_to_floor(const hm_character *character, hm_vec normal) {
     if (character->options.top_down || shortfall <= 0 || shortfall > STAIR_COSINE_ERROR) {
         return normal;
     }
-    cosine += (1 - cosine) * 1e-9;
+    cosine += (1 - cosine) * FLOOR_COSINE_MARGIN;
     return vec_along(character_upward(character, cosine),
                      vec_unit(character_level(character, normal)), sqrt(1 - cosine * cosine));
 }

@@ -227,7 +227,7 @@ static void carry_to(hm_character *character, hm_vec target, hm_walker *walker) 
     hm_walk_freely(character, &carried, character_level(character, target));
     hm_walk_freely(character, &carried, character_upward(character, min_of(rise, 0)));
     walker->at = carried.at;
-    hm_walk_note_corner(walker);
+    hm_report_corner(walker->path, walker->at);
 }
 
 /* Of the bodies that bear it equally, one that stayed still wins. */

@@ -1,7 +1,6 @@
 #include "mover/walk.h"
 
 #include "mover/surroundings.h"
-#include "narrowphase/grid_view.h"
 
 /* The most times that a move changes direction, in all and without getting further. */
 #define MOST_TURNS 512
@@ -12,73 +11,8 @@
 #define OPENING_DEPTH_FRACTION (1.0 / 8)
 /* The most obstacles that are passed in looking for one. */
 #define MOST_OPENING_OBSTACLES 32
-/* Contacts with one body whose normals agree this well are reported once. */
-#define SAME_CONTACT_COSINE 0.9999
 /* A direction or normal with less than this along an axis has none. */
 #define NEGLIGIBLE_COSINE 1e-6
-
-/* ---- What is reported ---- */
-
-static int32_t member_of_piece(const hm_character *character, int32_t index, hm_vec point) {
-    const hm_part_piece *piece = piece_at(character, index);
-    const hm_part *part = part_at(character, piece->part);
-    hm_pose undo = {1, 0, 0, 1, -part->pose.x, -part->pose.y};
-    if (part->member != HM_NO_MEMBER || part->shape->form != FORM_TILES ||
-        !(pose_only_moves(&part->pose) || hm_pose_invert(&part->pose, &undo))) {
-        return part->member;
-    }
-    hm_vec inside = vec_between(point, aabb_centre(piece->core), NEGLIGIBLE_COSINE);
-    return hm_grid_member_at(part->shape, index >= character->own_pieces,
-                             pose_point(&undo, inside));
-}
-
-/* `time` is the fraction of the move that was used up. */
-static void report_contact(const hm_character *character, hm_slide_result *result,
-                           const hm_touch *touch, double time) {
-    hm_id id =
-        id_in_slot(&character->world->state, ground_part_of(character, touch->obstacle)->slot);
-    for (int32_t i = 0; i < result->contact_count; i++) {
-        if (result->contacts[i].id == id &&
-            vec_dot(result->contacts[i].hit.normal, touch->slope) > SAME_CONTACT_COSINE) {
-            return;
-        }
-    }
-    const hm_obstacle *obstacle = obstacle_at(character, touch->obstacle);
-    hm_vec point = touch_point(touch);
-    result->contact_count = min_int(result->contact_count + 1, HM_SLIDE_CONTACTS);
-    hm_body_hit *contact = &result->contacts[result->contact_count - 1];
-    contact->id = id;
-    contact->hit.time = time;
-    contact->hit.point = vec_add(point, pose_origin(&character->start));
-    contact->hit.normal = vec_add(touch->slope, vec(0, 0)); /* which turns -0 into 0 */
-    contact->hit.member_a = member_of_piece(character, obstacle->own, vec_sub(point, touch->at));
-    contact->hit.member_b = member_of_piece(character, obstacle->ground, point);
-}
-
-void hm_walk_note_corner(hm_walker *walker) {
-    hm_slid_path *path = walker->path;
-    if (!path || vec_equal(walker->at, path->count ? path->corners[path->count - 1] : vec(0, 0))) {
-        return;
-    }
-    if (path->count == HM_MOST_WAYPOINTS - 2) {
-        /* Drop the corner that cuts off the least area. */
-        int32_t flattest = 0;
-        double least = HM_FAR;
-        for (int32_t i = 0; i < path->count; i++) {
-            hm_vec before = i > 0 ? path->corners[i - 1] : vec(0, 0);
-            hm_vec after = i + 1 < path->count ? path->corners[i + 1] : walker->at;
-            double area =
-                fabs(vec_cross(vec_sub(path->corners[i], before), vec_sub(after, before)));
-            flattest = area < least ? i : flattest;
-            least = min_of(least, area);
-        }
-        path->count--;
-        for (int32_t i = flattest; i < path->count; i++) {
-            path->corners[i] = path->corners[i + 1];
-        }
-    }
-    path->corners[path->count++] = walker->at;
-}
 
 /* ---- One slide ---- */
 
@@ -115,7 +49,7 @@ static void note_contact(slide_state *slide, const hm_touch *touch, bool as_floo
         result->on_ceiling |= ceiling;
         result->on_wall |= !ceiling;
     }
-    report_contact(slide->character, result, touch, 1 - slide->left);
+    hm_report_contact(slide->character, result, touch, 1 - slide->left);
 }
 
 /* A floor keeps the level pace, so nothing creeps down a slope. The leg ends at the top of the
@@ -196,7 +130,7 @@ static bool nudges_into_opening(slide_state *slide, const hm_touch *touch) {
         return false;
     }
     slide->walker->at = vec_along(touch->at, side, shift);
-    hm_walk_note_corner(slide->walker);
+    hm_report_corner(slide->walker->path, slide->walker->at);
     hm_touch stop;
     double entered =
         hm_advance(character, &slide->walker->at, inward, pressing, CAST_FLOORS, &stop);
@@ -361,10 +295,10 @@ static bool slide_along(slide_state *slide) {
         if (turn == MOST_TURNS) {
             break;
         }
-        hm_walk_note_corner(walker);
+        hm_report_corner(walker->path, walker->at);
         if (stopped) {
             meet_surface(slide, &stop);
-            hm_walk_note_corner(walker);
+            hm_report_corner(walker->path, walker->at);
         }
     }
     walker->at = backed_off ? furthest : walker->at;

@@ -3,12 +3,7 @@
 #define HM_MOVER_WALK_H
 
 #include "mover/footing.h"
-
-/* The corners of the path that a fast character slid, without its start and end. */
-typedef struct {
-    hm_vec corners[HM_MOST_WAYPOINTS - 2];
-    int32_t count;
-} hm_slid_path;
+#include "mover/report.h"
 
 typedef struct {
     hm_vec at;
@@ -25,8 +20,6 @@ hm_aabb hm_walk_region(const hm_character *character, hm_vec at, hm_vec move);
 void hm_walk_freely(hm_character *character, hm_walker *walker, hm_vec move);
 /* Slides, follows the ground, and finds the floor. A long move gathers more than once. */
 void hm_walk(hm_character *character, hm_walker *walker, hm_vec move);
-/* Adds where it is to its path. */
-void hm_walk_note_corner(hm_walker *walker);
 
 /* A move is split if gathering for it would give more pieces than this. */
 #define WALK_MOST_PIECES 4096
