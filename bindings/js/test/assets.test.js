@@ -157,6 +157,9 @@ test('a wrong checksum on a PNG chunk that affects no pixel is a warning', async
   );
   assert.deepEqual(rowsOf(await assets.mask('a')), ['#.']);
   assert.match(assets.warnings.join(), /^a: its gAMA chunk has a wrong checksum/);
+  assets.add('b', Buffer.concat([png.subarray(0, -4), Buffer.alloc(4)]));
+  assert.deepEqual(rowsOf(await assets.mask('b')), ['#.']);
+  assert.match(assets.warnings[1], /^b: its IEND chunk/);
 });
 
 test('a PNG with sound checksums but too few rows is refused', async () => {

@@ -41,7 +41,10 @@ const CHUNK_FRAME_BYTES = 12;
 
 // Offsets into a PNG file, and the channels of each colour type.
 const PNG_HEADER = { width: 16, height: 20, depth: 24, colourType: 25 };
+const PNG_INDEXED = 3;
 const PNG_CHANNELS = [1, 0, 3, 1, 2, 0, 4];
+
+const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
 
 const nameOf = (chunk: Buffer): string => chunk.toString('latin1', 4, 8);
 
@@ -51,7 +54,9 @@ function pixelChunks(file: Buffer, warn: (cause: string) => void): Buffer[] {
   for (let at = PNG_SIGNATURE_BYTES, name = ''; name !== 'IEND';) {
     const chunk = file.subarray(at, (at += file.readUInt32BE(at) + CHUNK_FRAME_BYTES));
     name = nameOf(chunk);
-    if (/^([A-Z]|tRNS)/.test(name)) kept.push(chunk);
+    const isUnused =
+      name === 'IEND' || (name === 'PLTE' && file[PNG_HEADER.colourType] !== PNG_INDEXED);
+    if (/^([A-Z]|tRNS)/.test(name) && !isUnused) kept.push(chunk);
     else if (crc32(chunk.subarray(4, -4)) !== chunk.readInt32BE(chunk.length - 4)) {
       warn(`its ${name} chunk has a wrong checksum, and is skipped`);
     }
@@ -79,7 +84,7 @@ function readPng(file: Buffer, warn: (cause: string) => void): Pixels {
   const chunks = pixelChunks(file, warn);
   checkRows(file, chunks);
   const isDeep = file[PNG_HEADER.depth] === 16;
-  const lean = Buffer.concat([file.subarray(0, PNG_SIGNATURE_BYTES), ...chunks]);
+  const lean = Buffer.concat([file.subarray(0, PNG_SIGNATURE_BYTES), ...chunks, PNG_END]);
   const { data, width, height } = PNG.sync.read(lean, { skipRescale: isDeep });
   // As in C, 16 bits count by their high byte, where the decoder would round.
   return { data: isDeep ? new Uint8Array(data.map((sample) => sample >> 8)) : data, width, height };
