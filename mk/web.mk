@@ -14,7 +14,7 @@ js: node_modules/.package-lock.json
 playground: js
 	npm run --silent playground -- $(BUILD)/playground
 
-# A git install compiles the core again, so it runs beside the rest.
+# A git install fetches the tools and builds again, so it runs beside the rest.
 test-js:
 	$(MAKE) -j $(JOBS) --output-sync=line test-js-checkout test-js-git
 
@@ -26,7 +26,7 @@ test-js-checkout: js
 	npm run --silent test:browser
 	npm run --silent test:tarball
 
-test-js-git: node_modules/.package-lock.json
+test-js-git: js
 	npm run --silent test:git
 
 bench-js: js

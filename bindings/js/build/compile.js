@@ -1,5 +1,7 @@
 // Compiles the C core to WebAssembly.
-import { clang } from './clang.js';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
 import { cached, readFiles, readText } from './files.js';
 
 const CORE = readText('src/folders.txt').match(/\S+/g);
@@ -27,32 +29,50 @@ const LINK = [
   '-Wl,--max-memory=2147483648',
 ];
 
-/** Gives the bytes of one file that Clang makes. */
-function make(name, args, files) {
-  return cached(name, [args, files], async () => {
-    const { made } = await clang([...args, '-o', name], files);
-    return made[name];
-  });
+/** One folder is over a third of the work, so more threads would only take memory. */
+const MOST_THREADS = 3;
+
+/** Gives the bytes of each job's file, by its name. Jobs run side by side, the largest first. */
+async function makeAll(jobs) {
+  const made = Object.fromEntries(jobs.map(({ name }) => [name, null]));
+  const waiting = jobs.toSorted((a, b) => b.size - a.size);
+  async function work() {
+    let worker;
+    for (let job; (job = waiting.shift());) {
+      made[job.name] = await cached(job.name, [job.args, job.files], async () => {
+        worker ??= new Worker(new URL('clang-worker.js', import.meta.url));
+        worker.postMessage(job);
+        return (await once(worker, 'message'))[0];
+      });
+    }
+    await worker?.terminate();
+  }
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, work));
+  return made;
 }
 
 /** A folder is one unit, so calls within it are inlined without the cost of link-time optimising. */
-function compileFolder(name, folder, headers, level) {
+function folderJob(folder, headers, level) {
   const sources = readFiles(folder, /\.c$/);
   const lines = Object.keys(sources).map((path) => `#include "${path}"\n`);
-  const files = { ...headers, ...sources, 'unit.c': lines.join('') };
-  return make(name, [...TARGET, level, ...COMPILE, 'unit.c'], files);
+  return {
+    name: `${folder.split('/').at(-1)}.o`,
+    args: [...TARGET, level, ...COMPILE, 'unit.c'],
+    files: { ...headers, ...sources, 'unit.c': lines.join('') },
+    size: Object.values(sources).join('').length,
+  };
 }
 
 /** Gives the module's bytes. It keeps only what the `exported` functions need. */
 export async function compileCore(exported) {
   const headers = { ...readFiles('include', /\.h$/), ...readFiles('src', /^src\/\w+\.h$/) };
-  const readerHeaders = { ...headers, ...readFiles(READER, /\.h$/) };
-  const objects = { 'formats.o': await compileFolder('formats.o', READER, readerHeaders, '-Oz') };
+  const jobs = [folderJob(READER, { ...headers, ...readFiles(READER, /\.h$/) }, '-Oz')];
   for (const folder of FOLDERS) {
     Object.assign(headers, readFiles(folder, /\.(h|inc)$/));
-    const name = `${folder.split('/').at(-1)}.o`;
-    objects[name] = await compileFolder(name, folder, headers, '-O2');
+    jobs.push(folderJob(folder, headers, '-O2'));
   }
+  const files = await makeAll(jobs);
   const exports = exported.map((name) => `-Wl,--export=${name}`);
-  return make('core.wasm', [...TARGET, ...LINK, ...exports, ...Object.keys(objects)], objects);
+  const args = [...TARGET, ...LINK, ...exports, ...Object.keys(files)];
+  return (await makeAll([{ name: 'core.wasm', args, files }]))['core.wasm'];
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const CACHE = join(ROOT, 'build/js');
+export const CACHE = process.env.HITMASK_JS_CACHE ?? join(ROOT, 'build/js');
 
 export const readText = (path) => readFileSync(join(ROOT, path), 'utf8');
 
