@@ -208,7 +208,7 @@ function writePlacement(at: number, placement: Fields, name: string): void {
     turnAndScale(at, placement, name);
 }
 
-function writeAnyPose(at: number, pose: unknown, name: string): void {
+export function writeAnyPose(at: number, pose: unknown, name: string): void {
   if (pose === null || pose === undefined) writeIdentity(at);
   else if (isList(pose)) writeListedPose(at, pose, name);
   else if (!isObject(pose) || 'freed' in pose) refuse(name, 'a pose', pose);

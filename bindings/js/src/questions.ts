@@ -1,5 +1,5 @@
 // The questions about two placed shapes.
-import { putMotion, putPose, putVec, toLimit } from './arguments.js';
+import { putMotion, putPose, putVec, toLimit, writeAnyPose } from './arguments.js';
 import { real } from './check.js';
 import { core } from './core.js';
 import * as c from './generated/c.js';
@@ -27,34 +27,41 @@ export interface Question<Answer> {
 /** Takes the addresses of a, its pose, b and its pose. */
 type PairCall<Answer> = (a: number, atA: number, b: number, atB: number) => Answer;
 
-function askPair<Answer>(
-  call: PairCall<Answer>,
-  a: unknown,
-  atA: unknown,
-  b: unknown,
-  atB: unknown,
-): Answer {
-  const poseA = putPose(atA as PoseLike, 'atA');
-  const poseB = putPose(atB as PoseLike, 'atB');
-  return call(addressOf(a, 'a'), poseA, addressOf(b, 'b'), poseB);
+/** Gives the address of a's pose. That of b follows it. */
+function putPosePair(atA: unknown, atB: unknown): number {
+  const at = scratch(2 * c.SIZEOF_POSE);
+  writeAnyPose(at, atA, 'atA');
+  writeAnyPose(at + c.SIZEOF_POSE, atB, 'atB');
+  return at;
+}
+
+function withOptionalPoses<Answer>(
+  ask: (a: unknown, atA: unknown, b: unknown, atB: unknown) => Answer,
+): Question<Answer> {
+  return (a: Shape, atA: PoseLike | Shape, b?: Shape, atB?: PoseLike): Answer =>
+    b === undefined && atA instanceof Shape
+      ? withScratch(ask, a, null, atA, null)
+      : withScratch(ask, a, atA, b, atB);
 }
 
 function question<Answer>(call: PairCall<Answer>): Question<Answer> {
-  return (a: Shape, atA: PoseLike | Shape, b?: Shape, atB?: PoseLike): Answer =>
-    b === undefined && atA instanceof Shape
-      ? withScratch(askPair<Answer>, call, a, null, atA, null)
-      : withScratch(askPair<Answer>, call, a, atA, b, atB);
-}
-
-/** The core's yes or no calls give a bare false for a bad pose, so this asks it why. */
-function throwIfInvalid(a: number, atA: number, b: number, atB: number): void {
-  if (core.hm_js_first_bad_poses(atA, atB, 1) === 0) checked(core.hm_relate(a, atA, b, atB, ERROR));
+  return withOptionalPoses((a, atA, b, atB) => {
+    const at = putPosePair(atA, atB);
+    return call(addressOf(a, 'a'), at, addressOf(b, 'b'), at + c.SIZEOF_POSE);
+  });
 }
 
 function yesOrNo(call: PairCall<number>): Question<boolean> {
-  return question((a, atA, b, atB) => {
-    if (call(a, atA, b, atB)) return true;
-    throwIfInvalid(a, atA, b, atB);
+  return withOptionalPoses((a, atA, b, atB) => {
+    const poseA = putPosePair(atA, atB);
+    const poseB = poseA + c.SIZEOF_POSE;
+    const shapeA = addressOf(a, 'a');
+    const shapeB = addressOf(b, 'b');
+    if (call(shapeA, poseA, shapeB, poseB)) return true;
+    // The core's yes or no calls give a bare false for a bad pose, so this asks it why.
+    if (core.hm_js_first_bad_poses(poseA, poseB, 1) === 0) {
+      checked(core.hm_relate(shapeA, poseA, shapeB, poseB, ERROR));
+    }
     return false;
   });
 }
