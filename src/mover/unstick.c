@@ -222,6 +222,8 @@ static void walk_out(escape_search *search) {
         int32_t wall = hm_deepest_overlap(character, walker.at, &depth, &normal);
         if (wall == NO_ITEM) {
             hm_vec way = vec_sub(walker.at, search->from);
+            hm_surroundings_cover(
+                character, aabb_with((hm_aabb){search->from, search->from}, walker.at), ANY_AMOUNT);
             search->way_out = walker.at;
             search->found = i > 0 && !way_crosses_solid(search, vec_unit(way), vec_length(way));
             return;
