@@ -6,6 +6,8 @@
 #define SAME_CONTACT_COSINE 0.9999
 /* A tile is looked up this fraction of the way from a contact to the middle of its piece. */
 #define INSIDE_FRACTION 1e-6
+/* The ground under a descent is found at this many even steps. */
+#define DESCENT_STEPS 6
 
 static int32_t member_of_piece(const hm_character *character, int32_t index, hm_vec point) {
     const hm_part_piece *piece = piece_at(character, index);
@@ -64,4 +66,31 @@ void hm_report_corner(hm_slid_path *path, hm_vec at) {
         }
     }
     path->corners[path->count++] = at;
+}
+
+/* The path goes down in stairs, since a chord would cut a crest and begin a contact with it. */
+void hm_report_descent(hm_character *character, hm_slid_path *path, hm_vec above, hm_vec landed) {
+    if (!path || character_rise(character, vec_sub(above, landed)) <= character->small_overlap) {
+        return;
+    }
+    path->count -= path->count > 0 && vec_equal(path->corners[path->count - 1], above);
+    hm_vec start = path->count > 0 ? path->corners[path->count - 1] : vec(0, 0);
+    double lowered = 0;
+    for (int step = 1; step <= DESCENT_STEPS; step++) {
+        hm_vec at = vec_add(vec_between(start, above, (double)step / DESCENT_STEPS),
+                            character_upward(character, -lowered));
+        hm_vec rest = character_level(character, vec_sub(landed, at));
+        double drop = character_rise(character, vec_sub(at, landed));
+        hm_touch touch;
+        if (hm_cast(character, at, vec_negate(character->options.up), drop, CAST_FLOORS, &touch)) {
+            drop = touch.hit.distance;
+        }
+        hm_vec ground = vec_add(at, character_upward(character, -drop));
+        if (step == DESCENT_STEPS ||
+            !hm_cast(character, ground, vec_unit(rest), vec_length(rest), CAST_FLOORS, &touch)) {
+            hm_report_corner(path, at);
+            hm_report_corner(path, ground);
+            lowered += drop;
+        }
+    }
 }

@@ -15,5 +15,8 @@ void hm_report_contact(const hm_character *character, hm_slide_result *result,
                        const hm_touch *touch, double time);
 /* `path` may be NULL. */
 void hm_report_corner(hm_slid_path *path, hm_vec at);
+/* Lays the last leg of the path, which ended in the air at `above`, on the ground that it followed
+ * down to `landed`. `path` may be NULL. */
+void hm_report_descent(hm_character *character, hm_slid_path *path, hm_vec above, hm_vec landed);
 
 #endif

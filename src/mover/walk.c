@@ -384,6 +384,7 @@ static void walk_once(hm_character *character, hm_walker *walker, hm_vec move) {
         walker->on_floor = hm_find_floor(character, walker->at, &walker->floor);
     }
     if (walker->on_floor) {
+        hm_report_descent(character, walker->path, walker->at, walker->floor.touch.at);
         walker->at = walker->floor.touch.at;
         note_contact(&slide, &walker->floor.touch, true);
     } else if (wedged && slide.met_steep) {

@@ -319,6 +319,29 @@ TEST(it_does_not_hang_on_the_block_under_a_steep_slope_tile) {
     hm_world_free(l.world);
 }
 
+TEST(a_fast_character_is_swept_along_the_slope_that_it_runs_down) {
+    for (int kind = 0; kind < PLAYER_KINDS; kind++) {
+        level l = level_with_player(kind, 4, -20, 0);
+        l.options.layers = 1;
+        add_to(&l, POLYGON({-50, 0}, {0, 0}, {120, 90}, {-50, 90}), 0, 0, 0);
+        hm_shape *coin = hm_circle(0, 0, 2, NULL);
+        hm_pose places[] = {hm_pose_at(60, 35), hm_pose_at(70, -5)};
+        hm_id low = hm_world_add(l.world, coin, &places[0], &(hm_body_options){.layers = 2}, NULL);
+        hm_world_add(l.world, coin, &places[1], &(hm_body_options){.layers = 2}, NULL);
+        hm_shape_release(coin);
+        walk(&l, 0, 0.5, 1);
+        assert_true(hm_world_set_flags(l.world, l.hero, HM_BODY_FAST, true, NULL));
+        assert_true(hm_world_update(l.world, NULL));
+        walk(&l, 120, 0.5, 1);
+        assert_true(l.last.on_floor && hm_world_update(l.world, NULL));
+        size_t count;
+        const hm_event *began = hm_world_events(l.world, HM_EVENT_BEGAN, &count);
+        assert_int_equal(count, 1);
+        assert_true(began[0].a == low || began[0].b == low);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -338,6 +361,7 @@ int main(void) {
         cmocka_unit_test(a_round_foot_stays_in_an_opening_that_it_is_nudged_into),
         cmocka_unit_test(the_seams_of_a_steep_slope_are_no_floor),
         cmocka_unit_test(it_does_not_hang_on_the_block_under_a_steep_slope_tile),
+        cmocka_unit_test(a_fast_character_is_swept_along_the_slope_that_it_runs_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
