@@ -3,6 +3,7 @@
 #include "support/scenery.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     NOISE_SIDE = 512,
@@ -144,12 +145,58 @@ static hm_shape *slabs_new(void) {
     return group;
 }
 
+typedef struct {
+    hm_shape *grid, *cover;
+    int32_t *members;
+    size_t count;
+} member_job;
+
+static size_t list_members(void *context) {
+    const member_job *job = context;
+    return hm_overlapping_members(job->grid, NULL, job->cover, NULL, job->members, job->count,
+                                  NULL);
+}
+
+/* A box over every cell of a full grid. */
+static member_job member_job_new(int32_t side) {
+    size_t count = (size_t)side * (size_t)side;
+    uint32_t *cells = bench_alloc(count, sizeof *cells);
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = 1;
+    }
+    hm_tiles_options options = {
+        .columns = side, .rows = side, .cell_width = 1, .cell_height = 1, .cells = cells};
+    member_job job = {hm_tiles(&options, NULL), hm_rect(0, 0, side, side, NULL),
+                      bench_alloc(count, sizeof(int32_t)), count};
+    free(cells);
+    return job;
+}
+
+static void run_members(void) {
+    const char *name = "overlapping members, each: 512 beside 64 wide";
+    if (!bench_wanted(name)) {
+        return;
+    }
+    member_job jobs[2] = {member_job_new(512), member_job_new(64)};
+    double times[2];
+    bench_race((bench_job[]){{list_members, &jobs[0], jobs[0].count},
+                             {list_members, &jobs[1], jobs[1].count}},
+               2, times);
+    bench_report_cost(name, times[0], times[1], "ns", 2);
+    for (int i = 0; i < 2; i++) {
+        hm_shape_release(jobs[i].grid);
+        hm_shape_release(jobs[i].cover);
+        free(jobs[i].members);
+    }
+}
+
 int main(int argc, char **argv) {
     static const scenery_kind levels[] = {SCENERY_TERRAIN, SCENERY_TILES, SCENERY_ART_TILES,
                                           SCENERY_SLOPED_TILES};
     bench_start(argc, argv,
                 "Containment and deep areas, against pygame's aligned pair unless stated");
     run_aligned_masks();
+    run_members();
     for (size_t i = 0; i < sizeof levels / sizeof *levels; i++) {
         run_ground(scenery_names[levels[i]], scenery_new(levels[i], 1));
     }

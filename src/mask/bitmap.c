@@ -117,13 +117,6 @@ void hm_bitmap_summarise(hm_bitmap *bitmap, hm_region changed) {
     }
 }
 
-void hm_bitmap_set(hm_bitmap *bitmap, int32_t x, int32_t y, bool solid) {
-    uint64_t *word = bitmap_strip(bitmap, x >> 6) + y;
-    uint64_t bit = (uint64_t)1 << (x & 63);
-    *word = solid ? *word | bit : *word & ~bit;
-    hm_bitmap_summarise(bitmap, (hm_region){x, y, 1, 1});
-}
-
 hm_block hm_bitmap_block(const hm_bitmap *bitmap, int32_t level, int32_t column, int32_t row) {
     if (level > 0) {
         return *stored_block(bitmap, level, column, row);

@@ -30,8 +30,6 @@ bool hm_bitmap_init_copy(hm_bitmap *bitmap, const hm_bitmap *source, hm_error *e
 void hm_bitmap_free(hm_bitmap *bitmap);
 /* Brings the pyramid and the dirty pages up to date after words in `changed` were written. */
 void hm_bitmap_summarise(hm_bitmap *bitmap, hm_region changed);
-/* Writes one pixel and keeps the pyramid up to date. */
-void hm_bitmap_set(hm_bitmap *bitmap, int32_t x, int32_t y, bool solid);
 /* Level 0 is the pixels themselves. The block must begin inside the bitmap. */
 hm_block hm_bitmap_block(const hm_bitmap *bitmap, int32_t level, int32_t column, int32_t row);
 int64_t hm_bitmap_count(const hm_bitmap *bitmap);

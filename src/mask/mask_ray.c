@@ -153,7 +153,7 @@ void hm_mask_clear_times(const hm_mask *mask, hm_vec origin, const hm_vec *start
     }
     for (int32_t pass = 0; pass < RAY_PACKET_PASSES && count > 0; pass++) {
         /* The loads have a loop to themselves, so that their cache misses overlap. */
-        int32_t found[HM_RAY_PACKET];
+        int32_t found[HM_RAY_PACKET] = {0};
         for (int32_t k = 0; k < count; k++) {
             int32_t i = going[k];
             hm_vec at = vec_along(vec_sub(starts[i], corner), moves[i], times[i]);

@@ -54,7 +54,7 @@ bool hm_check_casts(const hm_casts *casts, const void *hits, hm_error *error) {
 /* At most HM_RAY_PACKET rays, at a mask that has a distance field and is only moved. */
 static size_t cast_ray_packet(const hm_vec *starts, const hm_vec *moves, int32_t count,
                               hm_placed mask, hm_hit *hits) {
-    double times[HM_RAY_PACKET];
+    double times[HM_RAY_PACKET] = {0};
     hm_mask_clear_times(&mask.shape->as.mask, pose_origin(mask.pose), starts, moves, count, times);
     int32_t unsure[HM_RAY_PACKET] = {0};
     int32_t unsure_count = 0;

@@ -2,6 +2,11 @@
 #include "narrowphase/area.h"
 #include "support/check.h"
 
+/* The pixel must be clear. */
+static void set_pixel(hm_bitmap *bitmap, int32_t x, int32_t y, bool solid) {
+    bitmap_strip(bitmap, x >> 6)[y] |= (uint64_t)solid << (x & 63);
+}
+
 /* A few solid and clear boxes with some specks: rows have no run, one or many. */
 static hm_shape *random_mask(dice *d, int32_t width, int32_t height) {
     hm_bitmap bitmap;
@@ -15,7 +20,7 @@ static hm_shape *random_mask(dice *d, int32_t width, int32_t height) {
         int32_t bottom = speck ? top : min_int(top + roll_int(d, 0, height / 2), height - 1);
         for (int32_t y = top; y <= bottom; y++) {
             for (int32_t x = left; x <= right; x++) {
-                hm_bitmap_set(&bitmap, x, y, solid);
+                set_pixel(&bitmap, x, y, solid);
             }
         }
     }
@@ -153,8 +158,8 @@ TEST(the_far_ends_of_the_widest_masks_meet) {
     for (size_t i = 0; i < COUNT(widths); i++) {
         hm_bitmap bitmap;
         assert_true(hm_bitmap_init(&bitmap, widths[i], 3, NULL));
-        hm_bitmap_set(&bitmap, 0, 1, true);
-        hm_bitmap_set(&bitmap, widths[i] - 1, 1, true);
+        set_pixel(&bitmap, 0, 1, true);
+        set_pixel(&bitmap, widths[i] - 1, 1, true);
         hm_shape *ends = hm_shape_from_bitmap(&bitmap, false, NULL);
         for (int halves = -5; halves <= 3; halves++) {
             for (int y = -2; y <= 2; y++) {
