@@ -7,12 +7,11 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from types import ModuleType
 
-from ._pillow import PNG_COLOUR_TYPE, PNG_GREY, open_image
+from ._pillow import PNG_COLOUR_TYPE, PNG_GREY, PNG_SIGNATURE, open_image
 from ._pixels import Pixels, to_pixels
 from ._refusal import FORMAT, Refusal
 
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
-_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_INDEXED = b"\x03"
 _PIXEL_CHUNKS = (b"IHDR", b"tRNS", b"IDAT")
 
@@ -46,7 +45,7 @@ def inflate(data: bytes, compression: str, size: int) -> bytes:
 
 def _pixel_chunks(png: bytes, warn: Callable[[str], None]) -> bytes:
     """Pillow refuses a wrong checksum on any chunk but the pixels', and there ignores it."""
-    kept, at = [_PNG_SIGNATURE], len(_PNG_SIGNATURE)
+    kept, at = [PNG_SIGNATURE], len(PNG_SIGNATURE)
     is_indexed = png[PNG_COLOUR_TYPE : PNG_COLOUR_TYPE + 1] == _PNG_INDEXED
     needed = (*_PIXEL_CHUNKS, b"PLTE") if is_indexed else _PIXEL_CHUNKS
     while True:
@@ -67,9 +66,9 @@ def _pixel_chunks(png: bytes, warn: Callable[[str], None]) -> bytes:
 
 
 def _pygame_pixels(pygame: ModuleType, data: bytes, warn: Callable[[str], None]) -> Pixels:
-    is_tga = not data.startswith((_PNG_SIGNATURE, b"BM", b"GIF"))
+    is_tga = not data.startswith((PNG_SIGNATURE, b"BM", b"GIF"))
     surface = pygame.image.load(io.BytesIO(data), "image.tga" if is_tga else "")
-    is_grey_png = data.startswith(_PNG_SIGNATURE) and data[PNG_COLOUR_TYPE] == PNG_GREY
+    is_grey_png = data.startswith(PNG_SIGNATURE) and data[PNG_COLOUR_TYPE] == PNG_GREY
     if is_tga or (is_grey_png and b"tRNS" in data):
         warn("pygame may misread this file's transparency; install Pillow")
     return to_pixels(surface)
@@ -79,7 +78,7 @@ def decode_image(
     data: bytes, check_size: Callable[[int, int], None], warn: Callable[[str], None]
 ) -> Pixels:
     """Return the pixels of an image file."""
-    if data.startswith(_PNG_SIGNATURE):
+    if data.startswith(PNG_SIGNATURE):
         data = _pixel_chunks(data, warn)
         check_size(int.from_bytes(data[16:20]), int.from_bytes(data[20:24]))
     pillow = _installed("PIL.Image")

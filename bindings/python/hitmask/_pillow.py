@@ -1,12 +1,14 @@
 """Image files through Pillow, with the transparency that it reads otherwise than their makers."""
 
+import importlib
 import io
 from collections.abc import Callable
 from typing import Any
 
 from ._refusal import LIMIT, Refusal
 
-_FORMATS = ("PNG", "BMP", "GIF", "TGA")
+_FORMATS = ("BMP", "GIF", "TGA")
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Offsets into a file, and values there.
 _PNG_DEPTH, PNG_COLOUR_TYPE = 24, 25
 PNG_GREY, _PNG_RGB = 0, 2
@@ -67,6 +69,11 @@ def _tga(pillow: Any, image: Any, data: bytes) -> Any:
 
 def open_image(pillow: Any, data: bytes, check_size: Callable[[int, int], None]) -> Any:
     """Return a file as an image of the module PIL.Image."""
+    if data.startswith(PNG_SIGNATURE):
+        # PIL.Image.open has a limit of its own on pixels, which is lower than `check_size`'s.
+        image = importlib.import_module("PIL.PngImagePlugin").PngImageFile(io.BytesIO(data))
+        check_size(*image.size)
+        return _png(pillow, image, data)
     try:
         image = pillow.open(io.BytesIO(data), formats=_FORMATS)
     except pillow.DecompressionBombError:
@@ -74,6 +81,4 @@ def open_image(pillow: Any, data: bytes, check_size: Callable[[int, int], None])
             LIMIT, "it is over Pillow's limit; raise PIL.Image.MAX_IMAGE_PIXELS"
         ) from None
     check_size(*image.size)
-    if image.format == "PNG":
-        return _png(pillow, image, data)
     return _tga(pillow, image, data) if image.format == "TGA" else image

@@ -1,10 +1,13 @@
+import io
 import json
 import pickle
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
+import PIL.Image
 import pytest
 
 import hitmask as hm
@@ -147,6 +150,21 @@ def test_images_and_their_limits(root):
     assets.add("cut.png", (root / "art/ship.png").read_bytes()[:-20])
     with pytest.raises(hm.FormatError, match=r"cut\.png: .*cut off"):
         assets.mask("cut.png")
+
+
+def test_a_png_is_not_held_to_pillows_limit(monkeypatch):
+    monkeypatch.setattr(PIL.Image, "MAX_IMAGE_PIXELS", 1)
+    assert hm.load_mask(FIXTURES / "images/step.png").count == 3
+
+
+def test_a_true_colour_png_does_without_a_damaged_palette():
+    file, palette = io.BytesIO(), b"PLTE" + bytes(3)
+    PIL.Image.new("RGB", (2, 1)).save(file, "PNG")
+    chunk = (3).to_bytes(4) + palette + (zlib.crc32(palette) ^ 1).to_bytes(4)
+    png, header_end = file.getvalue(), 33
+    assets = in_memory(png[:header_end] + chunk + png[header_end:])
+    assert assets.mask("art/it").count == 2
+    assert "checksum of its PLTE" in assets.warnings[0]
 
 
 def test_pygame_alone_reads_images(root, monkeypatch):
