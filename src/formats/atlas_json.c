@@ -61,6 +61,13 @@ static void read_json_frame(hm_atlas_reader *reader, const hm_node *node, bool n
     hm_vec fraction = hm_node_point(loader, pivot, "x", "y");
     frame.pivot = (hm_vec){fraction.x * frame.width, fraction.y * frame.height};
     frame.has_pivot = pivot != NULL;
+    if (loader->error.code == HM_ERROR_FORMAT) {
+        /* JSON that the host has parsed has no line numbers to find the frame by. */
+        hm_error cause = loader->error;
+        hm_report_at(&loader->error, cause.code, whole_file(NULL), "%s (in frame \"%s\")",
+                     cause.message, frame.name);
+        return;
+    }
     hm_read_mesh(loader, node, &frame);
     if (hm_atlas_add_frame(reader, node->place, frame)) {
         hm_atlas_number_frame_by_name(reader);

@@ -116,7 +116,8 @@ static bool check_on_page(hm_loader *loader, hm_place place, const hm_frame *fra
            (at.x >= 0 && at.y >= 0 && at.width >= 0 && at.height >= 0 &&
             at.width <= page->width - at.x && at.height <= page->height - at.y) ||
            damaged(loader, place,
-                   "frame \"%s\" (%d x %d at %d, %d) lies outside its page of %d x %d, %s",
+                   "frame \"%s\" (%d x %d at %d, %d) lies outside its page of %d x %d, %s; the "
+                   "region or the image is wrong",
                    frame->name, (int)at.width, (int)at.height, (int)at.x, (int)at.y,
                    (int)page->width, (int)page->height, frame->page_path);
 }

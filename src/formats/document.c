@@ -53,7 +53,8 @@ const hm_node *hm_document_root(const hm_document *document, hm_error *error) {
 static bool check_limits(hm_place place, size_t depth, size_t max_depth, size_t items,
                          size_t max_items, hm_error *error) {
     if (depth > max_depth) {
-        return fail_at(error, HM_ERROR_LIMIT, place, "nesting is over the limit of %zu", max_depth);
+        return fail_at(error, HM_ERROR_LIMIT, place,
+                       "nesting is over the limit of %zu: values are nested too deeply", max_depth);
     }
     return items <= max_items ||
            fail_at(error, HM_ERROR_LIMIT, place, "the %s is over the limit of %zu items",

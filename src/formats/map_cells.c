@@ -7,11 +7,15 @@
 static bool check_cell_count(hm_loader *loader, hm_place place, size_t found, hm_region size) {
     size_t count = (size_t)size.width * (size_t)size.height;
     if (found > count) {
-        return damaged(loader, place, "the data has more than the %zu cells of its size", count);
+        return damaged(loader, place,
+                       "the data has more than the %zu cells that fill a grid of %d by %d cells",
+                       count, (int)size.width, (int)size.height);
     }
-    return found == count ||
-           damaged(loader, place, "the data has %zu cells, but its size needs %zu (%d x %d)", found,
-                   count, (int)size.width, (int)size.height);
+    return found == count || damaged(loader, place,
+                                     "the data has %zu cells, but its size needs %zu (%d x %d) to "
+                                     "fill a grid of %d by %d cells",
+                                     found, count, (int)size.width, (int)size.height,
+                                     (int)size.width, (int)size.height);
 }
 
 static bool decode_csv(hm_loader *loader, const hm_node *data, uint32_t *cells, hm_region size) {

@@ -181,7 +181,7 @@ TEST(a_document_that_is_misused_or_endless_fails_its_call) {
     while (hm_document_open(cyclic, HM_NODE_ARRAY, NULL, 0)) {
     }
     assert_tree(hm_reader_query(reader, cyclic, NULL),
-                "{\"error\":\"nesting is over the limit of 100\"}");
+                "{\"error\":\"nesting is over the limit of 100: values are nested too deeply\"}");
     hm_document_free(cyclic);
     assert_false(hm_document_close(hm_reader_add_document(reader, "a", NULL)));
     assert_null(hm_reader_map(reader, "a", &error));

@@ -1,6 +1,7 @@
 """Atlases, as plain values."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from operator import index as as_index
 from typing import NamedTuple, TypeVar, cast
 
@@ -101,7 +102,14 @@ class Atlas:
 
         `load_atlas` reads any atlas from its file.
         """
-        self._read(Reader(linked_files("atlas", json, images)), "atlas", threshold, key)
+        if isinstance(json, Mapping) and "frames" not in json and "textures" not in json:
+            raise FormatError("atlas: 'frames' is missing")
+        try:
+            self._read(Reader(linked_files("atlas", json, images)), "atlas", threshold, key)
+        except FormatError as error:
+            # Programs may match a frame's name as release 0.1 quoted it, with repr.
+            error.args = (re.sub('frame "(.*?)"', lambda it: f"frame {it[1]!r}", str(error)),)
+            raise
 
     def _read(self, reader: Reader, path: str, threshold: int, key: Key) -> None:
         options = {"atlas": path, **mask_fields(threshold, key)}

@@ -94,9 +94,9 @@ def test_slices():
 @pytest.mark.parametrize(
     ("data", "images", "words"),
     [
-        ({}, PAGE, "atlas: is not an atlas"),
-        ({"frames": {"a": entry(3, 2, 2)}}, PAGE, 'frame "a".*outside its page'),
-        ({"frames": {"a": {"frame": None}}}, PAGE, '"frame" is missing from a'),
+        ({}, PAGE, "atlas: 'frames' is missing"),
+        ({"frames": {"a": entry(3, 2, 2)}}, PAGE, "frame 'a'.*region"),
+        ({"frames": {"a": {"frame": None}}}, PAGE, "frame 'a'"),
         ({"frames": {}, "meta": {"image": "x.png"}}, {}, "lacks 'x.png'"),
         ({"textures": [{"image": name, "frames": []} for name in "xy"]}, PAGE, "several images"),
     ],
@@ -175,11 +175,8 @@ def test_tiles_scaled_to_the_grid():
     [
         (level() | {"orientation": "isometric"}, "isometric"),
         (level(name="floor"), "all/floor"),
-        (level(data=[1]), "its size needs 2"),
-        (
-            level(data=packed(zlib.compress, [1] * 9999), compression="zlib"),
-            "more than the 2 cells",
-        ),
+        (level(data=[1]), "2 by 1 cells"),
+        (level(data=packed(zlib.compress, [1] * 9999), compression="zlib"), "2 by 1 cells"),
         (level(data=packed(bytes), compression="zlib"), "damaged"),
         (level(width=10**6), "limit"),
         (level({"source": "a.tsj"}), "lacks 'a.tsj'"),

@@ -171,4 +171,4 @@ def test_query_refuses_by_name(change, words):
 def test_query_refuses_a_group_that_holds_itself():
     endless = {"group": []}
     endless["group"].append(endless)
-    assert "nesting" in hm.query({"a": endless, "b": endless})["error"]
+    assert "nested" in hm.query({"a": endless, "b": endless})["error"]
