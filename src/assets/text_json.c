@@ -103,7 +103,7 @@ static bool convert(json_reader *reader, const char *name, json_t *value) {
 }
 
 /* The usual slips, known by how jansson words them. */
-static const char *cause_of(const json_error_t *problem, bool is_query_line) {
+static const char *cause_of(const json_error_t *problem, const char *cut_off) {
     static const struct {
         const char *symptom, *cause;
     } slips[] = {
@@ -130,7 +130,7 @@ static const char *cause_of(const json_error_t *problem, bool is_query_line) {
         {"control character", "a string has a control character"},
     };
     if (json_error_code(problem) == json_error_premature_end_of_input) {
-        return is_query_line ? "it is cut off; a query must be all on one line" : CUT_OFF;
+        return cut_off;
     }
     for (size_t i = 0; i < sizeof slips / sizeof *slips; i++) {
         if (strstr(problem->text, slips[i].symptom)) {
@@ -151,7 +151,10 @@ static void report_problem(const json_reader *reader, const json_error_t *proble
     }
     bool is_one_line = place.line == 1 && !memchr(text.data, '\n', text.count);
     place.line += problem->line - 1;
-    const char *cause = cause_of(problem, is_one_line && !place.path);
+    const char *cut_off = place.path    ? CUT_OFF
+                          : is_one_line ? "it is cut off; a query must be all on one line"
+                                        : "the text ends early (it is cut off)";
+    const char *cause = cause_of(problem, cut_off);
     if (place.path) {
         hm_report_at(error, HM_ERROR_FORMAT, place, "cannot be read as JSON: %s", cause);
     } else if (is_one_line) {

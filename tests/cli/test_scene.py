@@ -87,7 +87,7 @@ class Scene(ToolTest):
         for scene, phrase in (
             ("", "it is empty"),
             ('{\n"frames": 2,\n}', "line 3: bad JSON"),
-            ('{"frames": 2,\n"bodies": [', "is cut off"),
+            ('{"frames": 2,\n"bodies": [', "(it is cut off)"),
             (
                 '{"note": ["bodies", [1, 2]], "frames": 2, "bodies": [\n'
                 + json.dumps(WALL)
