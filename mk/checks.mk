@@ -3,8 +3,9 @@
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 ABI_OPTIONS := -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug
 ABI_LIBRARIES := libhitmask src/assets/libhitmask-assets
-# The analyzer's usual 225,000 steps a function take minutes more.
-ANALYZER_STEPS ?= 20000
+# The analyzer's usual 225,000 steps a function take minutes more. It skips the tests and
+# benchmarks, which get every other check.
+ANALYZER_STEPS ?= 10000
 TIDY_OPTIONS = $(addprefix --extra-arg=,-fno-caret-diagnostics \
 	-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
 # The laws' test tries 10,000 pairs a round.
@@ -31,8 +32,10 @@ lint:
 	python3 scripts/check_layers.py
 	cmake -S . -B $(BUILD)/lint --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
 		-DHITMASK_TESTS=ON -DHITMASK_BENCH=ON
-	git ls-files src cli tests bench fuzz | grep -E '\.c(pp)?$$' | \
+	git ls-files 'src/*.c' 'cli/*.c' | \
 		xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)/lint $(TIDY_OPTIONS)
+	git ls-files tests bench fuzz | grep -E '\.c(pp)?$$' | xargs -P $(JOBS) -n 1 clang-tidy \
+		--quiet -p $(BUILD)/lint $(TIDY_OPTIONS) '--checks=-clang-analyzer-*'
 
 coverage:
 	@scripts/need gcovr

@@ -21,3 +21,12 @@ platformer: example-games
 test-game: example-games
 	examples/shooter/check $(SHOOTER)
 	examples/platformer/check $(PLATFORMER)
+
+.PHONY: lint-game
+
+lint-game:
+	@scripts/need clang-format clang-tidy libsdl2-dev
+	clang-format --dry-run -Werror examples/*/*.[ch]
+	ls examples/*/*.c | xargs -P $(JOBS) -I {} clang-tidy --quiet $(TIDY_OPTIONS) {} -- -std=c11 \
+		-Wall -Wextra -Wconversion -Wshadow -Werror -Iinclude -Iexamples/common \
+		$$(pkg-config --cflags-only-I sdl2 | sed 's/-I/-isystem /g')

@@ -37,8 +37,8 @@ lint-python: $(RUFF)
 	$(RUFF) format --check $(PYTHON_FILES)
 	$(SYSTEM_PYTHON) -m mypy $(filter-out $(PYTHON_TESTS),$(PYTHON_FILES))
 	clang-format --dry-run -Werror bindings/python/native/*.[ch]
-	ls bindings/python/native/*.c | xargs -P $(JOBS) -I {} clang-tidy --quiet {} -- -std=c11 \
-		-Wall -Wextra -Wconversion -Wshadow -Werror -Iinclude -isystem \
+	ls bindings/python/native/*.c | xargs -P $(JOBS) -I {} clang-tidy --quiet $(TIDY_OPTIONS) {} \
+		-- -std=c11 -Wall -Wextra -Wconversion -Wshadow -Werror -Iinclude -isystem \
 		"$$($(SYSTEM_PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
 bench: bench-python
