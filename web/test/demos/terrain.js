@@ -40,7 +40,12 @@ test('terrain: the knight runs, jumps, and falls into a crater', async (t) => {
 test('terrain: after a click on a control, Space and the arrows go to the knight', async (t) => {
   const demo = await Demo.open(t, 'terrain');
   const whole = await demo.shows('solid');
+  await demo.shows('state', 'on the ground');
+  const standing = await demo.shows('feet');
   await demo.click('Restore the ground');
+  // He starts in the air again, where a blast reaches no ground.
+  await demo.drawn();
+  await demo.shows('feet', standing);
   await demo.press('b');
   await demo.changesFrom('solid', whole);
   const solid = await demo.shows('solid');
