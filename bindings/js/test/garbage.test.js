@@ -1,4 +1,5 @@
 // The calls of a game loop make no garbage, once the engine has compiled them.
+// `npm test` compiles on the main thread, so that what is inlined does not depend on the load.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { getHeapSpaceStatistics } from 'node:v8';
