@@ -142,7 +142,7 @@ static void measure_terrain(void) {
     if (small->count) {
         const hm_shape *sprite = small->sprites[0].mask;
         time_probes("terrain to its 256 x 256 piece, sprite", &terrain, sprite, 0);
-        time_probes("terrain to its 256 x 256 piece, turned sprite", &terrain, sprite,
+        time_probes("terrain to its 256 x 256 piece, rotated sprite", &terrain, sprite,
                     2 * BENCH_PI);
     }
     free(alpha);

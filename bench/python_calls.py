@@ -72,7 +72,7 @@ def scattered(arts: list[Art], count: int) -> list[tuple[Art, Art, tuple[int, in
     return pairs
 
 
-def upright(arts: list[Art]) -> None:
+def aligned(arts: list[Art]) -> None:
     pairs = scattered(arts, 100_000)
     our_pairs = [(a.ours, b.ours, offset) for a, b, offset in pairs]
     their_pairs = [(a.theirs, b.theirs, offset) for a, b, offset in pairs]
@@ -85,11 +85,11 @@ def upright(arts: list[Art]) -> None:
         return [a.overlap(b, offset) is not None for a, b, offset in their_pairs]
 
     if ours() != theirs():
-        sys.exit("upright: the answers differ")
-    race("upright pair: Mask.overlap", len(pairs), ours, theirs)
+        sys.exit("aligned: the answers differ")
+    race("aligned pair: Mask.overlap", len(pairs), ours, theirs)
 
 
-def turned(arts: list[Art]) -> None:
+def rotated(arts: list[Art]) -> None:
     """Both sides start from positions and angles, and both sprites turn."""
     pairs = []
     for a, b, (x, y) in scattered(arts, 1000):
@@ -121,8 +121,8 @@ def turned(arts: list[Art]) -> None:
 
     # pygame resamples and rounds, so it differs on a few grazing pairs.
     if sum(map(bool.__ne__, ours(), theirs())) > len(pairs) // 20:
-        sys.exit("turned: the answers differ")
-    race("turned pair: rotate, from_surface, overlap", len(pairs), ours, theirs)
+        sys.exit("rotated: the answers differ")
+    race("rotated pair: rotate, from_surface, overlap", len(pairs), ours, theirs)
 
 
 def groups(arts: list[Art], count: int) -> None:
@@ -201,8 +201,8 @@ def main() -> None:
     random.seed(1)
     title = f"From Python, {len(arts)} medium sprites, pygame {pygame.version.ver}"
     print(f"{title:<56}{'hitmask ns':>12}{'pygame ns':>14}{'speed':>9}")
-    upright(arts)
-    turned(arts)
+    aligned(arts)
+    rotated(arts)
     sprite_pairs(arts)
     groups(arts, 1000)
     rays()
