@@ -137,7 +137,7 @@ static bool check_archive_header(hm_archive *archive, archive_content content) {
                        hm_version(), ARCHIVE_VERSION);
     }
     uint64_t held = archive_number(archive, 0, 2);
-    if (held != content) {
+    if (held != (uint64_t)content) {
         return hm_fail(error, HM_ERROR_FORMAT, "bytes hold %s, not %s",
                        content_names[held <= HOLDS_WORLD ? held : 0], content_names[content]);
     }

@@ -2,6 +2,8 @@
 #ifndef HM_BASE_COMPILER_H
 #define HM_BASE_COMPILER_H
 
+#include "no_contraction.h"
+
 #include <stdint.h>
 
 /* Before a short loop of fixed length, which GCC would otherwise unroll instead of vectorising. */

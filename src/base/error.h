@@ -2,6 +2,7 @@
 #ifndef HM_BASE_ERROR_H
 #define HM_BASE_ERROR_H
 
+#include "no_contraction.h"
 #include "option_sizes.h"
 
 #include <hitmask/hitmask.h>

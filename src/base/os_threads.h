@@ -17,6 +17,9 @@
 #define NOMINMAX
 #endif
 #include <windows.h>
+/* These empty macros would erase the variables of any file that is joined to this one. */
+#undef near
+#undef far
 
 typedef HANDLE hm_thread;
 typedef SRWLOCK hm_mutex;

@@ -2,6 +2,8 @@
 #ifndef HM_BASE_VEC_H
 #define HM_BASE_VEC_H
 
+#include "no_contraction.h"
+
 #include <hitmask/hitmask.h>
 
 #include <math.h>

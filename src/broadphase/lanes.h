@@ -2,16 +2,8 @@
 #ifndef HM_BROADPHASE_LANES_H
 #define HM_BROADPHASE_LANES_H
 
-#include "base/simd.h"
+#include "base/intrinsics.h"
 #include "broadphase/fbox.h"
-
-#if defined(HM_HAS_AVX2)
-#include <immintrin.h>
-#elif defined(HM_HAS_NEON)
-#include <arm_neon.h>
-#elif defined(HM_HAS_WASM_SIMD)
-#include <wasm_simd128.h>
-#endif
 
 #define HM_FBOX_LANES 8U
 

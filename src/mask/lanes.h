@@ -4,11 +4,9 @@
 #ifndef HM_MASK_LANES_H
 #define HM_MASK_LANES_H
 
-#include "base/simd.h"
+#include "base/intrinsics.h"
 
 #if defined(HM_HAS_AVX2)
-#include <immintrin.h>
-
 #define HM_LANE_BYTES 32
 #define HM_LANES HM_AVX2
 typedef __m256i hm_lanes;
@@ -51,8 +49,6 @@ HM_LANES HM_ALWAYS_INLINE bool lanes_any(hm_lanes bits) {
 }
 
 #elif defined(HM_HAS_NEON)
-#include <arm_neon.h>
-
 #define HM_LANE_BYTES 16
 #define HM_LANES
 typedef int8x16_t hm_lanes;
@@ -94,8 +90,6 @@ HM_ALWAYS_INLINE bool lanes_any(hm_lanes bits) {
 }
 
 #elif defined(HM_HAS_WASM_SIMD)
-#include <wasm_simd128.h>
-
 #define HM_LANE_BYTES 16
 #define HM_LANES
 typedef v128_t hm_lanes;

@@ -3,12 +3,8 @@
 #ifndef HM_MASK_LOOKUP_H
 #define HM_MASK_LOOKUP_H
 
-#include "base/simd.h"
+#include "base/intrinsics.h"
 #include "mask/mask.h"
-
-#if defined(HM_HAS_AVX2)
-#include <immintrin.h>
-#endif
 
 /* A field, and the map that takes a pixel of the other mask to its centre in that field. */
 typedef struct {

@@ -1,14 +1,6 @@
 #include "mask/pack.h"
 
-#include "base/simd.h"
-
-#if defined(HM_HAS_AVX2)
-#include <immintrin.h>
-#elif defined(HM_HAS_NEON)
-#include <arm_neon.h>
-#elif defined(HM_HAS_WASM_SIMD)
-#include <wasm_simd128.h>
-#endif
+#include "base/intrinsics.h"
 
 #define NO_CHANNEL (-1)
 

@@ -1,13 +1,9 @@
 #include "world/moves.h"
 
 #include "base/error.h"
-#include "base/simd.h"
+#include "base/intrinsics.h"
 #include "world/proxies.h"
 #include "world/records.h"
-
-#if defined(HM_HAS_AVX2)
-#include <immintrin.h>
-#endif
 
 /* How many moves ahead a batch prefetches a body, and then the shape that it points to. Slots are
  * in no order once bodies have come and gone. */
