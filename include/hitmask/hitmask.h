@@ -34,7 +34,7 @@ extern "C" {
 /* ==== Version, limits and errors ============================================================== */
 
 #define HM_VERSION_MAJOR 0
-#define HM_VERSION_MINOR 1
+#define HM_VERSION_MINOR 2
 #define HM_VERSION_PATCH 0
 
 #define HM_TOUCH 1e-6         /* a gap or overlap under this counts as touching */
@@ -45,7 +45,7 @@ extern "C" {
 #define HM_MAX_CELLS 67108864 /* the most cells in a tile grid */
 #define HM_MAX_NESTING 32     /* the most groups and tile grids inside one another */
 
-/* The version of the library that is running, such as "0.1.0". */
+/* The version of the library that is running, such as "0.2.0". */
 HM_API const char *hm_version(void);
 
 enum {
@@ -186,10 +186,11 @@ HM_API int32_t hm_shape_member_count(const hm_shape *shape);
 HM_API const hm_shape *hm_shape_member(const hm_shape *shape, int32_t index, hm_pose *pose,
                                        hm_error *error);
 
-#define HM_MOST_ARGUMENTS 5
+#define HM_MAX_GEOMETRY 5 /* the most numbers that hm_shape_geometry lists */
+
 /* Lists the numbers that a point, segment, circle, ellipse, capsule or rectangle was made from, in
  * the order of its call. Any other shape has none. */
-HM_API size_t hm_shape_arguments(const hm_shape *shape, double *arguments, size_t capacity);
+HM_API size_t hm_shape_geometry(const hm_shape *shape, double *numbers, size_t capacity);
 /* A polygon's corners, ring after ring, borrowed: the outline with a positive area and then its
  * holes, without repeated or collinear corners. NULL for a shape that is no polygon. */
 HM_API const hm_vec *hm_polygon_corners(const hm_shape *polygon, const size_t **ring_sizes,
@@ -379,7 +380,7 @@ HM_API bool hm_tiles_set(hm_shape *tiles, int32_t column, int32_t row, uint32_t 
                          hm_error *error);
 /* Fills in options that would make the grid as it is now. Set their `size` first. The cells and
  * tiles are borrowed; the tiles are sorted by id, and have their defaults filled in. */
-HM_API bool hm_tiles_arguments(const hm_shape *tiles, hm_tiles_options *options, hm_error *error);
+HM_API bool hm_tiles_geometry(const hm_shape *tiles, hm_tiles_options *options, hm_error *error);
 
 /* ==== Yes or no =============================================================================== */
 

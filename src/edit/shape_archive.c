@@ -34,8 +34,8 @@ static void *list_to_read(hm_archive *archive, size_t count, size_t item_size) {
 }
 
 static hm_shape *archive_simple_shape(hm_archive *archive, int32_t kind, const hm_shape *shape) {
-    double n[HM_MOST_ARGUMENTS] = {0};
-    hm_shape_arguments(shape, n, HM_MOST_ARGUMENTS);
+    double n[HM_MAX_GEOMETRY] = {0};
+    hm_shape_geometry(shape, n, HM_MAX_GEOMETRY);
     for (size_t i = 0; i < argument_count_of_kind(kind); i++) {
         n[i] = hm_archive_double(archive, n[i]);
     }
@@ -183,7 +183,7 @@ static uint32_t *archive_cells(hm_archive *archive, const hm_shape *grid, size_t
 static hm_shape *archive_tile_grid(hm_archive *archive, const hm_shape_table *table,
                                    const hm_shape *grid) {
     hm_tiles_options options = {.size = sizeof options};
-    hm_tiles_arguments(grid, &options, NULL);
+    hm_tiles_geometry(grid, &options, NULL);
     options.editable = hm_archive_bool(archive, options.editable);
     options.unlisted_empty = hm_archive_bool(archive, options.unlisted_empty);
     options.columns = archive_side(archive, options.columns);

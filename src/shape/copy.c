@@ -8,7 +8,7 @@ hm_shape *hm_shape_copy(const hm_shape *shape, bool editable, hm_error *error) {
     }
     if (shape->form == FORM_TILES) {
         hm_tiles_options options = {.size = sizeof options};
-        hm_tiles_arguments(shape, &options, NULL);
+        hm_tiles_geometry(shape, &options, NULL);
         options.editable = editable;
         return hm_tiles(&options, error);
     }

@@ -59,8 +59,8 @@ struct hm_shape {
         hm_tile_grid tiles;
     } as;
     hm_counter references;
-    hm_counter hash;                     /* of a fixed shape, for checksums; 0 until one needs it */
-    double arguments[HM_MOST_ARGUMENTS]; /* of the call that made a simple shape */
+    hm_counter hash;                   /* of a fixed shape, for checksums; 0 until one needs it */
+    double arguments[HM_MAX_GEOMETRY]; /* of the call that made a simple shape */
 };
 
 static inline size_t argument_count_of_kind(int32_t kind) {

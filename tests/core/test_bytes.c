@@ -277,10 +277,10 @@ TEST(a_shape_tells_what_it_was_made_from) {
                                                   .tiles = &(hm_tile){.id = 7, .shape = frame},
                                                   .tile_count = 1},
                               NULL);
-    double arguments[HM_MOST_ARGUMENTS] = {0};
-    assert_int_equal(hm_shape_arguments(rect, arguments, 3), 4);
+    double arguments[HM_MAX_GEOMETRY] = {0};
+    assert_int_equal(hm_shape_geometry(rect, arguments, 3), 4);
     assert_true(arguments[0] == 0.1 && arguments[1] == 0.2 && arguments[2] == -0.7);
-    assert_int_equal(hm_shape_arguments(frame, arguments, HM_MOST_ARGUMENTS), 0);
+    assert_int_equal(hm_shape_geometry(frame, arguments, HM_MAX_GEOMETRY), 0);
 
     const size_t *sizes;
     size_t ring_count;
@@ -290,10 +290,10 @@ TEST(a_shape_tells_what_it_was_made_from) {
 
     hm_tiles_options options = {.size = sizeof options};
     hm_error error;
-    assert_true(hm_tiles_arguments(grid, &options, NULL));
+    assert_true(hm_tiles_geometry(grid, &options, NULL));
     assert_true(options.columns == 2 && options.cells[1] == 7 && options.tiles[0].shape == frame &&
                 options.tiles[0].height == 4);
-    assert_false(hm_tiles_arguments(rect, &options, &error));
+    assert_false(hm_tiles_geometry(rect, &options, &error));
     assert_error(error, HM_ERROR_ARGUMENT, "not a tile grid");
     hm_shape_release(grid);
     hm_shape_release(frame);

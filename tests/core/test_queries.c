@@ -39,7 +39,7 @@ static bool accept_by_hash(void *user, hm_id id, int32_t member) {
 
 static bool cell_is_one_way(const hm_shape *shape, int32_t member) {
     hm_tiles_options made = {.size = sizeof made};
-    if (!hm_tiles_arguments(shape, &made, NULL)) {
+    if (!hm_tiles_geometry(shape, &made, NULL)) {
         return false;
     }
     for (size_t i = 0; i < made.tile_count; i++) {

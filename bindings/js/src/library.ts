@@ -2,7 +2,7 @@ import { core } from './core.js';
 import * as c from './generated/c.js';
 import { readText } from './memory.js';
 
-/** The version of the library, such as "0.1.0". */
+/** The version of the library, such as "0.2.0". */
 export const version: string = readText(core.hm_version());
 
 /** A gap or overlap under this counts as touching. */

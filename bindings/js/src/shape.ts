@@ -87,7 +87,7 @@ export function adoptTiles(address: number): Tiles {
 function tilesOptions(grid: number): TilesOptions {
   const made = withScratch(() => {
     const at = c.putTilesOptions({});
-    checked(core.hm_tiles_arguments(grid, at, ERROR));
+    checked(core.hm_tiles_geometry(grid, at, ERROR));
     return c.readTilesOptions(at);
   });
   const { columns, rows, cellWidth, cellHeight, origin, unlistedEmpty, editable } = made;
@@ -134,7 +134,7 @@ export class Shape extends Owner {
     if (kind === 'tiles') return tilesOptions(self);
     if (kind === 'polygon')
       return readPolygon((sizes, count) => core.hm_polygon_corners(self, sizes, count));
-    return listAll(8, readDouble, (at, room) => core.hm_shape_arguments(self, at, room));
+    return listAll(8, readDouble, (at, room) => core.hm_shape_geometry(self, at, room));
   }
 
   /** A group's entries, or a tile grid's cells. */

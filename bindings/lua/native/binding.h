@@ -236,7 +236,7 @@ extern const luaL_Reg pose_functions[], shape_functions[], shape_methods[], mask
 /* tiles.c: a grid's side of the methods that other shapes have too. */
 int tiles_get(lua_State *L);
 int tiles_set(lua_State *L);
-int tiles_arguments(lua_State *L);
+int tiles_geometry(lua_State *L);
 
 /* The files of bindings/lua/src, which the build embeds. A NULL name ends the list. */
 typedef struct {

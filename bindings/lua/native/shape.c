@@ -2,7 +2,7 @@
 #include "binding.h"
 
 static int make_plain(lua_State *L, int32_t kind, const char *const *names) {
-    double n[HM_MOST_ARGUMENTS] = {0};
+    double n[HM_MAX_GEOMETRY] = {0};
     for (int i = 0; names[i]; i++) {
         n[i] = check_number(L, i + 1, names[i]);
     }
@@ -149,10 +149,10 @@ static int shape_member(lua_State *L) {
     return 2;
 }
 
-static int shape_arguments(lua_State *L) {
+static int shape_geometry(lua_State *L) {
     const hm_shape *shape = check_shape(L, 1, "self");
     if (hm_shape_kind(shape) == HM_KIND_TILES) {
-        return tiles_arguments(L);
+        return tiles_geometry(L);
     }
     if (hm_shape_kind(shape) == HM_KIND_POLYGON) {
         const size_t *ring_sizes = NULL;
@@ -163,8 +163,8 @@ static int shape_arguments(lua_State *L) {
         lua_getfield(L, -2, "holes");
         return 2;
     }
-    double numbers[HM_MOST_ARGUMENTS];
-    size_t count = hm_shape_arguments(shape, numbers, HM_MOST_ARGUMENTS);
+    double numbers[HM_MAX_GEOMETRY];
+    size_t count = hm_shape_geometry(shape, numbers, HM_MAX_GEOMETRY);
     for (size_t i = 0; i < count; i++) {
         lua_pushnumber(L, numbers[i]);
     }
@@ -195,7 +195,7 @@ const luaL_Reg shape_methods[] = {
     {"area", shape_area},
     {"member_count", shape_member_count},
     {"member", shape_member},
-    {"arguments", shape_arguments},
+    {"geometry", shape_geometry},
     {"copy", shape_copy},
     {"is_editable", shape_is_editable},
     {NULL, NULL},

@@ -153,10 +153,10 @@ static void push_tile(lua_State *L, const hm_tile *tile) {
     }
 }
 
-int tiles_arguments(lua_State *L) {
+int tiles_geometry(lua_State *L) {
     hm_tiles_options grid = {.size = sizeof grid};
     hm_error error = {0};
-    hm_tiles_arguments(check_tiles(L), &grid, &error);
+    hm_tiles_geometry(check_tiles(L), &grid, &error);
     check_error(L, &error);
     size_t count = (size_t)grid.columns * (size_t)grid.rows;
     new_list(L, count);

@@ -49,13 +49,13 @@ describe("a shape", function()
         for kind, numbers in pairs(made) do
             local shape = hm[kind]((table.unpack or unpack)(numbers))
             assert.are.equal(kind, shape:kind())
-            like(numbers, { hm.shape_from_bytes(shape:to_bytes()):arguments() })
+            like(numbers, { hm.shape_from_bytes(shape:to_bytes()):geometry() })
         end
     end)
 
     it("may be a polygon with holes, from flat lists or points", function()
         local frame = hm.polygon({ 0, 0, 9, 0, 9, 9, 0, 9 }, { { { 3, 3 }, { x = 6, y = 3 }, { 6, 6 }, { 3, 6 } } })
-        like(72, hm.polygon(frame:arguments()):area())
+        like(72, hm.polygon(frame:geometry()):area())
         local area = 0
         for _, part in ipairs(frame:split(4)) do
             area = area + hm.polygon(part.corners):area()
@@ -135,7 +135,7 @@ describe("a tile grid", function()
         assert.is_nil(grid:member(1))
         grid:set(0, 0, 2 + hm.TILE_FLIP_X)
         assert.are.same({ 2, 2, 2 + hm.TILE_FLIP_X }, { grid:columns(), grid:rows(), grid:get(0, 0) })
-        assert.are.equal(grid:to_bytes(), hm.tiles(grid:arguments()):to_bytes())
+        assert.are.equal(grid:to_bytes(), hm.tiles(grid:geometry()):to_bytes())
         fails("row 2 has 1 cells", hm.tiles, { { 1, 1 }, { 1 } }, 8)
     end)
 end)

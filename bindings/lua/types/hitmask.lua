@@ -764,7 +764,7 @@ function Shape:member(index) end
 
 ---The arguments that would make it again. A mask or group has none.
 ---@return any ...
-function Shape:arguments() end
+function Shape:geometry() end
 
 ---A private copy of a mask or grid.
 ---@param options? {editable: boolean?}

@@ -104,7 +104,7 @@ class Shape(_core.Shape):
             return dict(zip(("width", "height"), _core.shape_facts(self)[3:], strict=True))
         if kind == "tiles":
             return _grid_geometry(self)
-        return dict(zip(_ARGUMENTS[kind], _core.shape_arguments(self), strict=True))
+        return dict(zip(_ARGUMENTS[kind], _core.shape_geometry(self), strict=True))
 
     def _members(self) -> list[Member["Shape"]]:
         return [it for index in range(self.member_count) if (it := self.member(index))]
@@ -330,7 +330,7 @@ class Tiles(_Grid):
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        shape, cells = (self.rows, self.columns), _core.tiles_arguments(self)[0]
+        shape, cells = (self.rows, self.columns), _core.tiles_geometry(self)[0]
         return {"version": 3, "shape": shape, "typestr": "=u4", "data": cells}
 
     def get(self, column: int, row: int) -> int:
@@ -359,7 +359,7 @@ def _group(members: list[Shape], poses: list[Pose]) -> Shape:
 
 
 def _grid_geometry(grid: Shape) -> dict[str, Any]:
-    cells, cell_width, cell_height, listed, origin, unlisted_empty = _core.tiles_arguments(grid)
+    cells, cell_width, cell_height, listed, origin, unlisted_empty = _core.tiles_geometry(grid)
     return {
         "cells": array_of(cells, "I", _core.shape_facts(grid)[3]),
         "cell_width": cell_width,

@@ -165,13 +165,13 @@ FUNCTION(shape_facts) {
                          is_tiles ? hm_tiles_rows(it->shape) : hm_mask_height(it->shape));
 }
 
-FUNCTION(shape_arguments) {
+FUNCTION(shape_geometry) {
     shape_object *it;
-    double numbers[HM_MOST_ARGUMENTS];
+    double numbers[HM_MAX_GEOMETRY];
     if (!PyArg_ParseTuple(args, "O&", read_shape, &it)) {
         return NULL;
     }
-    size_t count = hm_shape_arguments(it->shape, numbers, HM_MOST_ARGUMENTS);
+    size_t count = hm_shape_geometry(it->shape, numbers, HM_MAX_GEOMETRY);
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < count; i++) {
         append_result(&list, PyFloat_FromDouble(numbers[i]));
@@ -232,7 +232,7 @@ FUNCTION(shape_copy) {
     return shape_result(copy, &error);
 }
 
-PyMethodDef shape_functions[] = {ENTRY(simple),      ENTRY(polygon),         ENTRY(group),
-                                 ENTRY(shape_facts), ENTRY(shape_arguments), ENTRY(shape_bounds),
-                                 ENTRY(shape_area),  ENTRY(shape_member),    ENTRY(shape_copy),
+PyMethodDef shape_functions[] = {ENTRY(simple),      ENTRY(polygon),        ENTRY(group),
+                                 ENTRY(shape_facts), ENTRY(shape_geometry), ENTRY(shape_bounds),
+                                 ENTRY(shape_area),  ENTRY(shape_member),   ENTRY(shape_copy),
                                  END_OF_ENTRIES};

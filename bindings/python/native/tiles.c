@@ -115,7 +115,7 @@ static PyObject *tile_result(const hm_tile *tile) {
                          vec_result(tile->offset));
 }
 
-FUNCTION(tiles_arguments) {
+FUNCTION(tiles_geometry) {
     shape_object *grid;
     hm_tiles_options it = {.size = sizeof it};
     hm_error error;
@@ -123,7 +123,7 @@ FUNCTION(tiles_arguments) {
         return NULL;
     }
     begin_reading(false);
-    if (!hm_tiles_arguments(grid->shape, &it, &error)) {
+    if (!hm_tiles_geometry(grid->shape, &it, &error)) {
         return raise_error(&error);
     }
     /* The cells can change, so they are copied first. The tiles cannot. */
@@ -138,4 +138,4 @@ FUNCTION(tiles_arguments) {
 }
 
 PyMethodDef tiles_functions[] = {ENTRY(tiles), ENTRY(tiles_get), ENTRY(tiles_set),
-                                 ENTRY(tiles_arguments), END_OF_ENTRIES};
+                                 ENTRY(tiles_geometry), END_OF_ENTRIES};

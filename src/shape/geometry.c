@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-size_t hm_shape_arguments(const hm_shape *shape, double *arguments, size_t capacity) {
+size_t hm_shape_geometry(const hm_shape *shape, double *numbers, size_t capacity) {
     size_t count = shape ? argument_count_of_kind(shape->kind) : 0;
-    for (size_t i = 0; arguments && i < count && i < capacity; i++) {
-        arguments[i] = shape->arguments[i];
+    for (size_t i = 0; numbers && i < count && i < capacity; i++) {
+        numbers[i] = shape->arguments[i];
     }
     return count;
 }
@@ -29,7 +29,7 @@ const hm_vec *hm_polygon_corners(const hm_shape *polygon, const size_t **ring_si
     return is_one_piece ? polygon->as.convex.corners : polygon->as.parts.corners;
 }
 
-bool hm_tiles_arguments(const hm_shape *tiles, hm_tiles_options *options, hm_error *error) {
+bool hm_tiles_geometry(const hm_shape *tiles, hm_tiles_options *options, hm_error *error) {
     if (!hm_check_given(tiles, "tiles", error) || !hm_check_given(options, "options", error)) {
         return false;
     }
