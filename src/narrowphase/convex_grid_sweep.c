@@ -245,8 +245,8 @@ fast_answer hm_convex_grid_sweep(const hm_leaf_questions *ask, const hm_placed *
     }
     sweep.moving.move = vector_into_grid(b->pose, move);
     hm_aabb box = rough_box_in_grid(convex, a->shape);
-    if (aabb_is_none(b->shape->box) ||
-        grid_is_clear_in(b->shape, box_swept(box, vec(0, 0), sweep.moving.move))) {
+    hm_aabb arrived = {vec_add(box.min, sweep.moving.move), vec_add(box.max, sweep.moving.move)};
+    if (aabb_is_none(b->shape->box) || grid_is_clear_in(b->shape, aabb_union(box, arrived))) {
         return FAST_NO;
     }
     sweep.ask = ask;

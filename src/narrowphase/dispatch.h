@@ -19,22 +19,25 @@ bool hm_dispatch_distance(const hm_placed *a, const hm_placed *b, double limit,
                           hm_distance_result *result);
 bool hm_dispatch_sweep(const hm_placed *a, hm_vec move, const hm_placed *b, hm_hit *hit);
 
+/* Copies a field at a time, which does not stall. */
+#define PLACED_COPY(it) (&(const hm_placed){(it).shape, (it).pose, (it).skip_one_way})
+
 static inline bool hm_pair_intersects(hm_placed a, hm_placed b) {
-    return hm_dispatch_meet(&a, &b, HM_TOUCH);
+    return hm_dispatch_meet(PLACED_COPY(a), PLACED_COPY(b), HM_TOUCH);
 }
 
 static inline bool hm_pair_overlaps(hm_placed a, hm_placed b) {
-    return hm_dispatch_meet(&a, &b, -HM_TOUCH);
+    return hm_dispatch_meet(PLACED_COPY(a), PLACED_COPY(b), -HM_TOUCH);
 }
 
 static inline bool hm_pair_distance(hm_placed a, hm_placed b, double limit,
                                     hm_distance_result *result) {
-    return hm_dispatch_distance(&a, &b, limit, result);
+    return hm_dispatch_distance(PLACED_COPY(a), PLACED_COPY(b), limit, result);
 }
 
 /* b stays put. */
 static inline bool hm_pair_sweep(hm_placed a, hm_vec move, hm_placed b, hm_hit *hit) {
-    return hm_dispatch_sweep(&a, move, &b, hit);
+    return hm_dispatch_sweep(PLACED_COPY(a), move, PLACED_COPY(b), hit);
 }
 
 #endif
