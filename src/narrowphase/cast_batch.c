@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/pose.h"
 #include "mask/mask_ray.h"
+#include "narrowphase/checks.h"
 #include "narrowphase/grid_ray.h"
 
 #include <string.h>
@@ -11,11 +12,6 @@
 static const char *name_cast_entry(hm_error *text, const char *array, size_t entry) {
     hm_report(text, HM_OK, "%s[%zu]", array, entry);
     return text->message;
-}
-
-static inline bool ray_is_in_range(hm_vec start, hm_vec move) {
-    return fabs(start.x) <= HM_MAX_COORDINATE && fabs(start.y) <= HM_MAX_COORDINATE &&
-           fabs(move.x) <= HM_MAX_MOVE && fabs(move.y) <= HM_MAX_MOVE;
 }
 
 static bool check_cast(const hm_casts *casts, size_t i, hm_error *error) {

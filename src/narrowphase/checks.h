@@ -6,6 +6,15 @@
 #include "base/error.h"
 #include "narrowphase/placed.h"
 
+static inline bool move_in_range(hm_vec move) {
+    return fabs(move.x) <= HM_MAX_MOVE && fabs(move.y) <= HM_MAX_MOVE;
+}
+
+static inline bool ray_is_in_range(hm_vec start, hm_vec move) {
+    return fabs(start.x) <= HM_MAX_COORDINATE && fabs(start.y) <= HM_MAX_COORDINATE &&
+           move_in_range(move);
+}
+
 /* Names a, at_a, b and at_b. */
 static inline bool hm_check_pair(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,
                                  const hm_pose *at_b, hm_error *error) {

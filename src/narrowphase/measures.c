@@ -3,6 +3,7 @@
 #include "narrowphase/checks.h"
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/dispatch.h"
+#include "narrowphase/grid_ray.h"
 #include "narrowphase/local_pair.h"
 #include "narrowphase/shared_point.h"
 
@@ -128,10 +129,6 @@ bool hm_push(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm
                : checked_push(a, at_a, b, at_b, result, error);
 }
 
-HM_ALWAYS_INLINE bool move_in_range(hm_vec move) {
-    return fabs(move.x) <= HM_MAX_MOVE && fabs(move.y) <= HM_MAX_MOVE;
-}
-
 /* This path never declines. */
 HM_ALWAYS_INLINE bool convex_pair_sweep(const hm_placed pair[2], hm_vec move, hm_hit *hit) {
     bool reversed = pair_is_reversed(&pair[0], &pair[1]);
@@ -173,19 +170,33 @@ bool hm_sweep(const hm_shape *a, const hm_pose *at_a, hm_vec move_a, const hm_sh
     return true;
 }
 
-bool hm_ray(hm_vec from, hm_vec move, const hm_shape *shape, const hm_pose *pose, hm_hit *hit,
-            hm_error *error) {
+HM_NOINLINE static bool checked_ray(hm_vec from, hm_vec move, const hm_shape *shape,
+                                    const hm_pose *pose, hm_hit *hit, hm_error *error) {
     static const hm_shape origin_point = {.form = FORM_CONVEX,
                                           .kind = HM_KIND_POINT,
                                           .is_convex = true,
                                           .has_thin = true,
                                           .as.convex.count = 1};
     hm_pose start = {1, 0, 0, 1, from.x, from.y};
-    bool good = shape && hit && fabs(from.x) <= HM_MAX_COORDINATE &&
-                fabs(from.y) <= HM_MAX_COORDINATE && move_in_range(move) &&
-                (!pose || pose_in_range(pose));
+    bool good = shape && hit && ray_is_in_range(from, move) && (!pose || pose_in_range(pose));
     return (good || (hm_check_point(from, "from", error) && hm_check_move(move, "move", error) &&
                      hm_check_given(shape, "shape", error) && hm_check_pose(pose, "pose", error) &&
                      hm_check_given(hit, "hit", error))) &&
            sweep_checked(placed(&origin_point, &start), move, placed(shape, pose), hit, error);
+}
+
+/* The dispatcher would add a tenth to a ray in a tile level, so that goes straight to its path. */
+bool hm_ray(hm_vec from, hm_vec move, const hm_shape *shape, const hm_pose *pose, hm_hit *hit,
+            hm_error *error) {
+    if (shape && shape->form == FORM_TILES && shape->nesting == 1 && hit &&
+        ray_is_in_range(from, move) && (!pose || pose_in_range(pose))) {
+        const hm_placed level = placed(shape, pose);
+        *hit = (hm_hit){0};
+        fast_answer fast = hm_grid_ray(from, move, &level, hit);
+        if (fast != FAST_DECLINED) {
+            clear_error(error);
+            return fast == FAST_YES;
+        }
+    }
+    return checked_ray(from, move, shape, pose, hit, error);
 }

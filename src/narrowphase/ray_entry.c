@@ -180,15 +180,20 @@ HM_NOINLINE static bool ray_through_strips(cell_ray *ray, int32_t row, int32_t f
     return true;
 }
 
-/* Tries the columns from `first` to `last`, and returns as ray_through_word does. */
-HM_ALWAYS_INLINE bool ray_through_row(cell_ray *ray, const hm_bitmap *occupied, int32_t row,
-                                      int32_t first, int32_t last) {
-    if (HM_UNLIKELY((first ^ last) >= 64)) {
-        return ray_through_strips(ray, row, first, last);
+/* The bits of two columns of one strip, in either order, and those between them. */
+HM_ALWAYS_INLINE uint64_t bits_between(int32_t from, int32_t to) {
+    uint64_t first = (uint64_t)1 << (from & 63);
+    uint64_t second = (uint64_t)1 << (to & 63);
+    return ((first - 1) ^ (second - 1)) | first | second;
+}
+
+/* Tries two columns and those between them, and returns as ray_through_word does. */
+HM_ALWAYS_INLINE bool ray_through_row(cell_ray *ray, int32_t row, int32_t from, int32_t to) {
+    if (HM_UNLIKELY((from ^ to) >= 64)) {
+        return ray_through_strips(ray, row, min_int(from, to), max_int(from, to));
     }
-    uint64_t bits = bitmap_strip(occupied, first >> 6)[row] &
-                    (((uint64_t)2 << (last & 63)) - ((uint64_t)1 << (first & 63)));
-    return HM_LIKELY(!bits) || ray_through_word(ray, first >> 6, row, bits);
+    uint64_t bits = bitmap_strip(&ray->grid->occupied, from >> 6)[row] & bits_between(from, to);
+    return HM_LIKELY(!bits) || ray_through_word(ray, from >> 6, row, bits);
 }
 
 /* The cell at a place that is near the grid, or the nearest of the `count` that there are. */
@@ -213,7 +218,7 @@ HM_NOINLINE static void ray_near_rows(cell_ray *ray, double start, double end) {
         double to = ray_place_at(x, leave);
         if (enter > ray->span.end ||
             !ray_through_row(
-                ray, &grid->occupied, row,
+                ray, row,
                 nearest_cell(min_of(from, to) - grid->spill_after.x, grid->occupied.width),
                 nearest_cell(max_of(from, to) + grid->spill_before.x, grid->occupied.width))) {
             return;
@@ -223,28 +228,35 @@ HM_NOINLINE static void ray_near_rows(cell_ray *ray, double start, double end) {
 
 /* The ray's x where it leaves each row is kept in fixed point, so that a row costs one addition. */
 HM_ALWAYS_INLINE void ray_through_rows(cell_ray *ray, double start, double end) {
-    const hm_bitmap occupied = ray->grid->occupied;
+    const hm_bitmap *occupied = &ray->grid->occupied;
     const double one = (double)((int64_t)1 << RAY_FRACTION_BITS);
     int32_t step = 2 * ray->y.forward - 1;
-    int32_t row = nearest_cell(ray_place_at(&ray->y, start), occupied.height);
-    int32_t last_row = nearest_cell(ray_place_at(&ray->y, end), occupied.height);
-    int32_t from = nearest_cell(ray_place_at(&ray->x, start), occupied.width);
+    int32_t row = nearest_cell(ray_place_at(&ray->y, start), occupied->height);
+    int32_t last_row = nearest_cell(ray_place_at(&ray->y, end), occupied->height);
+    int32_t from = nearest_cell(ray_place_at(&ray->x, start), occupied->width);
     double leaves = clamp_to(ray_time_at(&ray->y, row + ray->y.forward), start, end);
     double slope = min_of(fabs(ray->x.move * ray->y.per_unit), HM_MAX_SIDE);
     int64_t x_step = (int64_t)(copysign(slope, ray->x.move) * one);
+    const uint64_t *words = bitmap_strip(occupied, from >> 6);
     for (int64_t x = (int64_t)(ray_place_at(&ray->x, leaves) * one); row != last_row;
          row += step, x += x_step) {
         int32_t to = (int32_t)((uint64_t)x >> RAY_FRACTION_BITS);
-        if (HM_UNLIKELY(to >= occupied.width)) {
-            to = x < 0 ? 0 : occupied.width - 1;
-        }
-        if (!ray_through_row(ray, &occupied, row, min_int(from, to), max_int(from, to))) {
-            return;
+        /* Within a strip it needs no clamping, since the bits past the grid's width are 0. */
+        if (HM_LIKELY((from ^ to) < 64)) {
+            uint64_t bits = words[row] & bits_between(from, to);
+            if (HM_UNLIKELY(bits) && !ray_through_word(ray, from >> 6, row, bits)) {
+                return;
+            }
+        } else {
+            to = x < 0 ? 0 : min_int(to, occupied->width - 1);
+            if (!ray_through_strips(ray, row, min_int(from, to), max_int(from, to))) {
+                return;
+            }
+            words = bitmap_strip(occupied, to >> 6);
         }
         from = to;
     }
-    int32_t to = nearest_cell(ray_place_at(&ray->x, end), occupied.width);
-    ray_through_row(ray, &occupied, row, min_int(from, to), max_int(from, to));
+    ray_through_row(ray, row, from, nearest_cell(ray_place_at(&ray->x, end), occupied->width));
 }
 
 HM_NOINLINE static fast_answer ray_enters_tiles(const hm_tile_grid *grid, bool skip_one_way,

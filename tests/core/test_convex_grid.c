@@ -92,6 +92,19 @@ static void count_answer(decline_count *count, fast_answer answer) {
     count->declined += answer == FAST_DECLINED;
 }
 
+/* hm_ray may go round the dispatcher. */
+static void check_ray(hm_vec from, hm_vec move, hm_placed a, hm_placed b) {
+    hm_hit want = {0};
+    hm_hit got = {.time = 1};
+    hm_error error = {.code = HM_ERROR_RANGE};
+    b.skip_one_way = false;
+    assert_int_equal(hm_ray(from, move, b.shape, b.pose, &got, &error),
+                     hm_pair_sweep(a, move, b, &want));
+    assert_int_equal(error.code, HM_OK);
+    assert_int_equal(got.starts_overlapping, want.starts_overlapping);
+    assert_near((got.time - want.time) * vec_length(move), 0, 3e-3);
+}
+
 static void check_questions(dice *d, hm_placed a, hm_vec move, hm_placed b, long seed,
                             decline_count counts[3]) {
     hm_distance_result apart;
@@ -100,6 +113,10 @@ static void check_questions(dice *d, hm_placed a, hm_vec move, hm_placed b, long
     assert_agrees(meet_disagreement(a, b), seed);
     assert_agrees(distance_disagreement(a, b, limit), seed);
     assert_agrees(sweep_disagreement(a, move, b), seed);
+    hm_vec from;
+    if (placed_is_point(&a, &from)) {
+        check_ray(from, move, a, b);
+    }
     count_answer(&counts[0], hm_convex_grid_meet(&ask, &a, &b, -HM_TOUCH));
     count_answer(&counts[1], hm_convex_grid_distance(&ask, &a, &b, limit, &apart));
     count_answer(&counts[2], hm_convex_grid_sweep(&ask, &a, move, &b, &hit));
