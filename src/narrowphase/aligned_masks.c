@@ -1,7 +1,8 @@
 #include "narrowphase/aligned_masks.h"
 
-bool hm_aligned_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result) {
-    hm_offsets offsets = overlapping_offsets(offset);
+bool hm_aligned_shared(posed_mask a, posed_mask b, const pixel_offset *offset,
+                       hm_shared_result *result) {
+    hm_offsets offsets = overlapping_offsets(*offset);
     hm_aabb bounds = aabb_none();
     double area = 0;
     for (int32_t y = offsets.top; y <= offsets.bottom; y++) {
@@ -12,7 +13,7 @@ bool hm_aligned_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_share
                 continue;
             }
             /* Each of these pixels of b lies this far to the side of its pixel of a. */
-            hm_vec slip = vec_sub(offset.at, vec(x, y));
+            hm_vec slip = vec_sub(offset->at, vec(x, y));
             area += (double)count * (1 - fabs(slip.x)) * (1 - fabs(slip.y));
             bounds =
                 aabb_with(bounds, vec(pixels.x + max_of(slip.x, 0), pixels.y + max_of(slip.y, 0)));

@@ -44,7 +44,33 @@ static inline hm_offsets touching_offsets(pixel_offset offset) {
 }
 
 /* As hm_general_shared, by counting bits at each of the whole offsets. */
-bool hm_aligned_shared(posed_mask a, posed_mask b, pixel_offset offset, hm_shared_result *result);
+bool hm_aligned_shared(posed_mask a, posed_mask b, const pixel_offset *offset,
+                       hm_shared_result *result);
+
+/* The same, to the last bit, for masks that are only moved and lie whole pixels apart. It declines
+ * other poses. */
+HM_ALWAYS_INLINE fast_answer moved_masks_shared(posed_mask a, posed_mask b,
+                                                hm_shared_result *result) {
+    hm_vec at = vec_sub(pose_origin(b.pose), pose_origin(a.pose));
+    int32_t x = (int32_t)at.x;
+    int32_t y = (int32_t)at.y;
+    if (!pose_only_moves(a.pose) || !pose_only_moves(b.pose) || !vec_equal(at, vec(x, y))) {
+        return FAST_DECLINED;
+    }
+    hm_region pixels;
+    int64_t count = hm_aligned_pixels_shared(a.mask, b.mask, x, y, &pixels);
+    if (count == 0) {
+        return FAST_NO;
+    }
+    /* The bounds round from the mask that the dispatcher would put first. */
+    int32_t reversed = (x < 0) | ((x == 0) & (y < 0));
+    const hm_pose *first = reversed ? b.pose : a.pose;
+    *result =
+        (hm_shared_result){(double)count,
+                           {(pixels.x - reversed * x) + first->x,
+                            (pixels.y - reversed * y) + first->y, pixels.width, pixels.height}};
+    return FAST_YES;
+}
 
 #ifdef HM_LANE_BYTES
 /* Two sprites that are only moved are tested in a few nanoseconds, so their poses are checked as

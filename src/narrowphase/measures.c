@@ -1,5 +1,6 @@
 /* The public measures, rays and sweeps. */
 #include "convex/rigid.h"
+#include "narrowphase/aligned_masks.h"
 #include "narrowphase/checks.h"
 #include "narrowphase/convex_pair.h"
 #include "narrowphase/dispatch.h"
@@ -14,7 +15,12 @@ bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const 
     }
     clear_error(error);
     *result = (hm_shared_result){0};
-    return hm_pair_shared(placed(a, at_a), placed(b, at_b), result);
+    const hm_placed pair[2] = {placed(a, at_a), placed(b, at_b)};
+    /* Two small sprites cost less than the dispatcher would. */
+    fast_answer fast = both_are(FORM_MASK, a, b) ? moved_masks_shared(placed_mask(&pair[0]),
+                                                                      placed_mask(&pair[1]), result)
+                                                 : FAST_DECLINED;
+    return fast == FAST_DECLINED ? hm_pair_shared(pair[0], pair[1], result) : fast == FAST_YES;
 }
 
 HM_NOINLINE static bool checked_distance(const hm_shape *a, const hm_pose *at_a, const hm_shape *b,

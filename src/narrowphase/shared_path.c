@@ -104,7 +104,7 @@ static bool tally_aligned_masks(area_tally *tally, const hm_placed *a, const hm_
     if (!masks_are_aligned(a, b, &offset)) {
         return false;
     }
-    if (hm_aligned_shared(placed_mask(a), placed_mask(b), offset, &shared)) {
+    if (hm_aligned_shared(placed_mask(a), placed_mask(b), &offset, &shared)) {
         hm_box box = shared.bounds;
         area_sum_add(&tally->sum, shared.area,
                      (hm_aabb){{box.x, box.y}, {box.x + box.width, box.y + box.height}});
@@ -163,7 +163,7 @@ static void tally_pair(area_tally *tally, const area_operand *a, const area_oper
 fast_answer hm_shapes_shared(const hm_placed *a, const hm_placed *b, hm_shared_result *result) {
     pixel_offset offset;
     if (masks_are_aligned(a, b, &offset)) {
-        return (fast_answer)hm_aligned_shared(placed_mask(a), placed_mask(b), offset, result);
+        return (fast_answer)hm_aligned_shared(placed_mask(a), placed_mask(b), &offset, result);
     }
     hm_pose poses[2];
     hm_vec origin = pose_origin(b->pose);

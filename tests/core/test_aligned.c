@@ -1,5 +1,6 @@
 /* Masks whose pixels line up, held to a comparison of pixels on each instruction path. */
 #include "narrowphase/area.h"
+#include "narrowphase/dispatch.h"
 #include "support/check.h"
 
 /* The pixel must be clear. */
@@ -132,6 +133,12 @@ static void check_shared(hm_placed a, hm_placed b) {
         assert_near(got.bounds.y, want.bounds.y, 1e-6);
         assert_near(got.bounds.width, want.bounds.width, 1e-6);
         assert_near(got.bounds.height, want.bounds.height, 1e-6);
+        hm_shared_result dispatched = {0};
+        hm_shared_result swapped;
+        hm_pair_shared(a, b, &dispatched);
+        hm_shared(b.shape, b.pose, a.shape, a.pose, &swapped, NULL);
+        assert_memory_equal(&got, &dispatched, sizeof got);
+        assert_memory_equal(&got, &swapped, sizeof got);
     }
 }
 
