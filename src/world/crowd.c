@@ -6,6 +6,7 @@
 #include "world/crowd_contacts.h"
 #include "world/crowd_walls.h"
 #include "world/filter.h"
+#include "world/records.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     const double *weights;
     uint32_t count;
     uint32_t marked; /* the entries that have TAG_IN_BATCH */
+    uint32_t fast_count;
     int32_t passes;
     hm_crowd_walls walls;
 } separation;
@@ -95,7 +97,9 @@ static bool read_crowd(separation *job, hm_error *error) {
         if (!check_crowd_entry(job, job->marked, error)) {
             return false;
         }
-        job->world->state.tags[slot_of_id(job->ids[job->marked])].flags |= TAG_IN_BATCH;
+        hm_body_tag *tag = &job->world->state.tags[slot_of_id(job->ids[job->marked])];
+        tag->flags |= TAG_IN_BATCH;
+        job->fast_count += (tag->flags & HM_BODY_FAST) != 0;
         read_crowd_entry(job, job->marked);
     }
     return true;
@@ -191,6 +195,42 @@ static bool make_push(const separation *job, uint32_t entry, hm_error *error) {
     return check_crowd_pose(job, entry, error);
 }
 
+/* ---- The paths of fast bodies ---- */
+
+/* Makes a move again, and adds its corners and its end to the body's path. */
+static void retrace_move(const separation *job, const hm_crowd_body *body, hm_pose *pose,
+                         hm_vec move) {
+    hm_wall_slide slide;
+    hm_slide_along_walls(&job->walls, body, pose, move, &slide);
+    for (int i = 0; i <= slide.count; i++) {
+        hm_vec at = i < slide.count ? slide.planes[i].point : pose_origin(pose);
+        hm_pose corner = {pose->a, pose->b, pose->c, pose->d, at.x, at.y};
+        if (pose_in_range(&corner)) {
+            hm_add_waypoint(&job->world->state, body->slot, &corner);
+        }
+    }
+}
+
+/* A straight sweep from start to end would cut through the walls that a body slid along. Few
+ * crowds have fast bodies, so their moves are made twice rather than all corners kept. */
+static bool record_fast_paths(const separation *job, hm_error *error) {
+    hm_world_state *state = &job->world->state;
+    if (!hm_reserve_waypoints(state, job->fast_count, error)) {
+        return false;
+    }
+    for (uint32_t entry = 0; entry < job->count; entry++) {
+        const hm_crowd_body *body = &job->crowd->bodies[entry];
+        hm_pose pose = state->cores[body->slot].pose;
+        if (state->tags[body->slot].flags & HM_BODY_FAST && !body->is_absent &&
+            !pose_equal(&pose, &job->crowd->poses[entry])) {
+            hm_add_waypoint(state, body->slot, &pose);
+            retrace_move(job, body, &pose, job->moves ? job->moves[entry] : vec(0, 0));
+            retrace_move(job, body, &pose, job->crowd->pushes[entry]);
+        }
+    }
+    return true;
+}
+
 /* ---- The steps ---- */
 
 static bool solve_crowd(const separation *job, hm_error *error) {
@@ -217,6 +257,7 @@ static bool find_crowd_poses(separation *job, hm_error *error) {
     for (uint32_t entry = 0; good && entry < job->count; entry++) {
         good = make_push(job, entry, error);
     }
+    good = good && (job->fast_count == 0 || record_fast_paths(job, error));
     for (uint32_t entry = 0; entry < job->marked; entry++) {
         job->world->state.tags[slot_of_id(job->ids[entry])].flags &= (uint16_t)~TAG_IN_BATCH;
     }

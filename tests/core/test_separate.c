@@ -111,6 +111,38 @@ TEST(a_body_inside_a_wall_stays_and_others_give_way_to_it) {
     hm_world_free(world);
 }
 
+/* It goes down to a floor and along it: by its own move, or pushed by a huge body. */
+TEST(a_fast_body_is_swept_along_the_walls_that_it_slid_along) {
+    for (int pushed = 0; pushed < 2; pushed++) {
+        hm_world *world = hm_world_new(NULL, NULL);
+        add_body(world, hm_rect(-500, 35, 1000, 5, NULL), 0, 0, 4, 2 | 8);
+        hm_id on_path = add_body(world, hm_circle(0, 0, 1, NULL), 35, 30, 2, 8);
+        add_body(world, hm_circle(0, 0, 1, NULL), 50, 15, 2, 8);
+        hm_id ids[2];
+        ids[0] = add_disc(world, 0, 0);
+        ids[1] = add_body(world, hm_circle(0, 0, 995, NULL), -3000, -3000, 8, 0);
+        assert_true(hm_world_set_flags(world, ids[0], HM_BODY_FAST, true, NULL));
+        assert_true(hm_world_update(world, NULL));
+        double arrival = 3000 + 100 - 1000 * sqrt(0.5);
+        hm_vec moves[2] = {{0, 0}, {0, 0}};
+        moves[pushed] = pushed ? (hm_vec){arrival, arrival} : (hm_vec){100, 100};
+        hm_filter walls = {.size = sizeof walls, .layers = 4};
+        hm_separate_options options = {.size = sizeof options, .passes = 1, .walls = &walls};
+        hm_pose poses[2];
+        assert_true(hm_world_separate(world, ids, moves, (double[]){1, INFINITY}, 2, &options,
+                                      poses, NULL));
+        assert_near(poses[0].x, 100, 1e-3);
+        assert_near(poses[0].y, 30, 1e-3);
+        assert_true(hm_world_set_flags(world, ids[1], HM_BODY_DISABLED, true, NULL));
+        assert_true(hm_world_update(world, NULL));
+        size_t count;
+        const hm_event *began = hm_world_events(world, HM_EVENT_BEGAN, &count);
+        assert_int_equal(count, 1);
+        assert_true(began[0].a == on_path && began[0].b == ids[0]);
+        hm_world_free(world);
+    }
+}
+
 static double deepest_overlap(const hm_world *world, const hm_id *ids) {
     double deepest = 0;
     for (int i = 0; i < CROWD * CROWD; i++) {
@@ -322,6 +354,7 @@ TEST(a_refused_allocation_changes_nothing_and_a_steady_call_makes_none) {
     for (; refused; call++) {
         pen p;
         open_pen(&p, 2, 1);
+        assert_true(hm_world_set_flags(p.world, p.ids[1], HM_BODY_FAST, true, NULL));
         hm_pose start[CROWD];
         memcpy(start, p.poses, sizeof start);
         uint64_t before = hm_world_checksum(p.world, NULL);
@@ -385,6 +418,7 @@ int main(void) {
         cmocka_unit_test(a_wall_gives_its_share_of_a_push_to_the_other_body),
         cmocka_unit_test(layers_ignored_pairs_and_the_filter_let_bodies_through),
         cmocka_unit_test(a_body_inside_a_wall_stays_and_others_give_way_to_it),
+        cmocka_unit_test(a_fast_body_is_swept_along_the_walls_that_it_slid_along),
         cmocka_unit_test(a_point_or_segment_whose_move_ends_on_a_segment_does_not_cross_it),
         cmocka_unit_test(circles_or_boxes_on_one_spot_come_apart),
         cmocka_unit_test(every_overlap_is_found_among_bodies_of_very_different_sizes),
