@@ -150,7 +150,8 @@ static inline hm_vec character_level(const hm_character *character, hm_vec v) {
 /* Its extent along a unit direction, by the bounds that it has in its own space. */
 static inline double character_breadth(const hm_character *character, hm_vec direction) {
     const hm_pose *pose = &character->start;
-    hm_vec sides = aabb_size(character->shape->box);
+    hm_aabb box = character->shape->box;
+    hm_vec sides = aabb_is_none(box) ? vec(0, 0) : aabb_size(box);
     return fabs(vec_dot(vec(pose->a, pose->b), direction)) * sides.x +
            fabs(vec_dot(vec(pose->c, pose->d), direction)) * sides.y;
 }
