@@ -196,11 +196,15 @@ static bool gather_each_tile(const gathering *job, const hm_part *part, hm_aabb 
     const hm_tile_grid *grid = &part->shape->as.tiles;
     hm_grid_range cells = cells_near_box(grid, box);
     for (int32_t row = cells.top; row < cells.bottom; row++) {
-        for (int32_t column = cells.left; column < cells.right; column++) {
-            hm_gathered_tile tile = {.member = row * grid->occupied.width + column};
-            tile.shape = hm_tile_at(grid, column, row, &tile.pose, &tile.one_way);
-            if (tile.shape && !gather_one_tile(job, part, &tile)) {
-                return false;
+        for (int32_t strip = cells.left >> 6; 64 * strip < cells.right; strip++) {
+            uint64_t bits = bitmap_strip(&grid->occupied, strip)[row];
+            for (bits &= range_strip_bits(cells, strip); bits; bits &= bits - 1) {
+                int32_t column = 64 * strip + lowest_bit(bits);
+                hm_gathered_tile tile = {.member = row * grid->occupied.width + column};
+                tile.shape = hm_tile_at(grid, column, row, &tile.pose, &tile.one_way);
+                if (tile.shape && !gather_one_tile(job, part, &tile)) {
+                    return false;
+                }
             }
         }
     }

@@ -11,6 +11,8 @@
 #define OPENING_DEPTH_FRACTION (1.0 / 8)
 /* The most obstacles that are passed in looking for one. */
 #define MOST_OPENING_OBSTACLES 32
+/* A move over too much detail goes on in parts, of which the first is this many sizes long. */
+#define FIRST_PART_SIZES 4
 /* A direction or normal with less than this along an axis has none. */
 #define NEGLIGIBLE_COSINE 1e-6
 
@@ -49,7 +51,8 @@ static void note_contact(slide_state *slide, const hm_touch *touch, bool as_floo
         result->on_ceiling |= ceiling;
         result->on_wall |= !ceiling;
     }
-    hm_report_contact(slide->character, result, touch, 1 - slide->left);
+    hm_report_contact(slide->character, result, touch,
+                      slide->walker->part_start + slide->walker->part_share * (1 - slide->left));
 }
 
 /* A floor keeps the level pace, so nothing creeps down a slope. The leg ends at the top of the
@@ -427,10 +430,13 @@ void hm_walk(hm_character *character, hm_walker *walker, hm_vec move) {
         bool is_short = share * whole <= character->size;
         if (!hm_surroundings_cover(character, hm_walk_region(character, walker->at, part),
                                    is_short ? ANY_AMOUNT : WALK_MOST_PIECES)) {
-            share /= 2;
+            /* Most such moves are stopped early, and every gather that fails is a slow one. */
+            share = min_of(share / 2, FIRST_PART_SIZES * character->size / whole);
             continue;
         }
         hm_vec from = walker->at;
+        walker->part_start = 1 - left;
+        walker->part_share = share;
         walk_once(character, walker, part);
         left -= share;
         share *= 2;

@@ -12,6 +12,8 @@ typedef struct {
     hm_floor floor;
     hm_slide_result *result; /* gets the contacts and flags; may be NULL */
     hm_slid_path *path;      /* may be NULL */
+    /* The part of a long move that is being walked, in fractions of the whole. */
+    double part_start, part_share;
 } hm_walker;
 
 /* The offsets that a move from `at` may need. */

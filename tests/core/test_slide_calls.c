@@ -252,6 +252,7 @@ TEST(a_very_long_move_over_terrain_lands) {
         add_to(&l, pixels_of(hm_circle(1000, 1000, 900, NULL), 2000, 2000), 0, 0, 0);
         walk(&l, 0, 1e9, 1);
         assert_at(l, 1000, 100);
+        assert_near(l.last.contacts[0].hit.time * 1e9, 5e8 + 100, 1e-3);
         hm_world_free(l.world);
     }
 }
@@ -342,6 +343,111 @@ TEST(a_fast_character_is_swept_along_the_slope_that_it_runs_down) {
     }
 }
 
+/* The floor turns, flips, shrinks to nothing and comes back. */
+TEST(a_character_with_no_area_can_slide_on_any_floor) {
+    const uint8_t clear[4] = {0};
+    const double scales[] = {1, 1, -1, 0, 1e-6, 1};
+    for (int kind = 0; kind < 5; kind++) {
+        level l = level_with_player(PLAYER_BOX, 4, 0, 0);
+        hm_id floor = add_to(&l, hm_rect(-50, 0, 100, 5, NULL), 0, 0, 0);
+        land(&l);
+        hm_shape *shape =
+            kind == 0   ? hm_mask_from_pixels(&(hm_pixels){clear, 2, 2, 0, HM_PIXELS_ALPHA}, 0, 0)
+            : kind == 1 ? hm_mask_new(2, 2, NULL)
+            : kind == 2 ? hm_point(0, 0, NULL)
+                        : hm_segment(0, -9, 0, 0, NULL);
+        assert_true(hm_world_set_shape(l.world, l.hero, shape, NULL));
+        assert_true(kind < 4 || hm_world_move(l.world, &l.hero, &(hm_pose){0}, 1, NULL));
+        for (size_t frame = 0; frame < COUNT(scales); frame++) {
+            hm_pose pose = hm_pose_make(0, 0, 0.01 * (double)(frame + 1), scales[frame], 1, 0, 0);
+            assert_true(hm_world_move(l.world, &floor, &pose, 1, NULL));
+            step(&l, 0, 0.1);
+            assert_true(hypot(l.last.pose.x, l.last.pose.y) < 10);
+        }
+        hm_shape_release(shape);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_long_fall_lands_on_the_first_tile_of_a_wide_one_way_grid) {
+    enum {
+        SIDE = 200
+    };
+    static uint32_t cells[SIDE * SIDE];
+    const int columns[] = {0, 63, 64, 127, 128, SIDE - 1};
+    for (size_t i = 0; i < COUNT(columns); i++) {
+        cells[(100 + i) * SIDE + (size_t)columns[i]] = 1;
+    }
+    hm_tiles_options grid = {
+        .columns = SIDE, .rows = SIDE, .cell_width = 16, .cell_height = 16, .cells = cells};
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    add_to(&l, hm_tiles(&grid, NULL), 0, 0, HM_BODY_ONE_WAY);
+    for (int i = 0; i < (int)COUNT(columns); i++) {
+        move_to(&l, l.hero, 16 * columns[i] + 8, 0);
+        walk(&l, 0, 1e4, 1);
+        assert_at(l, 16 * columns[i] + 8, 16 * (100 + i));
+        assert_int_equal(l.last.contacts[0].hit.member_b, (100 + i) * SIDE + columns[i]);
+    }
+    hm_world_free(l.world);
+}
+
+/* Characters ride a lift of pixels under a roof, so that every list grows and one is stuck. */
+static level level_with_riders(hm_id *ids, size_t count) {
+    level l = level_with_player(PLAYER_CAPSULE, 4, 0, 0);
+    hm_id lift = add_to(&l, pixels_of(hm_circle(200, 600, 600, NULL), 400, 60), -200, 0, 0);
+    ids[0] = l.hero;
+    land(&l);
+    for (size_t i = 1; i < count; i++) {
+        ids[i] = add_to(&l, player_shape((int)i % PLAYER_KINDS), 30 * (double)i, -5, HM_BODY_FAST);
+    }
+    move_to(&l, lift, -199, -1);
+    add_to(&l, POLYGON({-3, -14}, {-40, -9}, {-40, -30}), 0, 0, 0);
+    return l;
+}
+
+static bool call_mover(int which, level *l, const hm_id *ids, hm_error *error) {
+    const hm_vec moves[] = {{1, 1}, {0, 1}, {2, 30}, {-40, 300}};
+    switch (which) {
+    case 0:
+        return hm_world_slide_batch(l->world, ids, moves, COUNT(moves), &l->options, NULL, error);
+    case 1:
+        return hm_world_slide(l->world, ids[3], moves[3], &l->options, NULL, error);
+    case 2:
+        return hm_world_try_slide(l->world, ids[3], NULL, NULL, moves[3], &l->options, &l->last,
+                                  error);
+    default:
+        return hm_world_push_out(l->world, ids[0], &l->options, NULL, error);
+    }
+}
+
+TEST(a_refused_allocation_changes_nothing_that_a_character_remembers) {
+    heap_watch watch = {0};
+    watch_heap(&watch);
+    for (int which = 0; which < 4; which++) {
+        hm_id ids[4];
+        level plain = level_with_riders(ids, COUNT(ids));
+        uint64_t before = hm_world_checksum(plain.world, NULL);
+        long calls = watch.calls;
+        assert_true(call_mover(which, &plain, ids, NULL));
+        calls = watch.calls - calls;
+        assert_true(calls > 0);
+        for (long call = 1; call <= calls; call++) {
+            level l = level_with_riders(ids, COUNT(ids));
+            hm_error error;
+            watch.refuse_call = watch.calls + call;
+            assert_false(call_mover(which, &l, ids, &error));
+            assert_error(error, HM_ERROR_MEMORY, "memory");
+            assert_true(hm_world_checksum(l.world, NULL) == before);
+            assert_true(call_mover(which, &l, ids, NULL));
+            assert_true(hm_world_checksum(l.world, NULL) == hm_world_checksum(plain.world, NULL));
+            hm_world_free(l.world);
+        }
+        hm_world_free(plain.world);
+    }
+    assert_int_equal(watch.live_blocks, 0);
+    watch_heap(NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -362,6 +468,9 @@ int main(void) {
         cmocka_unit_test(the_seams_of_a_steep_slope_are_no_floor),
         cmocka_unit_test(it_does_not_hang_on_the_block_under_a_steep_slope_tile),
         cmocka_unit_test(a_fast_character_is_swept_along_the_slope_that_it_runs_down),
+        cmocka_unit_test(a_character_with_no_area_can_slide_on_any_floor),
+        cmocka_unit_test(a_long_fall_lands_on_the_first_tile_of_a_wide_one_way_grid),
+        cmocka_unit_test(a_refused_allocation_changes_nothing_that_a_character_remembers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

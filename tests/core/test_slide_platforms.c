@@ -333,6 +333,51 @@ TEST(it_rides_the_whole_way_under_any_gravity) {
     }
 }
 
+/* A game need not slide a sleeping character, so no distance marks a move as a teleport. */
+TEST(it_catches_up_with_a_floor_however_far_that_has_moved) {
+    level l = level_with_hero(0, 10, 0);
+    hm_id raft = add_box(&l, 0, 0, 40, 4, 0);
+    walk(&l, 0, 0.5, 1);
+    move_to(&l, raft, 5000, -300);
+    walk(&l, 0, 0.5, 1);
+    assert_at(l, 5010, -300);
+    hm_world_free(l.world);
+}
+
+TEST(a_lift_as_fast_as_its_size_picks_it_up_among_any_number_of_still_bodies) {
+    for (int kind = 0; kind < PLAYER_KINDS; kind++) {
+        double size = kind == PLAYER_BALL ? 12 : 20;
+        level l = level_with_player(kind, 0, 0, 0);
+        for (int i = -10; i < 10; i++) {
+            add_box(&l, 2 * i, 0, 2, 2, HM_BODY_ONE_WAY | HM_BODY_STILL);
+        }
+        hm_id lift = add_box(&l, -20, size - 0.1, 40, 2, HM_BODY_ONE_WAY);
+        for (int frame = 1; frame >= -2; frame--) {
+            move_to(&l, lift, -20, frame * size - 0.1);
+            walk(&l, 0, 0.5, 1);
+        }
+        assert_at(l, 0, -2 * size - 0.1);
+        hm_world_free(l.world);
+    }
+}
+
+TEST(a_drop_ends_on_a_one_way_floor_over_a_sixth_of_its_size_below) {
+    for (int kind = 0; kind < PLAYER_KINDS; kind++) {
+        double gap = (kind == PLAYER_BALL ? 12 : 20) / 6.0 + 0.01;
+        level l = level_with_player(kind, 4, 0, 0);
+        add_box(&l, -50, 0, 100, 1, HM_BODY_ONE_WAY);
+        hm_id lower = add_box(&l, -50, gap, 100, 1, HM_BODY_ONE_WAY);
+        land(&l);
+        l.options.drop_through = true;
+        run(&l, 0, 1);
+        l.options.drop_through = false;
+        run(&l, 0, 20);
+        assert_true(l.last.floor == lower);
+        assert_at(l, 0, gap);
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -354,6 +399,9 @@ int main(void) {
         cmocka_unit_test(a_shorter_animation_frame_keeps_the_ride),
         cmocka_unit_test(a_wide_foot_on_many_bodies_rides_the_one_under_its_middle),
         cmocka_unit_test(it_rides_the_whole_way_under_any_gravity),
+        cmocka_unit_test(it_catches_up_with_a_floor_however_far_that_has_moved),
+        cmocka_unit_test(a_lift_as_fast_as_its_size_picks_it_up_among_any_number_of_still_bodies),
+        cmocka_unit_test(a_drop_ends_on_a_one_way_floor_over_a_sixth_of_its_size_below),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
