@@ -213,7 +213,11 @@ typedef struct {
     bool raised;
 } query_filter;
 
+#define FILTER_KEYS "layers skip accept one_way up"
+
 void read_filter(lua_State *L, int index, query_filter *query);
+/* The same, for a table that may have more keys than FILTER_KEYS. */
+void read_filter_with_keys(lua_State *L, int index, const char *keys, query_filter *query);
 /* Raises what `accept` raised, if it did. */
 void check_filter(const query_filter *query);
 /* A query in progress relies on every world and shape staying as it is. */

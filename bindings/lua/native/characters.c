@@ -11,11 +11,12 @@ static double zeroable_field(lua_State *L, int table, const char *key) {
     return value == 0 ? HM_SLIDE_ZERO : value;
 }
 
-static hm_slide_options check_slide_options(lua_State *L, int index) {
+#define SLIDE_KEYS                                                                                 \
+    "step_height layers up max_slope snap_distance nudge_distance drop_through top_down ladders"
+
+static hm_slide_options check_slide_options(lua_State *L, int index, const char *keys) {
     hm_slide_options options = {.size = sizeof options};
-    if (has_options(L, index,
-                    "step_height layers up max_slope snap_distance nudge_distance drop_through "
-                    "top_down ladders")) {
+    if (has_options(L, index, keys)) {
         options.layers = bits_field(L, index, "layers");
         options.up = vec_field(L, index, "up");
         options.step_height = number_field(L, index, "step_height", 0);
@@ -61,7 +62,7 @@ static int world_slide(lua_State *L) {
     hm_id id = check_id(L, 2, "id");
     int next = 3;
     hm_vec move = take_vec(L, &next, "move");
-    hm_slide_options options = check_slide_options(L, next);
+    hm_slide_options options = check_slide_options(L, next, SLIDE_KEYS);
     hm_slide_result slid = {0};
     hm_error error = {0};
     hm_world_slide(world, id, move, &options, &slid, &error);
@@ -73,15 +74,17 @@ static int world_slide(lua_State *L) {
 static int world_try_slide(lua_State *L) {
     hm_world *world = check_world_to_change(L);
     hm_id id = check_id(L, 2, "id");
-    const hm_shape *shape = lua_isnoneornil(L, 3) ? NULL : check_shape(L, 3, "shape");
-    hm_pose pose = check_pose(L, 4, "pose");
-    int next = 5;
+    int next = 3;
     hm_vec move = take_vec(L, &next, "move");
-    hm_slide_options options = check_slide_options(L, next);
+    hm_slide_options options = check_slide_options(L, next, SLIDE_KEYS " shape pose");
+    bool has_table = lua_istable(L, next);
+    bool has_pose = has_table && push_field(L, next, "pose");
+    hm_pose pose = has_pose ? check_pose(L, -1, "pose") : hm_pose_at(0, 0);
+    const hm_shape *shape =
+        has_table && push_field(L, next, "shape") ? check_shape(L, -1, "shape") : NULL;
     hm_slide_result slid = {0};
     hm_error error = {0};
-    hm_world_try_slide(world, id, shape, lua_isnil(L, 4) ? NULL : &pose, move, &options, &slid,
-                       &error);
+    hm_world_try_slide(world, id, shape, has_pose ? &pose : NULL, move, &options, &slid, &error);
     check_error(L, &error);
     push_slide(L, &slid);
     return 1;
@@ -93,7 +96,7 @@ static int world_slide_batch(lua_State *L) {
     size_t count = check_list(L, 2, "ids");
     const hm_id *ids = read_ids(L, 2, "ids", count);
     const hm_vec *moves = read_vecs(L, 3, "moves", count);
-    hm_slide_options options = check_slide_options(L, 4);
+    hm_slide_options options = check_slide_options(L, 4, SLIDE_KEYS);
     hm_slide_result *results = new_scratch(L, count, sizeof *results);
     hm_error error = {0};
     hm_world_slide_batch(world, ids, moves, count, &options, results, &error);
@@ -109,7 +112,7 @@ static int world_slide_batch(lua_State *L) {
 static int world_push_out(lua_State *L) {
     hm_world *world = check_world_to_change(L);
     hm_id id = check_id(L, 2, "id");
-    hm_slide_options options = check_slide_options(L, 3);
+    hm_slide_options options = check_slide_options(L, 3, SLIDE_KEYS);
     hm_push_out_result result = {0};
     hm_error error = {0};
     hm_world_push_out(world, id, &options, &result, &error);

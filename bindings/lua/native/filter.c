@@ -23,12 +23,12 @@ static bool call_accept(void *context, hm_id id, int32_t member) {
     }
     lua_pushvalue(L, query->accept);
     push_whole(L, (int64_t)id);
-    push_user(L, id);
     if (member == HM_NO_MEMBER) {
         lua_pushnil(L);
     } else {
         push_whole(L, (int64_t)member + 1);
     }
+    push_user(L, id);
     ++*filter_depth(L);
     query->raised = lua_pcall(L, 3, 1, 0) != 0;
     --*filter_depth(L);
@@ -41,9 +41,9 @@ static bool call_accept(void *context, hm_id id, int32_t member) {
     return accepted;
 }
 
-void read_filter(lua_State *L, int index, query_filter *query) {
+void read_filter_with_keys(lua_State *L, int index, const char *keys, query_filter *query) {
     *query = (query_filter){.filter.size = sizeof query->filter, .L = L};
-    if (!has_options(L, index, "layers skip accept one_way up")) {
+    if (!has_options(L, index, keys)) {
         return;
     }
     hm_filter *filter = &query->filter;
@@ -71,6 +71,10 @@ void read_filter(lua_State *L, int index, query_filter *query) {
         filter->accept = call_accept;
         filter->user = query;
     }
+}
+
+void read_filter(lua_State *L, int index, query_filter *query) {
+    read_filter_with_keys(L, index, FILTER_KEYS, query);
 }
 
 void check_filter(const query_filter *query) {

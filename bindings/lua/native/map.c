@@ -35,6 +35,20 @@ static int map_layer_index(lua_State *L) {
     return return_whole(L, (int64_t)check_layer(L)->index + 1);
 }
 
+static int map_object_index(lua_State *L) {
+    const hm_layer *layer = check_layer(L);
+    if (lua_type(L, 4) == LUA_TNUMBER) {
+        return return_whole(L, check_whole(L, 4, "object", 1, layer->object_count));
+    }
+    hm_error error = {0};
+    const hm_object *object =
+        hm_layer_find_object(layer, check_string(L, 4, "object", NULL), &error);
+    if (!object) {
+        fail(L, "%s", error.message);
+    }
+    return return_whole(L, (int64_t)object->index + 1);
+}
+
 static int map_cell_box(lua_State *L) {
     int32_t column = check_int32(L, 3, "column");
     int32_t row = check_int32(L, 4, "row");
@@ -93,6 +107,7 @@ static int map_overlapping(lua_State *L) {
 
 const luaL_Reg map_methods[] = {
     {"layer_index", map_layer_index},
+    {"object_index", map_object_index},
     {"cell_box", map_cell_box},
     {"get", map_get},
     {"trace", map_trace},

@@ -106,7 +106,7 @@ static int world_ray_any(lua_State *L) {
     return return_bool(L, hits);
 }
 
-/* What both batches end with: (..., moves, filter, skips). */
+/* What both batches end with: (..., moves, filter). */
 typedef struct {
     hm_world *world;
     size_t count;
@@ -118,14 +118,16 @@ typedef struct {
 } cast_batch;
 
 static void read_batch(lua_State *L, int moves, cast_batch *b) {
-    int filter = moves + 1, skips = moves + 2;
-    fix_arguments(L, skips);
+    int filter = moves + 1;
+    fix_arguments(L, filter);
     *b = (cast_batch){.world = check_world_to_change(L)};
     b->count = count_vecs(L, moves, "moves");
     b->moves = read_vecs(L, moves, "moves", b->count);
-    b->skips = lua_isnil(L, skips) ? NULL : read_ids(L, skips, "skips", b->count);
     b->hits = new_scratch(L, b->count, sizeof *b->hits);
-    read_filter(L, filter, &b->filter);
+    read_filter_with_keys(L, filter, FILTER_KEYS " skips", &b->filter);
+    if (!lua_isnil(L, filter) && push_field(L, filter, "skips")) {
+        b->skips = read_ids(L, lua_gettop(L), "skips", b->count);
+    }
     if (b->filter.accept && check_handle(L, 1, UP_WORLD, "self")->threaded) {
         fail(L, "a batch cannot call accept in a world with threads");
     }

@@ -11,7 +11,7 @@ local function load_text(text)
     local file = assert(io.open(path .. ".lua", "wb"))
     file:write(text)
     file:close()
-    local _, result = pcall(hm.map, path .. ".lua")
+    local _, result = pcall(hm.load_map, path .. ".lua")
     os.remove(path .. ".lua")
     os.remove(path)
     return result
@@ -19,12 +19,16 @@ end
 
 describe("Tiled's Lua export", function()
     it("passes the cases of the map that it came from", function()
-        local map, count = hm.map(LEVEL), 0
+        local map, count = hm.load_map(LEVEL), 0
         for line in io.lines(FIXTURES .. "cases.jsonl") do
             local case = json.decode(line)
             local choice = case.a
             if choice.map == "levels/platformer.tmx" and choice.solid ~= "pixels" and case.want.area then
-                like(case.want.area, map:shape(choice.layer, choice):area(), case.id)
+                local layer = map:layer(choice.layer)
+                local options = { solid = choice.solid, classes = choice.class, property = choice.property,
+                    value = choice.value, invert = choice.invert, one_way_property = choice.one_way }
+                local source = choice.object and layer:object(choice.object) or layer
+                like(case.want.area, source:shape(options):area(), case.id)
                 count = count + 1
             end
         end
@@ -32,55 +36,63 @@ describe("Tiled's Lua export", function()
     end)
 
     it("is described with indexes from 1", function()
-        local map = hm.map(dofile(LEVEL))
+        local map = hm.load_map(dofile(LEVEL))
         local things = map:layer("things")
         assert.are.equal(things, map.layers[things.index])
         local last = things.objects[#things.objects]
         assert.are.equal(#things.objects, last.index)
-        local by_name = map:shape("things", { object = last.name })
-        like(by_name:bounds(), map:shape(things.index, { object = last.index }):bounds())
+        assert.are.equal(last, things:object(last.name))
+        assert.are.equal(last, things:object(last.index))
+        like(things:shape():member(last.index):area(), last:shape():area())
+        like({ x = 8, y = 8 }, map.cell_size)
+        assert.is_number(last.position.x)
         assert.are.same({}, map:warnings())
-        fails("object is 99", map.shape, map, "things", { object = 99 })
+        fails("object is 99", things.object, things, 99)
+        fails("one of: solid", map.shape, map, "ground", { class = "Spike" })
         fails("ground", map.shape, map, "grond")
     end)
 
     it("traces hits to cells", function()
-        local map = hm.map(LEVEL)
+        local map = hm.load_map(LEVEL)
         local ground = map:shape("ground")
         local hit = hm.ray(20, -10, 0, 20, ground)
-        local cell = map:trace("ground", ground, hit.member_b, hit.point)
-        like({ column = 2, row = 0, tile = map:get("ground", 2, 0) }, cell)
-        like({ { column = 2, row = 1 } }, map:overlapping("ground", ground, hm.point(20, 12)))
+        local layer = map:layer("ground")
+        local cell = layer:trace(ground, hit.member_b, hit.point)
+        like({ column = 2, row = 0, tile = layer:get(2, 0) }, cell)
+        assert.are.equal("", map:tile_class(0))
+        local spike = layer:overlapping(layer:shape({ classes = "Spike" }), hm.rect(0, 0, 99, 99))[1]
+        assert.are.equal("Spike", map:tile_class(spike.tile + hm.TILE_FLIP_X))
+        like({ { column = 2, row = 1 } }, layer:overlapping(ground, hm.point(20, 12)))
         like({ x = 16, y = 8, width = 8 }, map:cell_box(2, 1))
         assert.is_true(map:shape("ground", { editable = true }):is_editable())
     end)
 
     it("takes its images from the caller, and keeps them", function()
-        local map = hm.map(LEVEL, { images = function(path)
+        local map = hm.load_map(LEVEL, { images = function(path)
             assert.are.equal(FIXTURES .. "levels/tiles.png", path)
             return { data = ("\255\0"):rep(128), width = 32, height = 8, format = "alpha" }
         end })
-        like(32, map:shape("ground", { solid = "pixels", class = "Spike" }):area())
+        like(32, map:shape("ground", { solid = "pixels", classes = "Spike" }):area())
         support.collect()
-        like(32, map:shape("ground", { solid = "pixels", class = "Ladder" }):area())
-        map = hm.map(LEVEL)
+        like(32, map:shape("ground", { solid = "pixels", classes = "Ladder" }):area())
+        map = hm.load_map(LEVEL)
         fails("tiles.png", map.shape, map, "ground", { solid = "pixels" })
     end)
 
     it("is read as Windows saves it", function()
         local text = "\239\187\191" .. support.read(LEVEL):gsub("\n", "\r\n")
-        like(hm.map(LEVEL):shape("ground"):area(), load_text(text):shape("ground"):area())
+        like(hm.load_map(LEVEL):shape("ground"):area(), load_text(text):shape("ground"):area())
     end)
 
     it("is refused with the cause", function()
-        fails("nowhere.lua: cannot be opened", hm.map, "nowhere.lua")
-        fails("export it as Lua", hm.map, FIXTURES .. "levels/platformer.tmx")
+        fails("nowhere.lua: cannot be opened", hm.load_map, "nowhere.lua")
+        fails("export it as Lua", hm.load_map, FIXTURES .. "levels/platformer.tmx")
         assert.matches("cannot be read as Lua", load_text("return {"))
         assert.matches("global 'os'", load_text("os.exit(1)"))
         assert.matches("compiled", load_text(string.dump(function() end)))
         local cycle = {}
         cycle.layers = { cycle }
-        fails("limit", hm.map, cycle)
+        fails("limit", hm.load_map, cycle)
     end)
 end)
 

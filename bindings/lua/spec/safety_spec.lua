@@ -65,16 +65,17 @@ describe("the module", function()
 
     it("answers or raises an error, whatever the arguments", function()
         math.randomseed(1)
-        local map = hm.map("tests/assets/fixtures/levels/platformer.lua")
+        local map = hm.load_map("tests/assets/fixtures/levels/platformer.lua")
         local sets = {
             hm, methods_of(hm.point(0, 0), "Shape"), methods_of(hm.world(), "World"), methods_of(map, "Map"),
+            methods_of(map.layers[1], "Layer"),
         }
         local answered, raised = 0, 0
         for set, functions in ipairs(sets) do
             for _, name in ipairs(sorted_names(functions)) do
                 local shapes, others, world = new_arguments()
                 for round = 1, ROUNDS do
-                    local selves = { false, shapes[round % #shapes + 1], world, map }
+                    local selves = { false, shapes[round % #shapes + 1], world, map, map.layers[1] }
                     local ok = call_at_random(functions[name], shapes, others, round > 5 and selves[set] or nil)
                     answered, raised = answered + (ok and 1 or 0), raised + (ok and 0 or 1)
                 end

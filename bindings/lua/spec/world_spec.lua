@@ -92,14 +92,14 @@ describe("a world's query", function()
         like({ user = 3 }, world:ray({ 0, 5 }, { 100, 0 }, { skip = { ids[1], ids[2] } }))
         assert.are.same({ 40, 2 }, { #world:ray_all(0, 5, 900, 0), #world:sweep_all(box, nil, 35, 0) })
         assert.are.same({ true, false }, { world:ray_any(0, 5, 100, 0), world:ray_any(0, 5, 10, 0) })
-        like({ { user = 2 }, false }, (world:ray_batch({ 0, 5, 0, 50 }, { 99, 0, 99, 0 }, nil, { ids[1], 0 })))
+        like({ { user = 2 }, false }, (world:ray_batch({ 0, 5, 0, 50 }, { 99, 0, 99, 0 }, { skips = { ids[1], 0 } })))
         like({ { user = 2 } }, (world:sweep_batch(box, nil, { 99, 0 }, { layers = 1 })))
         world:set_flags(ids[1], { one_way = true })
         like({ user = 2 }, world:ray(0, 5, 100, 0, { one_way = "from_above" }))
     end)
 
     it("asks a function, and passes on its error", function()
-        local fourth = { accept = function(id, user) return id == ids[4] and user == 4 end }
+        local fourth = { accept = function(id, _, user) return id == ids[4] and user == 4 end }
         like({ user = 4 }, world:ray(0, 5, 100, 0, fourth))
         local thrown = {}
         local throwing = { accept = function() error(thrown) end }
@@ -128,16 +128,17 @@ describe("a character", function()
 
     it("slides, alone or in a batch, or only tries to", function()
         local landed = { x = 30, y = 10, on_floor = true, floor = floor, contacts = { { user = "floor" } } }
-        like(landed, world:try_slide(hero, nil, nil, 30, 50))
-        like({ stuck = true }, world:try_slide(hero, hm.rect(0, 0, 10, 25), nil, 0, 0))
+        like(landed, world:try_slide(hero, 30, 50))
+        like({ stuck = true }, world:try_slide(hero, 0, 0, { shape = hm.rect(0, 0, 10, 25) }))
+        like({ x = 7, y = -20 }, world:try_slide(hero, 2, 0, { pose = { 5, -20 } }))
         like(landed, world:slide(hero, 30, 50, { step_height = 4 }))
         like({ { x = 35, moved = { x = 5, y = 0 } } }, world:slide_batch({ hero }, { 5, 1 }))
     end)
 
     it("takes a max_slope of 0 as zero", function()
         world:move(floor, { angle = 0.2 })
-        assert.is_true(world:try_slide(hero, nil, nil, 0, 20).on_floor)
-        assert.is_false(world:try_slide(hero, nil, nil, 0, 20, { max_slope = 0 }).on_floor)
+        assert.is_true(world:try_slide(hero, 0, 20).on_floor)
+        assert.is_false(world:try_slide(hero, 0, 20, { max_slope = 0 }).on_floor)
     end)
 
     it("is pushed out of walls and of a crowd", function()

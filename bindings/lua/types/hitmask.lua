@@ -187,9 +187,12 @@
 ---@class hitmask.Filter
 ---@field layers? integer
 ---@field skip? hitmask.Id|hitmask.Id[]
----@field accept? fun(id: hitmask.Id, user: any, member: integer?): any
+---@field accept? fun(id: hitmask.Id, member: integer?, user: any): any
 ---@field one_way? "solid"|"absent"|"from_above"
 ---@field up? hitmask.Point
+
+---@class hitmask.BatchFilter: hitmask.Filter
+---@field skips? hitmask.Id[] a body to leave out for each entry; 0 for none
 
 ---@class hitmask.SlideOptions
 ---@field layers? integer
@@ -201,6 +204,10 @@
 ---@field drop_through? boolean
 ---@field top_down? boolean
 ---@field ladders? boolean
+
+---@class hitmask.TrySlideOptions: hitmask.SlideOptions
+---@field shape? hitmask.Shape
+---@field pose? hitmask.Pose
 
 ---@class hitmask.Arrival
 ---@field x number
@@ -229,39 +236,41 @@
 
 ---@class hitmask.MapObject
 ---@field name string
----@field class string
+---@field class_name string
 ---@field kind string
 ---@field index integer
 ---@field id integer
 ---@field tile integer
 ---@field visible boolean
----@field position number[]
+---@field position hitmask.Vec
 ---@field width number
 ---@field height number
 ---@field angle number
----@field points number[][]
+---@field points hitmask.Vec[]
 ---@field properties table<string, any>
+---@field layer hitmask.Layer
+local MapObject = {}
 
 ---@class hitmask.Layer
 ---@field name string
 ---@field path string
----@field class string
+---@field class_name string
 ---@field kind "tiles"|"objects"|"image"|"group"
 ---@field index integer
----@field parent? integer
+---@field parent? hitmask.Layer
 ---@field tile_count integer
 ---@field visible boolean
----@field offset number[]
----@field cells integer[]
+---@field offset hitmask.Vec
+---@field cells hitmask.Box
 ---@field objects hitmask.MapObject[]
 ---@field properties table<string, any>
+local Layer = {}
 
 ---@class hitmask.LayerOptions
 ---@field solid? "tiles"|"pixels"|"shapes"|"shapes_or_tiles"
----@field object? string|integer
----@field class? string|string[]
+---@field classes? string|string[]
 ---@field property? string
----@field one_way? string
+---@field one_way_property? string
 ---@field value? string|number|boolean
 ---@field threshold? integer
 ---@field key? integer
@@ -696,7 +705,7 @@ function hm.world_from_bytes(bytes, options) end
 ---@param source string|table
 ---@param options? hitmask.Sources
 ---@return hitmask.Map
-function hm.map(source, options) end
+function hm.load_map(source, options) end
 
 ---A shape as `hitmask query` writes it, and its pose.
 ---@param description table
@@ -1082,21 +1091,19 @@ function World:sweep_all(shape, pose, move, filter) end
 ---World:ray for many rays. Each may skip a body of its own.
 ---@param starts hitmask.Points
 ---@param moves hitmask.Points
----@param filter? hitmask.Filter
----@param skips? hitmask.Id[]
+---@param filter? hitmask.BatchFilter
 ---@return (hitmask.BodyHit|false)[] hits
 ---@return integer hit_count
-function World:ray_batch(starts, moves, filter, skips) end
+function World:ray_batch(starts, moves, filter) end
 
 ---World:sweep for many shapes.
 ---@param shapes hitmask.Shape|hitmask.Shape[]
 ---@param poses? hitmask.Poses
 ---@param moves hitmask.Points
----@param filter? hitmask.Filter
----@param skips? hitmask.Id[]
+---@param filter? hitmask.BatchFilter
 ---@return (hitmask.BodyHit|false)[] hits
 ---@return integer hit_count
-function World:sweep_batch(shapes, poses, moves, filter, skips) end
+function World:sweep_batch(shapes, poses, moves, filter) end
 
 ---The visibility polygon, as a fan that starts with the eye.
 ---@param eye hitmask.Point
@@ -1124,13 +1131,11 @@ function World:slide(id, move, options) end
 
 ---What World:slide would give, perhaps with another shape or pose.
 ---@param id hitmask.Id
----@param shape? hitmask.Shape
----@param pose? hitmask.Pose
 ---@param move hitmask.Point
----@param options? hitmask.SlideOptions
+---@param options? hitmask.TrySlideOptions
 ---@return hitmask.Slide
----@overload fun(self: hitmask.World, id: hitmask.Id, shape?: hitmask.Shape, pose?: hitmask.Pose, move_x: number, move_y: number, options?: hitmask.SlideOptions): hitmask.Slide
-function World:try_slide(id, shape, pose, move, options) end
+---@overload fun(self: hitmask.World, id: hitmask.Id, move_x: number, move_y: number, options?: hitmask.TrySlideOptions): hitmask.Slide
+function World:try_slide(id, move, options) end
 
 ---World:slide for each body in turn.
 ---@param ids hitmask.Id[]
@@ -1175,11 +1180,10 @@ function World:to_bytes() end
 
 ---@class hitmask.Map
 ---@field path string
----@field class string
+---@field class_name string
 ---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
----@field cell_size number[]
+---@field cell_size hitmask.Vec
 ---@field layers hitmask.Layer[]
----@field tiles {tile: integer, class: string, properties: table<string, any>}[]
 ---@field properties table<string, any>
 local Map = {}
 
@@ -1188,18 +1192,11 @@ local Map = {}
 ---@return hitmask.Layer
 function Map:layer(layer) end
 
----A layer as one seamless shape, or one of its objects.
+---A layer as one seamless shape.
 ---@param layer string|integer
 ---@param options? hitmask.LayerOptions
 ---@return hitmask.Shape
 function Map:shape(layer, options) end
-
----A cell's tile id, with its flip bits.
----@param layer string|integer
----@param column integer
----@param row integer
----@return integer
-function Map:get(layer, column, row) end
 
 ---The upright box round a cell.
 ---@param column integer
@@ -1207,25 +1204,54 @@ function Map:get(layer, column, row) end
 ---@return hitmask.Box
 function Map:cell_box(column, row) end
 
----The cell behind a hit on the layer's shape.
----@param layer string|integer
----@param shape hitmask.Shape
----@param member? integer
----@param point hitmask.Point
----@return hitmask.Cell?
----@overload fun(self: hitmask.Map, layer: string|integer, shape: hitmask.Shape, member?: integer, point_x: number, point_y: number): hitmask.Cell?
-function Map:trace(layer, shape, member, point) end
+---The class of a global tile id, or "". Its flip bits are ignored.
+---@param tile integer
+---@return string
+function Map:tile_class(tile) end
 
----The cells of the layer's shape that overlap b.
----@param layer string|integer
----@param shape hitmask.Shape
----@param b hitmask.Shape
----@param at_b? hitmask.Pose
----@return hitmask.Cell[]
-function Map:overlapping(layer, shape, b, at_b) end
+---The properties of a global tile id.
+---@param tile integer
+---@return table<string, any>
+function Map:tile_properties(tile) end
 
 ---What was odd about the files so far.
 ---@return string[]
 function Map:warnings() end
+
+---The layer as one seamless shape.
+---@param options? hitmask.LayerOptions
+---@return hitmask.Shape
+function Layer:shape(options) end
+
+---An object, by name or index.
+---@param which string|integer
+---@return hitmask.MapObject
+function Layer:object(which) end
+
+---A cell's tile id, with its flip bits.
+---@param column integer
+---@param row integer
+---@return integer
+function Layer:get(column, row) end
+
+---The cell behind a hit on the layer's shape.
+---@param shape hitmask.Shape
+---@param member? integer
+---@param point hitmask.Point
+---@return hitmask.Cell?
+---@overload fun(self: hitmask.Layer, shape: hitmask.Shape, member?: integer, point_x: number, point_y: number): hitmask.Cell?
+function Layer:trace(shape, member, point) end
+
+---The cells of the layer's shape that overlap b.
+---@param shape hitmask.Shape
+---@param b hitmask.Shape
+---@param at_b? hitmask.Pose
+---@return hitmask.Cell[]
+function Layer:overlapping(shape, b, at_b) end
+
+---The object as a shape, where it lies in the map.
+---@param options? hitmask.LayerOptions
+---@return hitmask.Shape
+function MapObject:shape(options) end
 
 return hm

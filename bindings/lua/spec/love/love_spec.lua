@@ -97,12 +97,12 @@ describe("in LÖVE", function()
             level.layers[1].encoding, level.layers[1].compression = "base64", compression
             local compressed = love.data.compress("string", compression, cells)
             level.layers[1].data = love.data.encode("string", "base64", compressed)
-            like(368, hm.map(level):shape("ground", { solid = "shapes_or_tiles" }):area())
+            like(368, hm.load_map(level):shape("ground", { solid = "shapes_or_tiles" }):area())
         end
         for _, name in ipairs({ "platformer.lua", "tiles.png" }) do
             assert(love.filesystem.write(name, support.read(folder .. name)))
         end
-        like(12, hm.map("platformer.lua"):shape("ground", { solid = "pixels", class = "Spike" }):area())
+        like(12, hm.load_map("platformer.lua"):shape("ground", { solid = "pixels", classes = "Spike" }):area())
         assert.are.equal(32, hm.mask_from_image("tiles.png"):width())
     end)
 end)
