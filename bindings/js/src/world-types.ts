@@ -85,7 +85,7 @@ export interface Contact extends Members {
 }
 
 /** Pixels or cells that a restore changed. */
-export interface RestoredRegion {
+export interface ShapeRegion {
   /** An editable mask or tile grid. */
   shape: Shape;
   region: Box;

@@ -342,7 +342,7 @@ export class World<User = unknown> extends WorldQueries {
   }
 
   /** What the last restore changed in editable shapes, for redrawing. */
-  restoredRegions(): w.RestoredRegion[] {
+  restoredRegions(): w.ShapeRegion[] {
     const { at, count } = borrowed((length) => core.hm_world_restored_regions(this.#self, length));
     const regions = readArray(at, count, c.SIZEOF_SHAPE_REGION, c.readShapeRegion);
     return regions.map(({ shape, region }) => ({ shape: borrow(shape), region }));

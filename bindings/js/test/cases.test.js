@@ -92,3 +92,8 @@ test("the project's warnings", async () => {
     assert.equal(said === '', warnings.length === 0, said);
   }
 });
+
+test('a shape as a query writes it comes with its pose', async () => {
+  const { shape, pose } = await new Assets().shape({ rect: [0, 0, 2, 1], at: [3, 4] });
+  assert.deepEqual(shape.bounds(pose), { x: 3, y: 4, width: 2, height: 1 });
+});

@@ -1,7 +1,7 @@
 import { isObject, onlyKeys, record, refuse, text, whole } from '../check.js';
 import { HitmaskError } from '../error.js';
 import { SOLIDITY_KEYS, type Sheet, type Solidity, writtenSolidity } from '../masks.js';
-import type { Mask, Shape } from '../shape.js';
+import type { Mask, Member } from '../shape.js';
 import { type Atlas, loadAtlas } from './atlas.js';
 import { type MapDescription, TiledMap } from './map.js';
 import { type Answer, type Query, type QueryShape, answer } from './query.js';
@@ -129,9 +129,9 @@ export class Reader {
     return new TiledMap(described as MapDescription, this.#session, (steps) => this.#run(steps));
   }
 
-  /** Any shape as a query writes it, without its placement. */
-  async shape(shape: QueryShape): Promise<Shape> {
-    return this.#run(this.#session.shape(record(shape, 'shape')));
+  /** Any shape as a query writes it, and its pose. */
+  async shape(shape: QueryShape): Promise<Member> {
+    return this.#run(this.#session.placedShape(record(shape, 'shape')));
   }
 
   /** Answers as `hitmask query` does, for shapes that name files too. */

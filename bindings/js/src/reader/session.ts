@@ -10,12 +10,14 @@ import {
   putBytes,
   readText,
   readWord,
+  scratch,
   takeErrorCode,
   withScratch,
 } from '../memory.js';
 import { Owner, releaser } from '../owner.js';
 import { type ImageSource, imageSize, putImagePart } from '../pixels.js';
-import { type Mask, type Shape, adopt, adoptMask } from '../shape.js';
+import { poseMake } from '../pose.js';
+import { type Mask, type Member, type Shape, adopt, adoptMask } from '../shape.js';
 import { storedColours } from '../stored-colours.js';
 import { type Contents, contentsOf, fillDocument, readTree, withText } from './document.js';
 
@@ -217,7 +219,21 @@ export class Session extends Owner {
     return adopt(yield* this.#make(written));
   }
 
-  /** The same, for an image or a frame. */
+  /** The same, with its placement. */
+  *placedShape(written: object): Steps<Member> {
+    let pose = poseMake(null);
+    const make = (document: number): number =>
+      withScratch(() => {
+        const at = scratch(c.SIZEOF_POSE);
+        const shape = core.hm_reader_shape(this.self, document, at, ERROR);
+        pose = c.readPose(at);
+        return shape;
+      });
+    const shape = adopt(yield* this.#withDocument(written, make));
+    return { shape, pose };
+  }
+
+  /** The same as `shape`, for an image or a frame. */
   *mask(written: Record<string, unknown>): Steps<Mask> {
     return adoptMask(yield* this.#make(written, written.key !== undefined));
   }
