@@ -109,7 +109,7 @@ from ._values import (
     Vecs,
 )
 from ._world import Snapshot, World
-from ._world_movers import SlideOptions
+from ._world_movers import SlideOptions, Walls
 from ._world_values import (
     Body,
     BodyDistance,
@@ -194,6 +194,7 @@ __all__ = [
     "Vec",
     "VecLike",
     "Vecs",
+    "Walls",
     "World",
     "box_contains",
     "box_encloses",

@@ -84,9 +84,9 @@ class Pairs(_PairTable):
 
 
 class Events(_PairTable):
-    """The events of one kind, as the arrays of `Pairs` with `time`, `x`, `y` and `swept`.
+    """The events of one kind, as the arrays of `Pairs` with `time`, `point` and `swept`.
 
-    Iterating gives an `Event` for each.
+    `x` and `y` are those of `point`. Iterating gives an `Event` for each.
     """
 
     _LAYOUT = struct.Struct("4Q3dQ")
@@ -94,6 +94,7 @@ class Events(_PairTable):
     time = Column[float](32, "d")
     x = Column[float](40, "d")
     y = Column[float](48, "d")
+    point = Column[Vec](40, "d", 2)
     swept = Column[int](56, "Q")
 
     def __iter__(self) -> Iterator[Event]:

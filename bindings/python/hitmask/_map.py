@@ -81,6 +81,33 @@ class Layer:
                 which = _core.layer_find_object(self._handle(), which)
         return self.objects[_checked_index(which, len(self.objects), "object")]
 
+    def shape(
+        self,
+        solid: Solid = "tiles",
+        *,
+        threshold: int = 0,
+        key: Key = None,
+        one_way_property: str | None = None,
+        classes: str | Sequence[str] | None = None,
+        property: str | None = None,
+        value: str | float | bool | None = None,
+        invert: bool = False,
+        editable: bool = False,
+    ) -> Shape:
+        """Return it as one seamless shape, as `Map.shape` does."""
+        return self.map.shape(
+            self,
+            solid,
+            threshold=threshold,
+            key=key,
+            one_way_property=one_way_property,
+            classes=classes,
+            property=property,
+            value=value,
+            invert=invert,
+            editable=editable,
+        )
+
     def get(self, column: int, row: int) -> int:
         """Return what the file has in a cell: a tile id with its flip flags, or 0."""
         with self.map._reader.lock:
@@ -186,6 +213,7 @@ class Map:
         property: str | None = None,
         value: str | float | bool | None = None,
         invert: bool = False,
+        editable: bool = False,
     ) -> Shape:
         """Return a layer as one seamless shape: `Tiles` for most orthogonal tile layers.
 
@@ -193,7 +221,7 @@ class Map:
         or "shapes_or_tiles" for those with the whole cell of a tile that has none.
         The tiles on which the bool `one_way_property` is true stop `World.slide` only from above.
         It takes the tiles and objects of one of the `classes` that have `property`, perhaps with
-        `value`; or with `invert`, the others.
+        `value`; or with `invert`, the others. Only a layer that is one grid can be `editable`.
         """
         fields = {
             "layer": layer.index if isinstance(layer, Layer) else layer,
@@ -205,7 +233,8 @@ class Map:
             "invert": bool(invert),
         }
         given = {name: it for name, it in fields.items() if it is not None}
-        return self._shape(given | mask_fields(threshold, key))
+        shape = self._shape(given | mask_fields(threshold, key))
+        return shape.copy(editable=True) if editable else shape
 
     def _shape(self, fields: Json) -> Shape:
         return self._reader.shape({"map": self.path, **fields}).shape

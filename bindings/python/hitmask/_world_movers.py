@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from . import _core
 from ._arrays import Array, array_of
@@ -37,6 +37,15 @@ class SlideOptions(NamedTuple):
     top_down: bool = False
     nudge_distance: float = 0.0
     ladders: bool = False
+
+
+class Walls(TypedDict, total=False):
+    """Which bodies stop a crowd, as the keywords of a query's filter."""
+
+    layers: int
+    skip: Skip
+    one_way: OneWay
+    up: VecLike
 
 
 _USUAL = SlideOptions()
@@ -86,6 +95,11 @@ class WorldMovers(WorldQueries):
         """Return just the move of `push_out`: (0, 0) if the body was free."""
         return self.push_out(id, options).moved
 
+    def _wall_filter(
+        self, *, layers: int = 0, skip: Skip = 0, one_way: OneWay = "solid", up: VecLike = UP
+    ) -> tuple[Any, ...]:
+        return self._filtered(layers, skip, None, one_way, up)
+
     def separate(
         self,
         ids: Iterable[int],
@@ -93,16 +107,13 @@ class WorldMovers(WorldQueries):
         *,
         weights: Iterable[float] | None = None,
         passes: int = 0,
-        layers: int = 0,
-        skip: Skip = 0,
-        one_way: OneWay = "solid",
-        up: VecLike = UP,
+        walls: Walls | None = None,
     ) -> Array[Vec]:
         """Make each body's move, push those that overlap apart, and return their positions.
 
         The heavier of two gives way less, and one of infinite weight not at all. More `passes`
-        (0 is 6) leave less overlap. The filter says which other bodies are walls to the crowd.
+        (0 is 4) leave less overlap. `walls` filters the other bodies that stop the crowd.
         """
-        asked = self._filtered(layers, skip, None, one_way, up)
+        asked = self._wall_filter(**(walls or {}))
         poses = _core.world_separate(ids, moves, weights, passes, asked)
         return array_of(_core.column(poses, 48, 32, 16), "d", 2)

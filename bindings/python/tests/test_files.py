@@ -111,6 +111,8 @@ def test_a_map_gives_its_layers_objects_and_cells():
     assert (layer.kind, ground.area(), level.cell_box(2, 1)) == ("tiles", 368, (16, 8, 8, 8))
     spikes = level.shape(layer, "shapes_or_tiles", classes="Spike")
     assert spikes.bounds() == (16, 6, 8, 2)
+    own = layer.shape("shapes_or_tiles", classes="Spike", editable=True)
+    assert (own.bounds(), own.editable, spikes.editable) == (spikes.bounds(), True, False)
     assert level.shape(0, "shapes_or_tiles", classes=["Spike", "Ladder"], invert=True).area() == 288
     hit = hm.ray((20, -5), (0, 20), spikes)
     cell = layer.trace(spikes, hit.member_b, hit.point)

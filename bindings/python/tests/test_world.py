@@ -236,6 +236,9 @@ def test_push_out_and_separate():
     assert world.push_out(a, hm.SlideOptions(layers=1)).moved == approx((2, 0), abs=1e-3)
     places = world.separate([a, b], weights=[math.inf, 1])
     assert np.asarray(places) == approx(np.array([(5, 0), (15, 0)]), abs=0.1)
+    assert world.separate([b], [(9, 0)], walls={"layers": 1, "skip": walls[1]})[0] == approx(
+        (24, 0), abs=0.1
+    )
     world.remove(b)
     world.move(walls[1], (8, 0))
     squeezed = world.push_out(a)
