@@ -37,7 +37,7 @@ static const hm_node *linked_root(hm_loader *loader, hm_entry *entry, hm_place p
         }
         *listed = entry;
     }
-    const hm_node *root = hm_document_root(entry->document, &loader->error);
+    const hm_node *root = hm_entry_root(entry, &loader->error);
     if (root && root->type == HM_NODE_TEXT && !*hm_skip_blanks(root->text)) {
         (void)damaged(loader, place, "%s: the file is empty", entry->path);
         return NULL;

@@ -59,7 +59,7 @@ static const char *advice_for(const hm_node *root) {
 }
 
 static bool read_document(hm_loader *loader, hm_entry *entry, hm_file_kind wanted) {
-    const hm_node *root = hm_document_root(entry->document, &loader->error);
+    const hm_node *root = hm_entry_root(entry, &loader->error);
     if (!root) {
         return false;
     }

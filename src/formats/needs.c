@@ -33,10 +33,14 @@ const hm_need *hm_reader_need(const hm_reader *reader, int32_t index) {
                : NULL;
 }
 
+static hm_refusal *refusal_of(hm_entry *entry, int32_t kind) {
+    return kind == HM_NEED_DOCUMENT ? &entry->document_refusal : &entry->other_refusal;
+}
+
 /* Lists a need, or reports the host's refusal of it at `path`. Always false. */
 static bool ask_host(hm_reader *reader, hm_entry *entry, hm_need need, const char *path,
                      hm_error *error) {
-    const hm_refusal *refusal = &entry->refusal;
+    const hm_refusal *refusal = refusal_of(entry, need.kind);
     if (refusal->code != HM_OK) {
         return fail_at(error, refusal->code, (hm_place){path, refusal->line}, "%s", refusal->cause);
     }
@@ -49,6 +53,7 @@ static bool ask_host(hm_reader *reader, hm_entry *entry, hm_need need, const cha
         }
         *listed = need;
         entry->needed_in = reader->call;
+        entry->needed_as = need.kind;
         reader->is_lacking = true;
     }
     return report_need(&need, error);
@@ -123,17 +128,23 @@ bool hm_fetch_inflated(hm_reader *reader, hm_need need, uint8_t *out, size_t *co
 }
 
 /* The entry that a need's path stands for. */
-static hm_entry *supplied_entry(hm_reader *reader, const char *path, hm_error *error) {
+static hm_entry *needed_entry(hm_reader *reader, const char *path, hm_error *error) {
     hm_entry *entry = reader && path ? hm_names_get(&reader->embedded, path) : NULL;
-    entry = entry ? entry : hm_reader_entry(reader, path, error);
+    return entry ? entry : hm_reader_entry(reader, path, error);
+}
+
+/* The same, for a need that the host now meets. */
+static hm_entry *supplied_entry(hm_reader *reader, const char *path, int32_t kind,
+                                hm_error *error) {
+    hm_entry *entry = needed_entry(reader, path, error);
     if (entry) {
-        entry->refusal.code = HM_OK;
+        refusal_of(entry, kind)->code = HM_OK;
     }
     return entry;
 }
 
 hm_document *hm_reader_add_document(hm_reader *reader, const char *path, hm_error *error) {
-    hm_entry *entry = supplied_entry(reader, path, error);
+    hm_entry *entry = supplied_entry(reader, path, HM_NEED_DOCUMENT, error);
     return entry ? hm_entry_new_document(reader, entry, error) : NULL;
 }
 
@@ -159,7 +170,8 @@ static bool check_pixels(const hm_reader *reader, const hm_entry *entry, const h
 
 bool hm_reader_add_image(hm_reader *reader, const char *path, const hm_pixels *image,
                          hm_error *error) {
-    hm_entry *entry = is_given(image, "image", error) ? supplied_entry(reader, path, error) : NULL;
+    hm_entry *entry =
+        is_given(image, "image", error) ? supplied_entry(reader, path, HM_NEED_IMAGE, error) : NULL;
     if (!entry || !check_pixels(reader, entry, image, error)) {
         return false;
     }
@@ -196,7 +208,7 @@ static size_t row_bytes(const hm_pixels *pixels) {
 bool hm_reader_add_pixels(hm_reader *reader, const char *path, int32_t x, int32_t y,
                           const hm_pixels *pixels, hm_error *error) {
     hm_entry *entry = is_given(pixels, "pixels", error) && is_given(pixels->data, "data", error)
-                          ? supplied_entry(reader, path, error)
+                          ? supplied_entry(reader, path, HM_NEED_PIXELS, error)
                           : NULL;
     if (!entry || !check_pixels(reader, entry, pixels, error)) {
         return false;
@@ -220,7 +232,7 @@ bool hm_reader_add_pixels(hm_reader *reader, const char *path, int32_t x, int32_
 bool hm_reader_add_inflated(hm_reader *reader, const char *path, const void *bytes,
                             size_t byte_count, hm_error *error) {
     hm_entry *entry = byte_count == 0 || is_given(bytes, "bytes", error)
-                          ? supplied_entry(reader, path, error)
+                          ? supplied_entry(reader, path, HM_NEED_INFLATED, error)
                           : NULL;
     return entry && add_part(reader, entry, (hm_bytes){bytes, byte_count}, error);
 }
@@ -231,11 +243,16 @@ bool hm_reader_refuse(hm_reader *reader, const char *path, int32_t code, int32_t
         return fail_at(error, HM_ERROR_ARGUMENT, whole_file(NULL), "code %d is no failure",
                        (int)code);
     }
-    hm_entry *entry = is_given(cause, "cause", error) ? supplied_entry(reader, path, error) : NULL;
+    hm_entry *entry = is_given(cause, "cause", error) ? needed_entry(reader, path, error) : NULL;
     const char *copy = entry ? hm_arena_text(&reader->arena, cause, strlen(cause), error) : NULL;
-    if (copy) {
-        hm_entry_drop_document(entry);
-        entry->refusal = (hm_refusal){code, line, copy};
+    if (!copy) {
+        return false;
     }
-    return copy != NULL;
+    hm_refusal refusal = {code, line, copy};
+    *refusal_of(entry, entry->needed_as) = refusal;
+    if (entry->needed_as == 0 || entry->needed_as == HM_NEED_DOCUMENT) {
+        entry->document_refusal = refusal;
+        hm_entry_drop_document(entry);
+    }
+    return true;
 }

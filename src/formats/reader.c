@@ -135,6 +135,14 @@ void hm_entry_drop_document(hm_entry *entry) {
     entry->document = NULL;
 }
 
+const hm_node *hm_entry_root(hm_entry *entry, hm_error *error) {
+    const hm_node *root = hm_document_root(entry->document, error);
+    if (entry->document->error.code == HM_ERROR_MEMORY) {
+        hm_entry_drop_document(entry);
+    }
+    return root;
+}
+
 hm_document *hm_entry_new_document(hm_reader *reader, hm_entry *entry, hm_error *error) {
     hm_document *document = hm_document_new(error);
     if (document) {

@@ -30,7 +30,9 @@ typedef struct hm_entry {
     const hm_atlas *atlas;
     const hm_map *map;
     hm_arena arena; /* holds the atlas or the map */
-    hm_refusal refusal;
+    /* A file that is no document may still be an image, and the other way round. */
+    hm_refusal document_refusal, other_refusal;
+    int32_t needed_as; /* the kind of its latest need; 0 if it has had none */
     hm_part *parts;
     uint64_t parts_era; /* the parts are gone unless this is the reader's */
     uint64_t needed_in; /* the latest call that listed it as a need */
@@ -103,6 +105,8 @@ hm_entry *hm_reader_entry(hm_reader *reader, const char *path, hm_error *error);
 hm_entry *hm_reader_embed(hm_reader *reader, const char *name, hm_bytes bytes, hm_error *error);
 bool hm_entry_hold_bytes(hm_reader *reader, hm_entry *entry, hm_bytes bytes, hm_error *error);
 void hm_entry_drop_document(hm_entry *entry);
+/* The root of its document. One that ran out of memory is dropped, to be fetched again. */
+const hm_node *hm_entry_root(hm_entry *entry, hm_error *error);
 /* Replaces the entry's document with an empty one. */
 hm_document *hm_entry_new_document(hm_reader *reader, hm_entry *entry, hm_error *error);
 

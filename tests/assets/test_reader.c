@@ -140,6 +140,20 @@ TEST(a_refusal_holds_until_the_file_is_added) {
     hm_reader_free(reader);
 }
 
+TEST(a_file_that_was_asked_for_as_the_wrong_kind_still_loads) {
+    host self = new_host();
+    hm_error error;
+    const char *image = "{\"image\":\"faults/renamed.png\"}";
+    assert_null(shape_from(&self, "{\"atlas\":\"faults/renamed.png\",\"frame\":1}", &error));
+    assert_null(shape_from(&self, "{\"image\":\"faults/renamed.xml\"}", &error));
+    hm_shape *mask = shape_from(&self, image, &error);
+    assert_int_equal(hm_mask_width(mask), 4);
+    hm_shape_release(mask);
+    assert_mask(shape_from(&self, "{\"atlas\":\"faults/renamed.xml\",\"frame\":1}", &error),
+                "../#.");
+    host_free(&self);
+}
+
 /* A map of one row, as a Lua table or parsed JSON would be walked. */
 static const hm_map *map_of_cells(hm_reader *reader, const char *path, const double cells[2],
                                   hm_error *error) {
@@ -226,34 +240,60 @@ TEST(an_atlas_is_described_with_its_spoiled_animations) {
     host_free(&self);
 }
 
-static bool use_level(hm_error *error) {
-    host self = {.reader = hm_reader_new(NULL, error)};
-    hm_shape *shape = self.reader
-                          ? shape_from(&self,
-                                       "{\"group\":[{\"map\":\"" FIXTURES
-                                       "maps/infinite.tmj\",\"layer\":0},{\"atlas\":\"" FIXTURES
-                                       "faults/untidy.json\",\"frame\":0}]}",
-                                       error)
-                          : NULL;
-    bool done =
-        shape && described(&self, hm_reader_describe_map, FIXTURES "levels/platformer.tmx", error);
-    hm_shape_release(shape);
-    host_free(&self);
-    return done;
+/* Makes each call that allocates, and sums up what they give. */
+static bool use_level(host *self, double *sum, hm_error *error) {
+    *sum = 0;
+    if (!tally(shape_from(self,
+                          "{\"group\":[{\"map\":\"maps/infinite.tmj\",\"layer\":0},"
+                          "{\"atlas\":\"faults/untidy.json\",\"frame\":0}]}",
+                          error),
+               sum) ||
+        !described(self, hm_reader_describe_map, FIXTURES "levels/platformer.tmx", error) ||
+        !described(self, hm_reader_describe_atlas, FIXTURES "faults/untidy.json", error) ||
+        !hm_reader_warn(self->reader, "a.png", 0, "odd", error)) {
+        return false;
+    }
+    hm_document *query = document_of(
+        "{\"id\":[1],\"a\":{\"map\":\"levels/platformer.tmx\",\"layer\":0,\"class\":\"Spike\"},"
+        "\"b\":{\"polygon\":[[0,0],[20,0],[20,9]]},\"ask\":[\"area\",\"members\"]}",
+        error);
+    const hm_node *answer = query ? ask(self, query, error) : NULL;
+    hm_document_free(query);
+    const hm_node *failure = hm_node_get(answer, "error");
+    if (failure) {
+        assert_non_null(strstr(failure->text, "out of memory"));
+        error->code = HM_ERROR_MEMORY;
+    }
+    if (!answer || failure) {
+        return false;
+    }
+    *sum += hm_node_get(answer, "area")->number + item(answer, "members", 0)->first->number +
+            hm_reader_warning_count(self->reader);
+    return true;
 }
 
-TEST(every_allocation_may_fail) {
+TEST(every_allocation_may_fail_and_the_reader_carries_on) {
+    double want = 0;
     long calls = 0;
     for (long refused = 0; refused <= calls; refused++) {
         heap_watch watch = {.refuse_call = refused};
         watch_heap(&watch);
         hm_error error = {0};
-        bool done = use_level(&error);
+        host self = {.reader = hm_reader_new(NULL, &error)};
+        self.reader = self.reader ? self.reader : hm_reader_new(NULL, NULL);
+        self.reader->base_path = FIXTURES;
+        double got = 0;
+        /* A document that runs out of memory fails the host's walk, and then the reader's call. */
+        for (int failures = 0; !use_level(&self, &got, &error); failures++) {
+            assert_int_equal(error.code, HM_ERROR_MEMORY);
+            assert_true(refused > 0 && failures < 2);
+        }
+        host_free(&self);
         watch_heap(NULL);
         assert_int_equal(watch.live_blocks, 0);
-        /* A shape that cannot be kept for next time is still made. */
-        assert_true(done || (refused > 0 && error.code == HM_ERROR_MEMORY));
+        want = refused ? want : got;
         calls = refused ? calls : watch.calls;
+        assert_near(got, want, 0);
     }
 }
 
@@ -263,11 +303,12 @@ int main(void) {
         cmocka_unit_test(a_frames_mask_reads_just_that_frame),
         cmocka_unit_test(needs_come_many_at_a_time),
         cmocka_unit_test(a_refusal_holds_until_the_file_is_added),
+        cmocka_unit_test(a_file_that_was_asked_for_as_the_wrong_kind_still_loads),
         cmocka_unit_test(cells_may_be_added_one_by_one),
         cmocka_unit_test(a_document_that_is_misused_or_endless_fails_its_call),
         cmocka_unit_test(a_map_is_described_with_plain_values),
         cmocka_unit_test(an_atlas_is_described_with_its_spoiled_animations),
-        cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(every_allocation_may_fail_and_the_reader_carries_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
