@@ -1,4 +1,5 @@
 /* JSON to a document, through jansson. */
+#include "formats/loader.h"
 #include "json_survey.h"
 
 #include <jansson.h>
@@ -32,12 +33,22 @@ static bool give_text(hm_document *document, hm_node *node, hm_bytes text) {
     return copy != NULL;
 }
 
+/* The survey takes out any "data" list of numbers, and only now is it known whose that is. */
 static bool convert_cells(hm_document *document, const char *name, const hm_cell_list *cells) {
-    hm_node *node = hm_document_add(document, HM_NODE_CELLS, name);
-    if (node) {
-        node->place.line = cells->line;
+    if (!hm_document_open(document, HM_NODE_ARRAY, name, cells->line)) {
+        return false;
     }
-    return give_text(document, node, cells->text);
+    hm_node *array = document->open[document->depth].node;
+    if (hm_document_holds_cells(document)) {
+        array->type = HM_NODE_CELLS;
+        return hm_document_close(document) && give_text(document, array, cells->text);
+    }
+    const char *at = (const char *)cells->text.data; /* its bracket ends the scan */
+    double number = 0;
+    while (hm_scan_number(&at, &number) && hm_document_add_number(document, NULL, number)) {
+        at += *at == ',';
+    }
+    return hm_document_close(document);
 }
 
 /* An integer keeps its digits where a double may not, for the sake of a query's echoed id. */

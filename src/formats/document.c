@@ -134,11 +134,18 @@ bool hm_document_add_content(hm_document *document, const char *text, size_t len
 /* A map has millions of cells, and a node for each would take gigabytes. So the numbers of a "data"
  * array, and XML's <tile gid> elements, become the CSV that a map may have anyway. */
 
-static bool holds_number_cells(const hm_document *document) {
+/* A property or an animation may be called "data" too. */
+static bool is_in_layer_or_chunk(const hm_document *document) {
+    const hm_node *list = document->depth > 2 ? document->open[document->depth - 2].node : NULL;
+    return list && (strcmp(list->name, "layers") == 0 || strcmp(list->name, "chunks") == 0);
+}
+
+bool hm_document_holds_cells(const hm_document *document) {
     const hm_node *array = innermost(document);
     return document->path && array &&
            (array->type == HM_NODE_CELLS ||
-            (array->type == HM_NODE_ARRAY && !array->first && strcmp(array->name, "data") == 0));
+            (array->type == HM_NODE_ARRAY && !array->first && strcmp(array->name, "data") == 0 &&
+             is_in_layer_or_chunk(document)));
 }
 
 static bool add_number_cell(hm_document *document, double value) {
@@ -195,7 +202,7 @@ bool hm_document_add_bool(hm_document *document, const char *name, bool value) {
 }
 
 bool hm_document_add_number(hm_document *document, const char *name, double value) {
-    return is_sound(document) && holds_number_cells(document)
+    return is_sound(document) && hm_document_holds_cells(document)
                ? add_number_cell(document, value)
                : add_value(document, HM_NODE_NUMBER, name, value);
 }
@@ -250,34 +257,38 @@ bool hm_document_open(hm_document *document, int32_t type, const char *name, int
     return true;
 }
 
-static const hm_node *later_namesake(const hm_node *member) {
-    const hm_node *later = member->next;
-    while (later && strcmp(later->name, member->name) != 0) {
-        later = later->next;
-    }
-    return later;
-}
-
-/* The last of a repeated key counts, as in the engines' parsers. Frames may share a name, and so
- * may the entries of any other long table, which nothing looks up by a key. */
-static void drop_repeated_keys(hm_document *document, hm_node *object) {
-    const size_t longest_record = 64;
+static size_t count_children(const hm_node *node) {
     size_t count = 0;
-    for (const hm_node *member = object->first; member; member = member->next) {
+    for (const hm_node *child = node->first; child; child = child->next) {
         count++;
     }
-    if (count > longest_record || strcmp(object->name, "frames") == 0) {
-        return;
-    }
+    return count;
+}
+
+/* The last value of a repeated key counts, as in the engines' parsers. */
+static void drop_repeated_keys(hm_document *document, hm_node *object) {
+    const size_t longest_scan = 64; /* a longer object's keys go into a hash table */
+    bool is_long = count_children(object) > longest_scan;
+    hm_names seen = {0};
+    hm_arena arena = {0};
     for (const hm_node **link = &object->first; *link && is_sound(document);) {
-        if (later_namesake(*link)) {
-            hm_warn_at(document->reader, &document->error, object->place,
-                       "the key \"%s\" is repeated, and the last one is used", (*link)->name);
-            *link = (*link)->next;
-        } else {
-            link = &((hm_node *)*link)->next;
+        hm_node *member = (hm_node *)*link;
+        if (is_long && !hm_names_put(&seen, &arena, member->name, member, &document->error)) {
+            break;
         }
+        hm_node *first = is_long ? hm_names_get(&seen, member->name)
+                                 : (hm_node *)hm_node_get(object, member->name);
+        if (first == member) {
+            link = &member->next;
+            continue;
+        }
+        hm_warn_at(document->reader, &document->error, object->place,
+                   "the key \"%s\" is repeated, and the last one is used", member->name);
+        *link = member->next;
+        member->next = first->next;
+        *first = *member;
     }
+    hm_arena_free(&arena);
 }
 
 bool hm_document_close(hm_document *document) {
@@ -292,7 +303,9 @@ bool hm_document_close(hm_document *document) {
         node->text = copy_text(document, document->content, document->content_length);
         document->content_length = 0;
     }
-    if (node && node->type == HM_NODE_OBJECT && document->path) {
+    /* Frames may share a name. */
+    if (node && node->type == HM_NODE_OBJECT && document->path &&
+        strcmp(node->name, "frames") != 0) {
         drop_repeated_keys(document, node);
     }
     if (document->depth == 0) {

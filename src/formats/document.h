@@ -45,6 +45,9 @@ bool hm_document_add_vec(hm_document *document, const char *name, hm_vec vec);
 bool hm_document_add_box(hm_document *document, const char *name, hm_box box);
 bool hm_document_add_copy(hm_document *document, const char *name, const hm_node *node);
 
+/* Whether the open array is a map's cells, whose numbers are kept as text. */
+bool hm_document_holds_cells(const hm_document *document);
+
 /* NULL, with the error, for a document that failed or is not whole. */
 const hm_node *hm_document_root(const hm_document *document, hm_error *error);
 

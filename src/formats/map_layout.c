@@ -32,7 +32,7 @@ hm_pose hm_isometric_projection(hm_vec cell_size, int32_t rows) {
     return (hm_pose){across, 0.5, -across, 0.5, floor(rows * cell_size.x / 2), 0};
 }
 
-/* Tiled rounds a staggered cell's size down to even numbers, and its corners to whole ones. */
+/* Tiled rounds a cell's corners down to whole pixels, and shrinks the cell to fit them. */
 static void read_stagger(hm_loader *loader, const hm_node *root, hm_layout *layout) {
     layout->staggers_x = hm_node_has_text(root, "staggeraxis", "x");
     layout->staggers_even = hm_node_has_text(root, "staggerindex", "even");
@@ -40,10 +40,10 @@ static void read_stagger(hm_loader *loader, const hm_node *root, hm_layout *layo
                         ? hm_node_int(loader, root, "hexsidelength", 0, 0)
                         : 0;
     hm_vec side = layout->staggers_x ? (hm_vec){length, 0} : (hm_vec){0, length};
-    layout->box = (hm_vec){2 * floor(layout->box.x / 2), 2 * floor(layout->box.y / 2)};
     layout->corner =
         (hm_vec){trunc((layout->box.x - side.x) / 2), trunc((layout->box.y - side.y) / 2)};
     layout->step = (hm_vec){layout->corner.x + side.x, layout->corner.y + side.y};
+    layout->box = (hm_vec){layout->step.x + layout->corner.x, layout->step.y + layout->corner.y};
 }
 
 hm_layout hm_read_layout(hm_loader *loader, const hm_node *root, hm_vec cell_size) {

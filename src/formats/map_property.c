@@ -90,7 +90,8 @@ static void read_scalar(hm_loader *loader, const hm_node *value, hm_property *pr
     } else if (property->kind == HM_PROPERTY_INT || property->kind == HM_PROPERTY_FLOAT ||
                property->kind == HM_PROPERTY_OBJECT || value->type == HM_NODE_NUMBER) {
         value = value->type == HM_NODE_OBJECT && value->first ? value->first : value;
-        if (!hm_node_as_number(value, &property->number) && *value->text) {
+        if ((!hm_node_as_number(value, &property->number) && *value->text) ||
+            !isfinite(property->number)) {
             property->number = 0;
             warn(loader, value->place, "the property \"%s\" is no number, and is taken as 0",
                  property->name);

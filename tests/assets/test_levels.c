@@ -147,6 +147,62 @@ TEST(hits_are_traced_to_cells_in_every_orientation) {
     }
 }
 
+TEST(hexagons_of_odd_sizes_meet_without_gaps_or_overlaps) {
+    for (int i = 0; i < 2 * 2 * 2; i++) {
+        bool along_x = i % 2;
+        int size = 14 + i / 2 % 2;
+        int side = 4 + i / 4;
+        char path[16];
+        char text[512];
+        (void)snprintf(path, sizeof path, "%d", i);
+        (void)snprintf(text, sizeof text,
+                       "<map orientation='hexagonal' staggeraxis='%s' hexsidelength='%d' "
+                       "tilewidth='%d' tileheight='%d'><layer width='3' height='3'><data "
+                       "encoding='csv'>1,2,3,4,5,6,7,8,9</data></layer></map>",
+                       along_x ? "x" : "y", side, size, size);
+        add_text(path, text);
+        int slope = (size - side) / 2;
+        hm_box next = hm_map_cell_box(load(path), along_x, !along_x);
+        assert_near(along_x ? next.x : next.y, slope + side, 0);
+        assert_near(along_x ? next.width : next.height, 2 * slope + side, 0);
+        assert_cells_traced(load(path), 14.0 * (slope + side));
+    }
+}
+
+TEST(the_last_of_a_repeated_key_counts_in_an_object_of_any_length) {
+    for (int count = 3; count < 200; count += 97) {
+        char text[4096] = "{\"tilewidth\":1,\"tileheight\":1,\"layers\":[],\"properties\":{";
+        for (int i = 0; i < count; i++) {
+            (void)snprintf(text + strlen(text), 16, "\"k%d\":1,", i);
+        }
+        (void)snprintf(text + strlen(text), 64, "\"k1\":2,\"z\":3,\"z\":4,\"k1\":5}}");
+        close_cache(NULL);
+        open_cache(NULL);
+        add_text("repeats", text);
+        hm_properties properties = hm_map_properties(load("repeats"));
+        assert_int_equal(properties.count, count + 1);
+        assert_near(hm_properties_get(properties, "k1")->number, 5, 0);
+        assert_near(hm_properties_get(properties, "z")->number, 4, 0);
+        assert_warned("the key \"k1\" is repeated");
+    }
+}
+
+TEST(a_property_called_data_is_no_list_of_cells) {
+    add_text("data", "{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"group\","
+                     "\"properties\":{\"data\":[1, -2.5]}}],\"properties\":{\"data\":[]}}");
+    const hm_property *data = hm_map_layer(load("data"), 0)->properties.items[0];
+    assert_int_equal(data->members.count, 2);
+    assert_near(data->members.items[1]->number, -2.5, 0);
+    assert_int_equal(hm_map_properties(load("data")).items[0]->kind, HM_PROPERTY_LIST);
+}
+
+TEST(a_property_too_large_for_a_double_is_no_number) {
+    add_text("huge", "<map tilewidth='1' tileheight='1'><properties><property name='a' "
+                     "type='float' value='1e999'/></properties></map>");
+    assert_near(hm_map_properties(load("huge")).items[0]->number, 0, 0);
+    assert_warned("\"a\" is no number");
+}
+
 static bool is_inside_by_crossings(const hm_vec *ring, int count, hm_vec at) {
     bool inside = false;
     for (int i = 0; i < count; i++) {
@@ -280,6 +336,10 @@ int main(void) {
         cache_test(a_whole_oblong_cell_is_not_turned_with_its_tile),
         cache_test(a_png_read_by_rows_still_refuses_a_key_with_alpha),
         cache_test(hits_are_traced_to_cells_in_every_orientation),
+        cache_test(hexagons_of_odd_sizes_meet_without_gaps_or_overlaps),
+        cache_test(the_last_of_a_repeated_key_counts_in_an_object_of_any_length),
+        cache_test(a_property_called_data_is_no_list_of_cells),
+        cache_test(a_property_too_large_for_a_double_is_no_number),
         cache_test(a_polygon_is_filled_as_a_count_of_crossings_says),
         cache_test(what_is_skipped_is_warned_of_once),
         cache_test(what_is_assumed_is_warned_of),
