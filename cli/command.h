@@ -45,8 +45,8 @@ extern const command test_command, show_command, trace_command, scene_command, q
     "  --frame N|NAME       one frame of a sheet (from 0) or of an atlas\n"
 #define MAP_FLAGS "layer object solid class property value invert "
 #define MAP_HELP                                                                                   \
-    "  --layer NAME         one layer of a Tiled map\n"                                            \
-    "  --object NAME        one object of that layer\n"                                            \
+    "  --layer N|NAME       one layer of a Tiled map\n"                                            \
+    "  --object N|NAME      one object of that layer\n"                                            \
     "  --solid WHAT         tiles (the default), pixels, shapes or shapes_or_tiles\n"              \
     "  --class A,B          only the tiles and objects of these classes\n"                         \
     "  --property NAME      only those that have this property set, or:\n"                         \

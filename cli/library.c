@@ -1,3 +1,4 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for fileno */
 #include "library.h"
 
 #include <string.h>
@@ -21,6 +22,19 @@ const char *library_kind(hm_assets *files, const char *path, hm_failure *why) {
     return kinds[hm_assets_identify(files, path, &why->library)];
 }
 
+/* The file that a path loads, which may be spelled otherwise on the disk. */
+static bool stat_input(const char *path, struct stat *input) {
+    if (stat(path, input) == 0) {
+        return true;
+    }
+    FILE *file = hm_open_file(path, NULL);
+    bool found = file && fstat(fileno(file), input) == 0;
+    if (file) {
+        fclose(file);
+    }
+    return found;
+}
+
 bool library_spares(const hm_assets *files, const char *output, hm_failure *why) {
     struct stat target;
     if (!output || stat(output, &target) != 0) {
@@ -30,7 +44,7 @@ bool library_spares(const hm_assets *files, const char *output, hm_failure *why)
         const char *path = hm_assets_path(files, i);
         struct stat input;
         /* Windows gives files no numbers. */
-        if (target.st_ino ? stat(path, &input) == 0 && input.st_dev == target.st_dev &&
+        if (target.st_ino ? stat_input(path, &input) && input.st_dev == target.st_dev &&
                                 input.st_ino == target.st_ino
                           : strcmp(path, output) == 0) {
             return hm_reject(why, "%s is one of the inputs; write to another file", output);

@@ -4,7 +4,35 @@
 #include "output.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const hm_layer *flagged_layer(const hm_map *map, const hm_node *flags) {
+    const char *name = text_of(hm_node_get(flags, "layer"));
+    const hm_layer *named = hm_map_find_layer(map, name, NULL);
+    return named || !name ? named : hm_map_layer(map, (int32_t)strtol(name, NULL, 10));
+}
+
+/* A frame, layer or object that is written in digits is an index, unless one has that name. */
+static bool is_index(hm_assets *files, const char *path, const char *kind, const hm_node *flags,
+                     const hm_node *flag) {
+    const char *name = flag->text;
+    bool is_frame = strcmp(flag->name, "frame") == 0;
+    if (strcmp(kind, "image") == 0) {
+        return is_frame;
+    }
+    if (!*name || name[strspn(name, "0123456789")]) {
+        return false;
+    }
+    if (strcmp(kind, "atlas") == 0) {
+        return is_frame && !hm_atlas_find_frame(hm_assets_atlas(files, path, NULL), name, NULL);
+    }
+    const hm_map *map = hm_assets_map(files, path, NULL);
+    return strcmp(flag->name, "layer") == 0
+               ? !hm_map_find_layer(map, name, NULL)
+               : strcmp(flag->name, "object") == 0 &&
+                     !hm_layer_find_object(flagged_layer(map, flags), name, NULL);
+}
 
 /* Adds the flags, then the file. Gives its kind. */
 static const char *add_file(hm_document *into, hm_assets *files, const char *path,
@@ -12,8 +40,7 @@ static const char *add_file(hm_document *into, hm_assets *files, const char *pat
     const char *kind = library_kind(files, path, why);
     for (const hm_node *flag = kind ? flags->first : NULL; flag; flag = flag->next) {
         hm_node field = *flag;
-        if (strcmp(kind, "image") == 0 && strcmp(flag->name, "frame") == 0 &&
-            !flag_as_number(flag, &field, why)) {
+        if (is_index(files, path, kind, flags, flag) && !flag_as_number(flag, &field, why)) {
             return NULL;
         }
         hm_document_add_copy(into, field.name, &field);

@@ -93,7 +93,10 @@ static int run_scene(const arguments *given, hm_assets *files, hm_failure *why) 
     files->reader.base_path = path;
     scene script;
     bool read = scene_read(files, in, &script, why) || hm_reject_in(why, "%s", path);
-    bool ok = input_close(in, path, why) && read && play(&script, given, files, why);
+    /* The scene is listed among the inputs, so that no picture is written over it. */
+    bool ok = input_close(in, path, why) && read &&
+              hm_reader_entry(&files->reader, path, &why->library) &&
+              play(&script, given, files, why);
     scene_free(&script);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

@@ -94,9 +94,9 @@ static bool read_choices(map_survey *survey, const hm_map *map, const hm_node *s
     if (!hm_check_keys(source, "map " MAP_FLAGS "threshold key", why)) {
         return hm_reject_in(why, "%s is a map", survey->file->path);
     }
-    const char *name = text_of(hm_node_get(source, "layer"));
-    survey->only = name ? hm_map_find_layer(map, name, &why->library) : NULL;
-    return !name || survey->only;
+    bool has_layer = hm_node_get(source, "layer") != NULL;
+    survey->only = has_layer ? hm_layer_read(map, source, why) : NULL;
+    return !has_layer || survey->only;
 }
 
 bool inspect_map(const frame_list *list, const arguments *given, json_t *report, hm_failure *why) {

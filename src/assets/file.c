@@ -37,9 +37,7 @@ static FILE *open_respelled(const char *path, bool joined) {
     return open_utf8(respelled.text);
 }
 
-/* Also tries what Windows or macOS would have found: backslashes, accents that are spelled the
- * other way, and an extension in the other case. */
-static FILE *open_file(const char *path, hm_error *error) {
+FILE *hm_open_file(const char *path, hm_error *error) {
     FILE *file = open_utf8(path);
     int cause = errno;
     hm_path other;
@@ -103,7 +101,7 @@ static bool read_stream(FILE *file, const char *path, size_t limit, hm_bytes *by
 }
 
 bool hm_read_file(const char *path, size_t limit, hm_bytes *bytes, hm_error *error) {
-    FILE *file = open_file(path, error);
+    FILE *file = hm_open_file(path, error);
     if (!file) {
         return false;
     }

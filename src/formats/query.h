@@ -23,6 +23,8 @@ hm_shape *hm_file_shape_read(hm_reader *reader, const char *kind, const hm_node 
 /* Where a mask's colours lie; NULL if it has none. Valid until the next shape is read. */
 const hm_frame *hm_file_shape_art(const hm_reader *reader, const hm_shape *mask);
 
+/* The layer that `object` names or numbers. */
+const hm_layer *hm_layer_read(const hm_map *map, const hm_node *object, hm_failure *why);
 /* How `object` chops its image. Leaves `sheet->size` 0 if it does not. */
 bool hm_sheet_read(const hm_node *object, hm_sheet *sheet, hm_failure *why);
 bool hm_mask_options_read(const hm_node *object, hm_mask_options *options, hm_failure *why);

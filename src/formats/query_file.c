@@ -175,15 +175,20 @@ static bool read_value(const hm_node *object, hm_layer_options *options, hm_aren
     return options->value || hm_reject(why, "\"value\" must be a string, a number, true or false");
 }
 
-static hm_shape *build_layer(const hm_map *map, const hm_node *object,
-                             const hm_layer_options *options, hm_failure *why) {
+const hm_layer *hm_layer_read(const hm_map *map, const hm_node *object, hm_failure *why) {
     const char *name = NULL;
     int32_t index = 0;
     if (!read_choice(object, "layer", map->layer_count, &name, &index, why)) {
         return NULL;
     }
-    const hm_layer *layer =
-        name ? hm_map_find_layer(map, name, &why->library) : hm_map_layer(map, index);
+    return name ? hm_map_find_layer(map, name, &why->library) : hm_map_layer(map, index);
+}
+
+static hm_shape *build_layer(const hm_map *map, const hm_node *object,
+                             const hm_layer_options *options, hm_failure *why) {
+    const hm_layer *layer = hm_layer_read(map, object, why);
+    const char *name = NULL;
+    int32_t index = 0;
     if (!layer || !hm_node_get(object, "object")) {
         return layer ? hm_build_map_shape(layer, NULL, options, &why->library) : NULL;
     }

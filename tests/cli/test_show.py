@@ -113,16 +113,34 @@ class Show(ToolTest):
         said = self.run_tool("show", level, "--layer=back/sky").stdout
         self.assertIn("layer back/sky: images 1, within 2 x 1", said)
 
+    def test_digits_are_an_index_unless_they_are_a_name(self):
+        for first_name, shown in (("upright", "turned"), ("1", "1")):
+            report = self.json_from("show", self.write_atlas(first_name), "--frame=1", "--json")
+            self.assertEqual(report["frames"][0]["frame"], shown)
+        level = self.write(
+            "level.tmx",
+            '<map tilewidth="1" tileheight="1"><objectgroup name="2"><object x="1"/></objectgroup>'
+            '<objectgroup><object x="2" name="1"/><object x="3"/><object x="4"/></objectgroup>'
+            '<objectgroup><object x="5"/></objectgroup></map>',
+        )
+        for layer, chosen, x in ((2, 0, 1), (1, 1, 2), (1, 2, 4)):
+            report = self.json_from("show", level, "--object", chosen, "--layer", layer, "--json")
+            self.assertEqual([each["bounds"][0] for each in report["layers"]], [x])
+        self.assert_refused(["show", level, "--layer=3"], "no layer has the index 3")
+
     def test_no_command_writes_over_its_inputs(self):
         atlas, level = self.write_atlas(), self.write_map()
         body = {"name": "a", "shape": {"image": "tile.png"}}
         scene = self.write("scene.json", {"frames": 1, "bodies": [body]})
+        recased = self.write("recased.json", {"frames": [], "meta": {"image": "page.PNG"}})
         before = {path: path.read_bytes() for path in self.folder.iterdir()}
         for words in (
             ["show", atlas, "--picture", self.folder / "page.png"],
             ["show", level, "--picture=tile.png"],
             ["test", "point:0,0", "tile.png", "--picture=./tile.png"],
             ["scene", scene, "--picture=tile.png"],
+            ["scene", scene, "--picture", scene],
+            ["show", recased, "--picture=page.png"],
             ["trace", atlas, "--output", atlas],
         ):
             self.assert_refused(words, "is one of the inputs")
