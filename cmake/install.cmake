@@ -7,7 +7,8 @@ file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAK
 file(RELATIVE_PATH pc_to_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 
 function(hitmask_install name header about requires needs_packages needs_libraries)
-  install(TARGETS ${name} EXPORT hitmask-targets)
+  install(TARGETS ${name} EXPORT ${name}-targets)
+  install(EXPORT ${name}-targets NAMESPACE hitmask:: DESTINATION ${package_folder})
   install(FILES include/hitmask/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitmask)
   # A static library's needs are its user's too.
   if(BUILD_SHARED_LIBS)
@@ -26,9 +27,13 @@ if(UNIX)
 endif()
 hitmask_install(hitmask hitmask.h "${PROJECT_DESCRIPTION}" "" "" "${system_libraries}")
 
+set(has_assets FALSE)
 if(TARGET hitmask-assets)
+  set(has_assets TRUE)
+  list(JOIN HITMASK_ASSET_PACKAGES " " asset_packages)
+  string(REPLACE ">=" " >= " pc_packages "${asset_packages}")
   hitmask_install(hitmask-assets assets.h "Images, atlases and Tiled maps for hitmask" hitmask
-                  "libpng jansson expat zlib libzstd" "${HITMASK_ICONV_FLAG}")
+                  "${pc_packages}" "${HITMASK_ICONV_FLAG}")
   install(FILES include/hitmask/formats.h include/hitmask/reader.h
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitmask)
   install(TARGETS hitmask-tool)
@@ -40,8 +45,9 @@ if(TARGET hitmask-assets)
   endif()
 endif()
 
-install(EXPORT hitmask-targets NAMESPACE hitmask:: FILE hitmask-config.cmake
-        DESTINATION ${package_folder})
+get_target_property(library_type hitmask TYPE)
+configure_file(cmake/hitmask-config.cmake.in hitmask-config.cmake @ONLY)
 write_basic_package_version_file(hitmask-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/hitmask-config-version.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/hitmask-config.cmake
+              ${PROJECT_BINARY_DIR}/hitmask-config-version.cmake DESTINATION ${package_folder})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,5 +1,6 @@
 # hitmask-assets, if its libraries are found. It uses only the core's public calls.
-set(packages libpng jansson expat zlib libzstd)
+set(packages libpng>=1.6 jansson>=2.11 expat>=2.1 zlib>=1.2 libzstd>=1.3.1)
+set(HITMASK_ASSET_PACKAGES ${packages} PARENT_SCOPE)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(HITMASK_ASSET_LIBS QUIET IMPORTED_TARGET GLOBAL ${packages})
@@ -13,9 +14,9 @@ if(NOT HITMASK_ASSET_LIBS_FOUND OR NOT Iconv_FOUND OR NOT HITMASK_STB_INCLUDE_DI
   return()
 endif()
 
-set(libraries ${HITMASK_ASSET_LIBS_LINK_LIBRARIES} $<$<BOOL:${UNIX}>:m>)
+# Targets, not paths, so that the installed package can find them again wherever it is used.
+set(libraries PkgConfig::HITMASK_ASSET_LIBS Iconv::Iconv $<$<BOOL:${UNIX}>:m>)
 if(NOT Iconv_IS_BUILT_IN)
-  list(APPEND libraries ${Iconv_LIBRARIES})
   set(HITMASK_ICONV_FLAG -liconv PARENT_SCOPE)
 endif()
 
@@ -24,8 +25,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c ../formats/*.c)
 add_library(hitmask-readers OBJECT ${sources})
 hitmask_library(hitmask-readers)
 target_include_directories(hitmask-readers PUBLIC ..)
-target_include_directories(hitmask-readers SYSTEM PRIVATE ${HITMASK_STB_INCLUDE_DIR}
-                           ${HITMASK_ASSET_LIBS_INCLUDE_DIRS} ${Iconv_INCLUDE_DIRS})
+target_include_directories(hitmask-readers SYSTEM PRIVATE ${HITMASK_STB_INCLUDE_DIR})
 target_compile_definitions(hitmask-readers PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:HM_BUILD_SHARED>)
 target_link_libraries(hitmask-readers PUBLIC hitmask ${libraries})
 
