@@ -1,4 +1,10 @@
+#include "base/alloc.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/orient.h"
 #include "base/sort.h"
+#include "base/thread_pool.h"
+#include "base/top_k.h"
 #include "base/trig.h"
 #include "support/check.h"
 
@@ -86,6 +92,87 @@ TEST(sorting_keeps_items_whole_and_stays_quick) {
     }
 }
 
+TEST(the_first_few_of_a_list_are_kept_in_order) {
+    dice d = {4};
+    for (int round = 0; round < 300; round++) {
+        uint8_t all[40];
+        uint8_t kept[20];
+        size_t count = (size_t)roll_int(&d, 0, (int32_t)COUNT(all));
+        size_t capacity = (size_t)roll_int(&d, 0, (int32_t)COUNT(kept));
+        hm_top_k list = {kept, capacity, 1, first_byte_is_lower, 0};
+        for (size_t i = 0; i < count; i++) {
+            all[i] = (uint8_t)roll_int(&d, 0, 60);
+            hm_top_k_offer(&list, &all[i]);
+        }
+        assert_int_equal(hm_top_k_finish(&list), count);
+        hm_sort(all, count, 1, first_byte_is_lower, NULL);
+        assert_memory_equal(kept, all, count < capacity ? count : capacity);
+    }
+}
+
+/* The two edges are neighbouring Fibonacci pairs, so their cross product is 1 or -1 however long
+ * they grow. */
+TEST(orientation_is_exact_where_products_round) {
+    dice d = {5};
+    hm_vec edge = {1, 1};
+    for (int sign = -1; edge.x < 1e15; sign = -sign) {
+        hm_vec next = {edge.x + edge.y, edge.x};
+        hm_vec start = {roll_int(&d, -1000000, 1000000), roll_int(&d, -1000000, 1000000)};
+        hm_vec end = vec_add(start, edge);
+        assert_int_equal(orientation(start, end, vec_add(start, next)), sign);
+        assert_int_equal(orientation(start, end, vec_add(end, edge)), 0);
+        edge = next;
+    }
+}
+
+TEST(messages_show_numbers_and_stay_in_their_buffer) {
+    hm_error error;
+    hm_report(&error, HM_ERROR_RANGE, "%g %g %g %g %g %d %zu %llu%%", -0.05, 2.9999999, 1.5e-7,
+              9.99999999e20, -(double)INFINITY, INT32_MIN, (size_t)7, 1ULL << 63);
+    assert_string_equal(error.message,
+                        "-0.05 3 1.5e-7 1e21 -infinity -2147483648 7 9223372036854775808%");
+    char text[2 * sizeof error.message] = {0};
+    memset(text, 'x', sizeof text - 1);
+    hm_report(&error, HM_ERROR_RANGE, "%s", text);
+    assert_int_equal(strlen(error.message), sizeof error.message - 1);
+}
+
+TEST(an_array_that_cannot_grow_is_left_as_it_was) {
+    hm_error error;
+    int32_t *items = NULL;
+    size_t capacity = 0;
+    assert_true(hm_reserve(&items, &capacity, 100, sizeof *items, NULL));
+    items[99] = 7;
+    const size_t wraps_to_nothing = SIZE_MAX / sizeof *items + 1;
+    assert_false(hm_reserve(&items, &capacity, wraps_to_nothing, sizeof *items, &error));
+    assert_error(error, HM_ERROR_MEMORY, "cannot fit");
+    assert_false(hm_resize(&items, 0, wraps_to_nothing, sizeof *items, NULL));
+    assert_int_equal(capacity, 100);
+    assert_true(hm_reserve(&items, &capacity, 101, sizeof *items, NULL));
+    assert_true(hm_resize(&items, 100, 100, sizeof *items, NULL));
+    assert_int_equal(items[99], 7);
+    hm_free(items);
+}
+
+static void count_visits(void *context, uint32_t from, uint32_t to) {
+    for (uint32_t i = from; i < to; i++) {
+        ((uint8_t *)context)[i]++;
+    }
+}
+
+TEST(a_pool_does_each_iteration_once) {
+    hm_thread_pool *pool;
+    assert_true(hm_pool_start(&pool, 3, NULL));
+    for (uint32_t count = 0; count < 60; count++) {
+        uint8_t visits[70] = {0};
+        hm_pool_run(pool, count_visits, visits, count, 7);
+        for (uint32_t i = 0; i < COUNT(visits); i++) {
+            assert_int_equal(visits[i], i < count);
+        }
+    }
+    hm_pool_stop(pool);
+}
+
 TEST(option_structs_may_be_older_or_newer) {
     struct {
         hm_world_options known;
@@ -138,6 +225,11 @@ int main(void) {
         cmocka_unit_test(quarter_turns_are_exact),
         cmocka_unit_test(a_pose_is_undone_by_its_inverse),
         cmocka_unit_test(sorting_keeps_items_whole_and_stays_quick),
+        cmocka_unit_test(the_first_few_of_a_list_are_kept_in_order),
+        cmocka_unit_test(orientation_is_exact_where_products_round),
+        cmocka_unit_test(messages_show_numbers_and_stay_in_their_buffer),
+        cmocka_unit_test(an_array_that_cannot_grow_is_left_as_it_was),
+        cmocka_unit_test(a_pool_does_each_iteration_once),
         cmocka_unit_test(option_structs_may_be_older_or_newer),
         cmocka_unit_test(an_unknown_instruction_set_is_refused),
         cmocka_unit_test(a_group_survives_each_allocation_failing),
