@@ -123,7 +123,7 @@ static double height_onto_one_way(const hm_character *character, hm_vec at, doub
 }
 
 /* Pushes it out of solids that it is in by no more than the skin. False if some remain. */
-static bool leave_skin_overlaps(const hm_character *character, hm_vec *at) {
+static bool leave_skin_overlaps(hm_character *character, hm_vec *at) {
     hm_vec pushed = *at;
     hm_vec last = {0, 0};
     for (int i = 0; i < MOST_SMALL_PUSHES; i++) {
@@ -135,10 +135,14 @@ static bool leave_skin_overlaps(const hm_character *character, hm_vec *at) {
         }
         /* In a crease, it goes along the last surface so as not to enter that again. */
         double sine = vec_cross(last, normal);
-        pushed = vec_dot(last, normal) < 0 && fabs(sine) > CREASE_SINE
-                     ? vec_along(pushed, vec_turn_left(last), depth / sine)
-                     : vec_along(pushed, normal, depth);
-        last = normal;
+        bool in_crease = vec_dot(last, normal) < 0 && fabs(sine) > CREASE_SINE;
+        hm_vec way = in_crease ? vec_scale(vec_turn_left(last), sine < 0 ? -1 : 1) : normal;
+        double length = in_crease ? depth / fabs(sine) : depth;
+        /* Even so short a push could take a point or segment right through a thin floor. */
+        hm_touch stop;
+        bool stopped = hm_cast(character, pushed, way, length, CAST_SOLIDS, &stop);
+        pushed = stopped ? stop.at : vec_along(pushed, way, length);
+        last = stopped ? stop.hit.normal : normal;
         if (vec_length(vec_sub(pushed, *at)) > character->skin) {
             break;
         }

@@ -378,6 +378,24 @@ TEST(a_drop_ends_on_a_one_way_floor_over_a_sixth_of_its_size_below) {
     }
 }
 
+/* The wedge comes in by less than the skin, and its shortest push is down through the floor. */
+TEST(a_point_or_segment_is_not_pressed_through_a_thin_floor) {
+    for (int kind = 0; kind < 2; kind++) {
+        level l = {.world = hm_world_new(NULL, NULL)};
+        l.hero = add_to(&l, kind ? hm_segment(0, 0, 8, 0, NULL) : hm_point(0, 0, NULL), 0, -1, 0);
+        add_to(&l, hm_segment(-50, 0, 50, 0, NULL), 0, 0, 0);
+        hm_id wedge = add_to(&l, POLYGON({-10, 10}, {10, -10}, {-10, -10}), -1, 0, 0);
+        walk(&l, 0, 2, 1);
+        for (int frame = 1; frame <= 10; frame++) {
+            move_to(&l, wedge, 0.001 * frame, 0);
+            walk(&l, 0, 0.5, 1);
+            assert_near(l.last.pose.x, 0.001 * frame, 1e-6);
+            assert_near(l.last.pose.y, 0, 1e-6);
+        }
+        hm_world_free(l.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -402,6 +420,7 @@ int main(void) {
         cmocka_unit_test(it_catches_up_with_a_floor_however_far_that_has_moved),
         cmocka_unit_test(a_lift_as_fast_as_its_size_picks_it_up_among_any_number_of_still_bodies),
         cmocka_unit_test(a_drop_ends_on_a_one_way_floor_over_a_sixth_of_its_size_below),
+        cmocka_unit_test(a_point_or_segment_is_not_pressed_through_a_thin_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
