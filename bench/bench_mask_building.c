@@ -66,6 +66,33 @@ static void weigh_sprites(const sprite_class *from, double per_pixel, double kil
     bench_report_cost(name.text, worst, worst_allowance, "B", 1);
 }
 
+/* Poles, planks and sizes just past a step of the storage, which the drawn sprites lack. */
+static void weigh_ovals(void) {
+    static const int32_t sides[] = {24, 33, 48, 65, 128, 129, 256};
+    enum {
+        SIDE_COUNT = sizeof sides / sizeof *sides,
+        OVAL_COUNT = SIDE_COUNT * SIDE_COUNT
+    };
+    bench_sprite ovals[OVAL_COUNT];
+    for (int i = 0; i < OVAL_COUNT; i++) {
+        int32_t width = sides[i % SIDE_COUNT];
+        int32_t height = sides[i / SIDE_COUNT];
+        uint8_t *alpha = bench_alloc((size_t)width, (size_t)height);
+        for (int32_t y = 0; y < height; y++) {
+            for (int32_t x = 0; x < width; x++) {
+                alpha[y * width + x] =
+                    hypot((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5) < 0.5;
+            }
+        }
+        ovals[i] = (bench_sprite){.pixels = {alpha, width, height, 0, HM_PIXELS_ALPHA}};
+    }
+    weigh_sprites(&(sprite_class){.name = "ovals", .sprites = ovals, .count = OVAL_COUNT}, 1.5,
+                  1.2);
+    for (int i = 0; i < OVAL_COUNT; i++) {
+        free((void *)ovals[i].pixels.data);
+    }
+}
+
 /* Rolling ground over caves, with its surface near the middle row. */
 static uint8_t *draw_terrain(void) {
     uint8_t *alpha = bench_alloc(TERRAIN_SIDE, TERRAIN_SIDE);
@@ -156,8 +183,9 @@ int main(int argc, char **argv) {
     }
     for (int size = 0; size < SPRITE_CLASS_COUNT; size++) {
         weigh_sprites(bench_sprites(size), 4, 2);
-        weigh_sprites(bench_sprites(size), 1.5, 1);
+        weigh_sprites(bench_sprites(size), 1.5, 1.2);
     }
+    weigh_ovals();
     measure_terrain();
     return 0;
 }

@@ -51,7 +51,9 @@ static void summarise_row_spans(hm_spans *spans, const hm_bitmap *bitmap, int32_
 }
 
 enum {
-    SPAN_ALIGNMENT = 32
+    SPAN_ALIGNMENT = 32,
+    /* In a thinner mask, a wide table's eight bytes a row would be much of its memory. */
+    SPAN_WIDE_LEAST_WIDTH = 48
 };
 
 /* Makes the tables that `kinds` names, with every row empty. */
@@ -82,11 +84,16 @@ static bool make_span_tables(hm_spans *spans, hm_error *error) {
 bool hm_spans_init(hm_spans *spans, const hm_bitmap *bitmap, hm_error *error) {
     int32_t side = max_int(bitmap->width, bitmap->height);
     /* A smaller mask is as quick to compare with a large one by its pixels. */
-    bool wide = side > HM_NARROW_SIDE / 2;
-    /* Rounding up keeps the lists aligned. With half a lot of rows, a lot that runs off the end of
-     * SPAN_LEFT also stops short of the negative numbers in SPAN_RIGHT. */
-    int32_t step = (wide ? HM_LONG_LOT : HM_SHORT_LOT) / 2;
-    int32_t rows = (max_int(bitmap->height, 1) + step - 1) / step * step;
+    bool wide = side > HM_NARROW_SIDE / 2 && bitmap->width >= SPAN_WIDE_LEAST_WIDTH;
+    if (!wide && side > HM_NARROW_SIDE) {
+        *spans = (hm_spans){0};
+        return true;
+    }
+    /* With half a lot of rows, a lot that runs off the end of SPAN_LEFT stops short of the negative
+     * numbers in SPAN_RIGHT. Rounding up keeps the wide lists aligned. */
+    int32_t half_lot = (wide ? HM_LONG_LOT : HM_SHORT_LOT) / 2;
+    int32_t step = SPAN_ALIGNMENT / sizeof *spans->wide;
+    int32_t rows = (max_int(bitmap->height, half_lot) + step - 1) / step * step;
     *spans =
         (hm_spans){.rows = rows,
                    .kinds = (side <= HM_NARROW_SIDE ? SPANS_NARROW : 0U) |

@@ -7,7 +7,7 @@
 size_t hm_shape_geometry(const hm_shape *shape, double *numbers, size_t capacity) {
     size_t count = shape ? argument_count_of_kind(shape->kind) : 0;
     for (size_t i = 0; numbers && i < count && i < capacity; i++) {
-        numbers[i] = shape->arguments[i];
+        numbers[i] = shape->as.arguments[i];
     }
     return count;
 }

@@ -5,9 +5,21 @@
 #include "base/error.h"
 #include "base/simd.h"
 
+#include <string.h>
+
+static size_t shape_bytes(shape_form form) {
+    static const size_t form_bytes[FORM_COUNT] = {[FORM_CONVEX] = sizeof(hm_convex) +
+                                                                  HM_MAX_GEOMETRY * sizeof(double),
+                                                  [FORM_PARTS] = sizeof(hm_parts),
+                                                  [FORM_MASK] = sizeof(hm_mask),
+                                                  [FORM_GROUP] = sizeof(hm_members),
+                                                  [FORM_TILES] = sizeof(hm_tile_grid)};
+    return offsetof(hm_shape, as) + form_bytes[form];
+}
+
 hm_shape *hm_shape_new(shape_form form, int32_t kind, hm_error *error) {
     simd_settle();
-    hm_shape *shape = hm_alloc_zeroed(1, sizeof *shape, error);
+    hm_shape *shape = hm_alloc_zeroed(1, shape_bytes(form), error);
     if (shape) {
         shape->form = (uint8_t)form;
         shape->kind = (uint8_t)kind;
@@ -18,13 +30,19 @@ hm_shape *hm_shape_new(shape_form form, int32_t kind, hm_error *error) {
 }
 
 void hm_shape_init_convex(hm_shape *shape, const hm_convex *convex, int32_t kind) {
-    *shape = (hm_shape){.form = FORM_CONVEX,
-                        .kind = (uint8_t)kind,
-                        .is_convex = true,
-                        .has_thin = convex_is_thin(convex),
-                        .box = hm_convex_bounds(convex),
-                        .as.convex = *convex,
-                        .references = 1};
+    memset(shape, 0, offsetof(hm_shape, box));
+    shape->references = 1;
+    shape->form = FORM_CONVEX;
+    shape->kind = (uint8_t)kind;
+    shape->is_convex = true;
+    shape->has_thin = convex_is_thin(convex);
+    shape->box = hm_convex_bounds(convex);
+    shape->as.convex = *convex;
+}
+
+void hm_shape_copy_shallow(hm_shape *copy, const hm_shape *shape) {
+    const size_t start = offsetof(hm_shape, form);
+    memcpy((char *)copy + start, (const char *)shape + start, shape_bytes(shape->form) - start);
 }
 
 hm_shape *hm_shape_from_convex(const hm_convex *convex, int32_t kind, hm_error *error) {

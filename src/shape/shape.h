@@ -39,7 +39,10 @@ typedef struct {
     hm_bvh_node *tree;
 } hm_members;
 
+/* A shape on the heap ends where its form's member of `as` does, so it is never assigned whole. */
 struct hm_shape {
+    hm_counter references;
+    hm_counter hash; /* of a fixed shape, for checksums; 0 until one needs it */
     uint8_t form;
     uint8_t kind;
     uint8_t nesting; /* 0 unless it has members */
@@ -52,15 +55,15 @@ struct hm_shape {
     bool is_subset;     /* it is the start of an hm_subset: see narrowphase/node.h */
     hm_aabb box;        /* holds the shape for all its life; aabb_none if it is always empty */
     union {
-        hm_convex convex;
+        struct {
+            hm_convex convex;
+            double arguments[HM_MAX_GEOMETRY]; /* of the call that made a simple shape */
+        };
         hm_parts parts;
         hm_mask mask;
         hm_members group;
         hm_tile_grid tiles;
     } as;
-    hm_counter references;
-    hm_counter hash;                   /* of a fixed shape, for checksums; 0 until one needs it */
-    double arguments[HM_MAX_GEOMETRY]; /* of the call that made a simple shape */
 };
 
 static inline size_t argument_count_of_kind(int32_t kind) {
@@ -77,6 +80,8 @@ hm_shape *hm_shape_from_convex(const hm_convex *convex, int32_t kind, hm_error *
 hm_shape *hm_shape_from_bitmap(hm_bitmap *bitmap, bool editable, hm_error *error);
 /* A shape in the caller's memory, for the length of one query. It must not be released. */
 void hm_shape_init_convex(hm_shape *shape, const hm_convex *convex, int32_t kind);
+/* Copies all but the counters, which another thread may be changing. The copy owns nothing. */
+void hm_shape_copy_shallow(hm_shape *copy, const hm_shape *shape);
 /* Gives a group or tile grid what follows from holding `member`. Fails past the nesting limit. */
 bool hm_shape_inherit(hm_shape *holder, const hm_shape *member, hm_error *error);
 

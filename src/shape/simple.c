@@ -15,7 +15,7 @@ static hm_shape *simple_shape(const hm_convex *convex, int32_t kind, const doubl
                               hm_error *error) {
     hm_shape *shape = hm_shape_from_convex(convex, kind, error);
     for (size_t i = 0; shape && i < argument_count_of_kind(kind); i++) {
-        shape->arguments[i] = arguments[i];
+        shape->as.arguments[i] = arguments[i];
     }
     return shape;
 }

@@ -9,8 +9,6 @@
 #include "narrowphase/node.h"
 #include "narrowphase/sweep.h"
 
-#include <string.h>
-
 /* The least part of a unit normal along `up` that makes a face a top. */
 #define TOP_LEAST_RISE 1e-6
 /* How far a path is shifted sideways, to get off the very end of a platform. */
@@ -111,9 +109,8 @@ static bool subset_keeps_member(const hm_instance *outer, const hm_instance *mem
 
 /* The result points into `part`. */
 static hm_placed start_subset(body_subset *part, const hm_filtered_body *body) {
-    /* The counters are left out, since another thread may be changing them. */
     *part = (body_subset){.subset.keeps = subset_keeps_member, .body = body};
-    memcpy(&part->subset.shape, body->placed.shape, offsetof(hm_shape, references));
+    hm_shape_copy_shallow(&part->subset.shape, body->placed.shape);
     part->subset.shape.is_subset = true;
     return (hm_placed){&part->subset.shape, body->placed.pose, body->placed.skip_one_way};
 }
