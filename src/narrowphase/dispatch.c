@@ -297,20 +297,24 @@ static hm_placed without_lone_group(hm_placed it, hm_pose *pose) {
     return it;
 }
 
+/* The groups decide whether there is an overlap, so that the push agrees with hm_overlaps even
+ * where the composed poses round the other way. */
 static push_outcome push_lone_members(hm_placed a, hm_placed b, hm_push_result *result) {
     hm_pose poses[2];
     hm_placed members[2] = {without_lone_group(a, &poses[0]), without_lone_group(b, &poses[1])};
-    if (!pose_in_range(members[0].pose) || !pose_in_range(members[1].pose)) {
-        return hm_general_push(a, b, result);
+    if (!hm_pair_overlaps(a, b)) {
+        return PUSH_NONE;
     }
-    push_outcome outcome = hm_pair_push(members[0], members[1], result);
+    push_outcome outcome = pose_in_range(members[0].pose) && pose_in_range(members[1].pose)
+                               ? hm_pair_push(members[0], members[1], result)
+                               : PUSH_NONE;
     if (outcome == PUSH_FOUND) {
         result->member_a = is_group_of_one(a.shape) ? 0 : result->member_a;
         result->member_b = is_group_of_one(b.shape) ? 0 : result->member_b;
         result->contacts[1] = result->contacts[0];
         result->contact_count = 1;
     }
-    return outcome;
+    return outcome == PUSH_NONE ? hm_overlapping_push(a, b, result) : outcome;
 }
 
 push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
@@ -333,10 +337,11 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
         }
         return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
     }
+    if (fast == FAST_DECLINED && both_are(FORM_MASK, a.shape, b.shape)) {
+        return hm_masks_push(a, b, result);
+    }
     if (fast == FAST_DECLINED) {
-        return both_are(FORM_MASK, a.shape, b.shape) || hm_pair_overlaps(a, b)
-                   ? hm_many_piece_push(a, b, result)
-                   : PUSH_NONE;
+        return hm_pair_overlaps(a, b) ? hm_overlapping_push(a, b, result) : PUSH_NONE;
     }
     if (fast == FAST_YES && reversed) {
         mirror_push(result);

@@ -122,8 +122,7 @@ static void parallel_offer(sprite_query *query, hm_aabb box, hm_pixel pixel, int
     bool on_x = ahead_x - time * fabs(x->speed) >= -x->corner_band;
     bool on_y = ahead_y - time * fabs(y->speed) >= -y->corner_band;
     double rank = impact_rank(time * query->length, on_x && on_y);
-    /* With neither, it starts within touching and goes no deeper. */
-    if (rank >= solver->rank || !(on_x || on_y)) {
+    if (rank >= solver->rank) {
         return;
     }
     solver->rank = rank;
@@ -141,15 +140,35 @@ static void parallel_offer(sprite_query *query, hm_aabb box, hm_pixel pixel, int
     }
 }
 
-/* The first solid pixel on the box's way along a row, while it is level with that row; or -1. */
-static int32_t parallel_first_in_passing(const parallel_solver *solver, hm_aabb box, double ahead,
-                                         int32_t row) {
+/* The pixels on the box's way while it is level with a row that is `ahead` of it. */
+static hm_grid_range parallel_pixels_passed(const parallel_solver *solver, hm_aabb box,
+                                            double ahead) {
     const parallel_axis *y = &solver->y;
     double across = box.max.y - box.min.y + 1;
     double enters = max_of((ahead + y->depth) * y->per_pixel, 0);
     double leaves = min_of((ahead + across - y->depth) * y->per_pixel, 1);
-    hm_grid_range range = parallel_pixels_in(solver, box, parallel_swept(solver, enters, leaves));
-    return parallel_first_solid(solver->bitmap, range, row, solver->x.speed < 0);
+    return parallel_pixels_in(solver, box, parallel_swept(solver, enters, leaves));
+}
+
+/* The first pixel of a row that stops the box, or -1. One that both leading sides have passed
+ * starts within touching and goes no deeper, but it must not hide those behind it. */
+static int32_t parallel_first_blocking(const parallel_solver *solver, hm_aabb box,
+                                       hm_grid_range range, int32_t row) {
+    const parallel_axis *x = &solver->x;
+    bool row_is_passed =
+        parallel_ahead(&solver->y, box.min.y, box.max.y, row) < -solver->y.corner_band;
+    for (;;) {
+        int32_t column = parallel_first_solid(solver->bitmap, range, row, x->speed < 0);
+        if (column < 0 || !row_is_passed ||
+            parallel_ahead(x, box.min.x, box.max.x, column) >= -x->corner_band) {
+            return column;
+        }
+        if (x->speed < 0) {
+            range.right = column;
+        } else {
+            range.left = column + 1;
+        }
+    }
 }
 
 /* Rows are taken in the order that the box comes to them. */
@@ -161,14 +180,16 @@ static void parallel_sweep_box(sprite_query *query, hm_aabb box, hm_grid_range r
     double best = HM_FAR;
     for (int32_t i = range.top; i < range.bottom; i++) {
         int32_t row = y->speed < 0 ? range.top + range.bottom - 1 - i : i;
-        int32_t column = parallel_first_solid(solver->bitmap, range, row, leftward);
+        int32_t column = parallel_first_blocking(solver, box, range, row);
         if (column >= 0 && y->speed != 0) {
             double ahead = parallel_ahead(y, box.min.y, box.max.y, row);
             if (ahead * y->per_pixel * query->length > solver->rank) {
                 return;
             }
-            column =
-                solver->x.speed == 0 ? column : parallel_first_in_passing(solver, box, ahead, row);
+            if (solver->x.speed != 0) {
+                column = parallel_first_blocking(solver, box,
+                                                 parallel_pixels_passed(solver, box, ahead), row);
+            }
         }
         /* A later row can only do better with a column that is no further. */
         double along = leftward ? -column : column;
