@@ -67,6 +67,13 @@ static fast_answer confirm_entry_at_start(const paired_ray *ray, hm_ray_entry *e
     return entry->crossed ? FAST_YES : FAST_DECLINED;
 }
 
+/* Whether the ray itself goes through the side that one of the two crossed. */
+static bool ray_crosses_side(const paired_ray *ray, const hm_ray_entry *entry) {
+    return entry->crossed && vec_cross(ray->move, vec_sub(entry->side[0], ray->from)) *
+                                     vec_cross(ray->move, vec_sub(entry->side[1], ray->from)) <=
+                                 0;
+}
+
 /* The two take turns, each going on from where the other entered, until both are inside. */
 HM_NOINLINE static fast_answer find_joint_entry(const paired_ray *ray, hm_ray_entry *entry) {
     /* Nothing is ever inside a tile that is a segment. */
@@ -83,7 +90,12 @@ HM_NOINLINE static fast_answer find_joint_entry(const paired_ray *ray, hm_ray_en
             return answer;
         }
         if (entry->time <= other.time + slack && (turn > 0 || !starts_over)) {
-            *entry = entry->crossed ? *entry : other;
+            /* In a concave corner, the ray would be inside by the time it reached the other side.
+             */
+            if (!entry->crossed ||
+                (ray_crosses_side(ray, &other) && !ray_crosses_side(ray, entry))) {
+                *entry = other;
+            }
             return entry->crossed && entry->time > slack ? FAST_YES
                                                          : confirm_entry_at_start(ray, entry);
         }

@@ -88,10 +88,50 @@ TEST(a_sprite_that_touches_a_tiny_cell_names_it) {
     hm_shape_release(sprite);
 }
 
+/* One of its pixels leaves a cell that it has sunk into, and the next in that row hits it. */
+TEST(a_pixel_that_a_sprite_has_sunk_into_hides_no_other) {
+    hm_shape *sprite = hm_mask_from_pixels(
+        &(hm_pixels){(const uint8_t[]){1, 0, 0, 0, 1}, 5, 1, 0, HM_PIXELS_ALPHA}, NULL, NULL);
+    hm_shape *level = hm_tiles(
+        &(hm_tiles_options){
+            .columns = 1, .rows = 1, .cell_width = 1, .cell_height = 1, .cells = (uint32_t[]){1}},
+        NULL);
+    for (int depth = 0; depth < 20; depth++) {
+        hm_pose pose = hm_pose_at(-1 + depth * HM_TOUCH / 20, 0);
+        hm_hit hit;
+        assert_true(hm_sweep(sprite, &pose, vec(-4, 0), level, NULL, vec(0, 0), &hit, NULL));
+        assert_near(hit.time, 0.5, 1e-6);
+    }
+    hm_shape_release(level);
+    hm_shape_release(sprite);
+}
+
+TEST(a_ray_beside_a_concave_corner_stops_outside) {
+    hm_shape *corner = hm_mask_from_pixels(
+        &(hm_pixels){(const uint8_t[]){1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 1, 1, 0, 0}, 4, 4, 0,
+                     HM_PIXELS_ALPHA},
+        NULL, NULL);
+    hm_shape *point = hm_point(0, 0, NULL);
+    dice d = {0};
+    for (int round = 0; round < 2000; round++) {
+        hm_vec move = {roll(&d, -1, -0.01), 0};
+        move.y = roll(&d, -1, -0.01);
+        hm_pose pose = hm_pose_at(2 - move.x / 2 + roll(&d, -2, 2) * HM_TOUCH, 2 - move.y / 2);
+        hm_hit hit;
+        assert_true(hm_sweep(point, &pose, move, corner, NULL, vec(0, 0), &hit, NULL));
+        pose = pose_moved(&pose, vec_scale(move, hit.time));
+        assert_false(hm_overlaps(point, &pose, corner, NULL));
+    }
+    hm_shape_release(point);
+    hm_shape_release(corner);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunk_shape_leaves_freely_and_meets_only_the_face_under_it),
         cmocka_unit_test(a_sprite_that_touches_a_tiny_cell_names_it),
+        cmocka_unit_test(a_pixel_that_a_sprite_has_sunk_into_hides_no_other),
+        cmocka_unit_test(a_ray_beside_a_concave_corner_stops_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
