@@ -8,8 +8,8 @@ ABI_LIBRARIES := libhitmask src/assets/libhitmask-assets
 ANALYZER_STEPS ?= 10000
 TIDY_OPTIONS = $(addprefix --extra-arg=,-fno-caret-diagnostics \
 	-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
-# The laws' test tries 10,000 pairs a round.
-SOAK_ROUNDS ?= 1000
+# The laws' test tries 20,000 pairs a round.
+SOAK_ROUNDS ?= 500
 # The other seeded tests, which hold each fast path to its reference, run this many times as long.
 SOAK_OTHERS ?= 30
 SEEDED_TESTS = $(basename $(notdir $(shell grep -l rounds_to_run tests/core/*.c)))

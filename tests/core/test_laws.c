@@ -1,4 +1,6 @@
 /* Random pairs of every kind against the slow reference and the laws of docs/meanings.md. */
+#include "support/agreement.h"
+#include "support/grounds.h"
 #include "support/specimen.h"
 
 typedef struct {
@@ -15,18 +17,49 @@ typedef const char *(*pair_law)(trial *t);
 
 /* Each law has this many seeds of its own, and each seed is one pair. */
 #define SEEDS_A_LAW 100000000U
+/* From here on, a law's seeds are bodies at rest on levels. */
+#define FIRST_RESTING_SEED (SEEDS_A_LAW / 2)
+/* A level takes far longer to make than to ask about. */
+#define SEEDS_A_LEVEL 64
+
+/* So that a long soak can be run in parts. */
+static uint64_t first_round;
 
 /* Pairs that only a soak reaches, and that are known to be hard. */
 static const uint64_t hard_seeds[] = {200091242, 200264948, 200508643, 200679656, 400099498,
                                       400501865, 400883869, 401083526, 401396915, 401430644,
-                                      401788532, 500064747, 500316225};
+                                      401788532, 400630658, 400646357, 400861333, 450035794,
+                                      500064747, 500316225, 500364717, 500609438, 550176423};
+
+static hm_shape *level_of_seed(uint64_t seed) {
+    static hm_shape *level;
+    static uint64_t made_for;
+    if (made_for != seed / SEEDS_A_LEVEL) {
+        made_for = seed / SEEDS_A_LEVEL;
+        dice d = {made_for};
+        hm_box bounds;
+        do {
+            hm_shape_release(level);
+            level = roll_ground(&d, (ground_kind)(made_for % GROUND_KINDS));
+        } while (!hm_shape_bounds(level, NULL, &bounds, NULL));
+    }
+    return hm_shape_retain(level);
+}
+
+static void roll_trial(trial *t, uint64_t seed) {
+    t->d = (dice){seed};
+    assert_true(hm_set_simd(seed % 2 ? "plain" : "auto", NULL));
+    if (seed % SEEDS_A_LAW < FIRST_RESTING_SEED) {
+        roll_specimen_pair(&t->d, &t->a, &t->b);
+    } else {
+        roll_resting_pair(&t->d, &t->a, level_of_seed(seed), &t->b);
+    }
+    t->described = t->a.described && t->b.described;
+}
 
 static bool breaks_law(pair_law law, uint64_t seed) {
     static trial t;
-    t.d = (dice){seed};
-    assert_true(hm_set_simd(seed % 2 ? "plain" : "auto", NULL));
-    roll_specimen_pair(&t.d, &t.a, &t.b);
-    t.described = t.a.described && t.b.described;
+    roll_trial(&t, seed);
     const char *failure = law(&t);
     if (failure) {
         print_error("seed %llu, kinds %d and %d: %s\n", (unsigned long long)seed,
@@ -37,16 +70,20 @@ static bool breaks_law(pair_law law, uint64_t seed) {
     return failure != NULL;
 }
 
-static void hold_law(pair_law law, long usual_rounds, uint64_t first_seed) {
+static void hold_law(pair_law law, long usual_pairs, long usual_resting, uint64_t first_seed) {
     int broken = 0;
     for (size_t i = 0; i < COUNT(hard_seeds); i++) {
         broken += hard_seeds[i] - first_seed < SEEDS_A_LAW && breaks_law(law, hard_seeds[i]);
     }
-    long rounds = rounds_to_run(usual_rounds);
-    for (long round = 0; round < rounds && broken < 30; round++) {
-        broken += breaks_law(law, first_seed + (uint64_t)round);
+    long tried = 0;
+    for (uint64_t resting = 0; resting < 2; resting++) {
+        long usual = resting ? usual_resting : usual_pairs;
+        uint64_t seed = first_seed + resting * FIRST_RESTING_SEED + first_round * (uint64_t)usual;
+        for (long left = rounds_to_run(usual); left > 0 && broken < 30; left--, tried++) {
+            broken += breaks_law(law, seed++);
+        }
     }
-    print_message("%ld pairs\n", rounds);
+    print_message("%ld pairs\n", tried);
     assert_int_equal(broken, 0);
 }
 
@@ -162,7 +199,7 @@ static const char *push_law(trial *t) {
     hm_box a;
     hm_box b;
     if (!hm_push(PAIR(t), &push, NULL)) {
-        REQUIRE(!hm_overlaps(PAIR(t)) || (t->described && slow_gap(&t->a, &t->b) > -1e-5));
+        REQUIRE(!hm_overlaps(PAIR(t)));
         return NULL;
     }
     REQUIRE(!overlaps_after(t, push.push, 1));
@@ -176,9 +213,10 @@ static const char *push_law(trial *t) {
     REQUIRE(push.depth < 1e-5 + fmin(fmin(a.x + a.width - b.x, b.x + b.width - a.x),
                                      fmin(a.y + a.height - b.y, b.y + b.height - a.y)));
     /* The smallest pixels here are an eighth of a unit wide. */
-    double sure = t->a.convex && t->b.convex
-                      ? push.depth
-                      : fmin(push.depth, t->a.piece_count + t->b.piece_count > 4 ? 0.5 : 4);
+    bool has_pixels = t->a.piece_count + t->b.piece_count > 4 ||
+                      hm_shape_kind(t->b.shape) == HM_KIND_TILES ||
+                      hm_shape_kind(t->b.shape) == HM_KIND_MASK;
+    double sure = t->a.convex && t->b.convex ? push.depth : fmin(push.depth, has_pixels ? 0.5 : 4);
     for (int i = 0; i < 12; i++) {
         double angle = roll(&t->d, 0, 7);
         double reach = sure * roll(&t->d, 0.7, 1);
@@ -197,12 +235,13 @@ static hm_vec roll_move(trial *t) {
     return move;
 }
 
-/* Whether a nudge to one side, far smaller than the touching band, ends the overlap. */
-static bool slides_at_touching_depth(const trial *t, hm_vec move, double time) {
-    double nudge = 1e-9 / hypot(move.x, move.y);
-    hm_vec left = {move.x * time - move.y * nudge, move.y * time + move.x * nudge};
-    hm_vec right = {move.x * time + move.y * nudge, move.y * time - move.x * nudge};
-    return !overlaps_after(t, left, 1) || !overlaps_after(t, right, 1);
+/* A pair that starts at exactly the touching depth may be rounded either way while it stays there.
+ */
+static bool stays_at_touching_depth(const trial *t, hm_vec move) {
+    hm_pose pose;
+    hm_placed a = placed(t->a.shape, &t->a.pose);
+    hm_placed b = placed(t->b.shape, &t->b.pose);
+    return is_at_touching_depth(a, b) && is_at_touching_depth(placed_moved(a, move, &pose), b);
 }
 
 static const char *sweep_law(trial *t) {
@@ -218,12 +257,9 @@ static const char *sweep_law(trial *t) {
         REQUIRE(hit.time == 0 && hm_intersects(PAIR(t)));
         return NULL;
     }
-    /* Rounding in a sum near 1e8 can tip a slide at exactly the touching depth either way. */
-    bool clear_cut = !t->described || fabs(slow_gap(&t->a, &t->b) + 1e-6) > 1e-7;
-    for (int step = 1; step <= 16 && clear_cut && (t->described || t->b.pose.x < 1e6); step++) {
-        double time = (found ? hit.time : 1) * step / 16;
-        REQUIRE(!overlaps_after(t, move, time) ||
-                (!t->described && time != hit.time && slides_at_touching_depth(t, move, time)));
+    for (int step = 1; step <= 16; step++) {
+        hm_vec travel = vec_scale(move, (found ? hit.time : 1) * step / 16);
+        REQUIRE(!overlaps_after(t, travel, 1) || stays_at_touching_depth(t, travel));
     }
     if (found) {
         hm_vec before = {hit.point.x - move.x * hit.time, hit.point.y - move.y * hit.time};
@@ -274,33 +310,58 @@ static const char *turning_law(trial *t) {
     return NULL;
 }
 
+static const char *fast_paths_law(trial *t) {
+    hm_vec move = roll_move(t);
+    hm_placed a = placed(t->a.shape, &t->a.pose);
+    hm_placed b = placed(t->b.shape, &t->b.pose);
+    switch (roll_int(&t->d, 0, 7)) {
+    case 0:
+        return cover_disagreement(b, a);
+    case 1:
+        return shared_disagreement(a, b);
+    case 2:
+        return distance_disagreement(a, b, roll_chance(&t->d, 0.5) ? HM_FAR : roll(&t->d, 0, 8));
+    case 3:
+    case 4:
+        return meet_disagreement(a, b);
+    default:
+        return sweep_disagreement(a, move, b);
+    }
+}
+
 TEST(relations_match_the_reference_and_mirror) {
-    hold_law(relations_law, 4000, 100000000);
+    hold_law(relations_law, 2500, 3500, 100000000);
 }
 
 TEST(distance_matches_the_reference) {
-    hold_law(distance_law, 1500, 200000000);
+    hold_law(distance_law, 1000, 1500, 200000000);
 }
 
 TEST(areas_add_up) {
-    hold_law(area_law, 400, 300000000);
+    hold_law(area_law, 400, 0, 300000000);
 }
 
 TEST(a_push_ends_the_overlap_and_none_is_shorter) {
-    hold_law(push_law, 1800, 400000000);
+    hold_law(push_law, 1200, 1500, 400000000);
 }
 
 TEST(a_sweep_agrees_with_small_steps) {
-    hold_law(sweep_law, 2000, 500000000);
+    hold_law(sweep_law, 1500, 2500, 500000000);
 }
 
 TEST(a_turning_sweep_is_never_late) {
-    hold_law(turning_law, 300, 600000000);
+    hold_law(turning_law, 200, 200, 600000000);
 }
 
-/* An argument is a pattern that picks tests, so that a soak can run them side by side. */
+TEST(fast_paths_match_the_general_routines) {
+    hold_law(fast_paths_law, 1000, 3000, 700000000);
+}
+
+/* The arguments are a pattern that picks tests, so that a soak can run them side by side, and the
+ * round to start at. */
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+    first_round = argc > 2 ? strtoull(argv[2], NULL, 10) : 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(relations_match_the_reference_and_mirror),
         cmocka_unit_test(distance_matches_the_reference),
@@ -308,6 +369,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_push_ends_the_overlap_and_none_is_shorter),
         cmocka_unit_test(a_sweep_agrees_with_small_steps),
         cmocka_unit_test(a_turning_sweep_is_never_late),
+        cmocka_unit_test(fast_paths_match_the_general_routines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,8 @@
 /* Between these, a gap or overlap may count as touching or not. */
 #define BAND_LOW 1e-7
 #define BAND_HIGH 1e-5
+/* A few roundings of a coordinate near 1e8. */
+#define FAR_ROUNDING 5e-8
 
 void check_agrees(const char *disagreement, uint64_t seed, const char *file, int line) {
     if (disagreement) {
@@ -27,6 +29,14 @@ static bool is_in_touching_band(hm_placed a, hm_placed b) {
         return found.gap < -BAND_LOW && !hm_find_overlap(pair.a, pair.b, BAND_HIGH, &found);
     }
     return hm_find_nearest(pair.a, pair.b, BAND_HIGH, &found) && found.gap > BAND_LOW;
+}
+
+bool is_at_touching_depth(hm_placed a, hm_placed b) {
+    hm_local_pair pair;
+    hm_witness found;
+    hm_pair_order(&pair, a, b);
+    return hm_find_overlap(pair.a, pair.b, HM_TOUCH - FAR_ROUNDING, &found) &&
+           !hm_find_overlap(pair.a, pair.b, HM_TOUCH + FAR_ROUNDING, &found);
 }
 
 /* Whether the point is on the named member, or on the shape if it has no members. */
@@ -200,11 +210,17 @@ bool hit_has_true_normal(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hi
 static bool only_grazes(hm_placed a, hm_vec move, hm_placed b, double time) {
     hm_pose pose;
     hm_vec direction = vec_unit(move);
-    return is_in_touching_band(
-               placed_moved(a, vec_along(vec_scale(move, time), direction, 1.5 * HM_TOUCH), &pose),
-               b) &&
-           !hm_general_overlaps(
-               placed_moved(a, vec_along(vec_scale(move, time), direction, 1e-3), &pose), b);
+    hm_vec reached = vec_scale(move, time);
+    /* The band may be anywhere from a corner's short chord to the middle of a round side's. */
+    for (int doublings = 0; doublings < 15; doublings++) {
+        double further = ldexp(3 * BAND_LOW, doublings);
+        if (is_in_touching_band(placed_moved(a, vec_along(reached, direction, further), &pose),
+                                b)) {
+            return !hm_general_overlaps(
+                placed_moved(a, vec_along(reached, direction, max_of(further, 1e-3)), &pose), b);
+        }
+    }
+    return false;
 }
 
 const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {

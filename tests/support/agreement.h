@@ -13,6 +13,9 @@ const char *shared_disagreement(hm_placed a, hm_placed b);
 const char *distance_disagreement(hm_placed a, hm_placed b, double limit);
 const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b);
 
+/* Whether rounding alone decides between touching and overlapping. */
+bool is_at_touching_depth(hm_placed a, hm_placed b);
+
 /* Whether the normal is one of those that are right at the hit's time and point. */
 bool hit_has_true_normal(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit);
 

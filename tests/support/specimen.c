@@ -1,5 +1,7 @@
 #include "support/specimen.h"
 
+#include "shape/shape.h"
+
 #define TAU 6.283185307179586
 
 static double roll_size(dice *d, bool lattice, int low, int high) {
@@ -153,8 +155,19 @@ void roll_specimen(dice *d, bool lattice, specimen *out) {
     roll_nested(d, lattice, out, 0);
 }
 
-void roll_specimen_pair(dice *d, specimen *a, specimen *b) {
+/* A gap or an overlap on either side of the touching band, or at its edge. */
+static double roll_hair(dice *d) {
     const double hairs[] = {0, 5e-8, -5e-8, 2e-5, -2e-5, 1e-6, -1e-6, 1e-3, -1e-3};
+    return hairs[roll_int(d, 0, COUNT(hairs) - 1)];
+}
+
+static void move_far_sometimes(dice *d, specimen *a, specimen *b) {
+    double far = roll_chance(d, 0.15) ? 99999000 : 0;
+    a->pose.x += far;
+    b->pose.x += far;
+}
+
+void roll_specimen_pair(dice *d, specimen *a, specimen *b) {
     bool lattice = roll_chance(d, 0.4);
     roll_specimen(d, lattice, a);
     roll_specimen(d, lattice, b);
@@ -162,14 +175,52 @@ void roll_specimen_pair(dice *d, specimen *a, specimen *b) {
     if (roll_chance(d, 0.3)) {
         a->pose.x += 12;
         assert_true(hm_distance(a->shape, &a->pose, b->shape, &b->pose, HM_NO_LIMIT, &apart, NULL));
-        double hair = hairs[roll_int(d, 0, COUNT(hairs) - 1)];
+        double hair = roll_hair(d);
         double share = apart.distance > 0 ? 1 - hair / apart.distance : 0;
         a->pose.x += (apart.on_b.x - apart.on_a.x) * share;
         a->pose.y += (apart.on_b.y - apart.on_a.y) * share;
     }
-    double far = roll_chance(d, 0.15) ? 99999000 : 0;
-    a->pose.x += far;
-    b->pose.x += far;
+    move_far_sometimes(d, a, b);
+}
+
+static void bring_to_rest(dice *d, bool lattice, specimen *body, const specimen *ground) {
+    double angle = lattice ? roll_int(d, 0, 7) * TAU / 8 : roll(d, 0, TAU);
+    hm_vec move = {round(30 * cos(angle)), round(30 * sin(angle))};
+    hm_hit hit;
+    hm_push_result push;
+    if (hm_push(body->shape, &body->pose, ground->shape, &ground->pose, &push, NULL)) {
+        move = push.push;
+        hit = (hm_hit){.time = 1, .normal = push.normal};
+    } else if (!hm_sweep(body->shape, &body->pose, move, ground->shape, &ground->pose,
+                         (hm_vec){0, 0}, &hit, NULL)) {
+        return;
+    }
+    double hair = roll_chance(d, 0.5) ? 0 : roll_hair(d);
+    /* Deep enough to stop a sweep, yet no overlap. */
+    hair = roll_chance(d, 0.1) ? roll(d, -1e-6, -0.85e-6) : hair;
+    body->pose.x += move.x * hit.time + hit.normal.x * hair;
+    body->pose.y += move.y * hit.time + hit.normal.y * hair;
+}
+
+void roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground) {
+    bool lattice = roll_chance(d, 0.5);
+    roll_specimen(d, lattice, body);
+    ground->shape = level;
+    ground->pose = hm_pose_at(0, 0);
+    ground->described = ground->convex = false;
+    ground->thin = level->has_thin;
+    ground->piece_count = 0;
+    if (roll_chance(d, 0.4)) {
+        roll_pose_for(d, lattice, ground);
+    }
+    const hm_pose *pose = &ground->pose;
+    hm_vec place = roll_place(d, lattice, 30);
+    body->pose.x += pose->a * (30 + place.x) + pose->c * (30 + place.y);
+    body->pose.y += pose->b * (30 + place.x) + pose->d * (30 + place.y);
+    if (roll_chance(d, 0.8)) {
+        bring_to_rest(d, lattice, body, ground);
+    }
+    move_far_sometimes(d, body, ground);
 }
 
 static double side_of(hm_vec from, hm_vec to, hm_vec point) {

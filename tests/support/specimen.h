@@ -25,6 +25,8 @@ typedef struct {
 void roll_specimen(dice *d, bool lattice, specimen *out);
 /* Near each other, sometimes far from the origin, and often within a hair of touching. */
 void roll_specimen_pair(dice *d, specimen *a, specimen *b);
+/* A body at rest on a level of any kind, as a sweep or a push leaves it, or a hair from there. */
+void roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground);
 
 /* The least signed distance between a piece of each: the gap, or minus some piece's depth. */
 double slow_gap(const specimen *a, const specimen *b);
