@@ -4,6 +4,10 @@
 
 #include "support/harness.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     SCENERY_SIDE = 2048,
     SCENERY_CELL = 16,
@@ -37,5 +41,9 @@ hm_vec scenery_open_place(bench_random *random, const hm_shape *ground, const hm
 /* The yardstick of most rows: pygame's C kernel on two aligned medium sprites whose rectangles
  * overlap. It lasts for the program's life. */
 bench_job bench_unit_job(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
