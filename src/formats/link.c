@@ -38,8 +38,8 @@ static const hm_node *linked_root(hm_loader *loader, hm_entry *entry, hm_place p
         *listed = entry;
     }
     const hm_node *root = hm_entry_root(entry, &loader->error);
-    if (root && root->type == HM_NODE_TEXT && !*hm_skip_blanks(root->text)) {
-        (void)damaged(loader, place, "%s: the file is empty", entry->path);
+    if (root && hm_why_unparsed(root)) {
+        (void)damaged(loader, place, "%s: %s", entry->path, hm_why_unparsed(root));
         return NULL;
     }
     return root;

@@ -41,14 +41,20 @@ static bool check_kind(const char *path, hm_file_kind kind, hm_file_kind wanted,
                    nouns[wanted]);
 }
 
-/* What to say of a file that people may take for an atlas or a map; else NULL. */
-static const char *advice_for(const hm_node *root) {
+const char *hm_why_unparsed(const hm_node *root) {
     const char *text = root->type == HM_NODE_TEXT ? hm_skip_blanks(root->text) : NULL;
     if (text && !*text) {
         return "the file is empty";
     }
-    if (text && (strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0)) {
-        return "JSON cannot have comments";
+    return text && (strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0)
+               ? "JSON cannot have comments"
+               : NULL;
+}
+
+/* What to say of a file that people may take for an atlas or a map; else NULL. */
+static const char *advice_for(const hm_node *root) {
+    if (hm_why_unparsed(root)) {
+        return hm_why_unparsed(root);
     }
     if (hm_is_tileset(root) || hm_node_get(root, "object")) {
         return "is a Tiled tileset or template; load the map that uses it";

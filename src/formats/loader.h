@@ -36,6 +36,9 @@ void *hm_keep_array(hm_loader *loader, size_t count, size_t item_size);
 void *hm_keep_item(hm_loader *loader, hm_list *list, size_t item_size);
 const char *hm_keep_text(hm_loader *loader, const char *text);
 
+/* Why a file that was meant as JSON or XML came as plain text; NULL if that is not known. */
+const char *hm_why_unparsed(const hm_node *root);
+
 /* The entry of a path that the file at `place` holds. Nothing is read. */
 hm_entry *hm_linked_entry(hm_loader *loader, hm_place place, const char *link);
 /* The file that a text names. One that is not there gives NULL and no error: `absence` then says

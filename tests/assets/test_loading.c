@@ -61,6 +61,11 @@ TEST(files_are_known_by_content) {
     assert_text_refused("maps", "Dear diary", HM_ERROR_FORMAT, "is not an image, an atlas or a");
     assert_text_refused("maps", "// level 1\n{}", HM_ERROR_FORMAT, "bad:1: JSON cannot have");
     assert_text_refused("maps", " \n", HM_ERROR_FORMAT, "the file is empty");
+    add_text(FIXTURES "maps/noted.tsj", "// grass\n{}");
+    assert_text_refused(
+        "maps",
+        "<map tilewidth='1' tileheight='1'><tileset firstgid='1' source='noted.tsj'/></map>",
+        HM_ERROR_FORMAT, "noted.tsj: JSON cannot have comments");
 }
 
 static void assert_repeats_refused(const char *start, const char *piece, size_t count,
