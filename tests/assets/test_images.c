@@ -27,6 +27,7 @@ static void assert_refused(const void *bytes, size_t count, int32_t code, const 
 TEST(each_format_gives_the_same_mask) {
     for (size_t i = 0; i < COUNT(steps); i++) {
         assert_mask(hm_mask_load(steps[i], NULL, NULL), "#../##.");
+        assert_mask(hm_mask_load(steps[i], &(hm_mask_options){.threshold = 255}, NULL), ".../...");
         hm_pixels *image = hm_image_load(steps[i], NULL);
         assert_memory_equal(image->data, "\x14\x28\x3C\xFF", 4);
         hm_image_free(image);

@@ -81,6 +81,19 @@ TEST(options_of_the_first_release_choose_nothing) {
     assert_error(error, HM_ERROR_ARGUMENT, "options.classes is NULL");
 }
 
+TEST(a_property_chooses_by_old_text_or_by_any_item_of_its_list) {
+    add_text("chosen",
+             "{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"objectgroup\",\"objects\":["
+             "{\"x\":0,\"width\":1,\"height\":1,\"properties\":{\"a\":\"false\"}},"
+             "{\"x\":1,\"width\":1,\"height\":1,\"properties\":{\"a\":\"true\"}},"
+             "{\"x\":2,\"width\":1,\"height\":1,\"properties\":{\"a\":[\"mud\",\"ice\"]}}]}]}");
+    const hm_layer *layer = hm_map_layer(load("chosen"), 0);
+    hm_layer_options options = {.size = sizeof options, .property = "a"};
+    assert_extent(hm_layer_shape(layer, &options, NULL), (hm_box){1, 0, 2, 1}, 2);
+    options.value = "ice";
+    assert_extent(hm_layer_shape(layer, &options, NULL), (hm_box){2, 0, 1, 1}, 1);
+}
+
 TEST(a_whole_oblong_cell_is_not_turned_with_its_tile) {
     add_text(LEVELS "oblong",
              "<map tilewidth='8' tileheight='4'><tileset firstgid='1' source='tiles.tsx'/><layer "
@@ -333,6 +346,7 @@ int main(void) {
         cache_test(classes_and_lists_have_members),
         cache_test(a_lua_map_finds_its_tileset_file),
         cache_test(options_of_the_first_release_choose_nothing),
+        cache_test(a_property_chooses_by_old_text_or_by_any_item_of_its_list),
         cache_test(a_whole_oblong_cell_is_not_turned_with_its_tile),
         cache_test(a_png_read_by_rows_still_refuses_a_key_with_alpha),
         cache_test(hits_are_traced_to_cells_in_every_orientation),

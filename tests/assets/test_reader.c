@@ -93,6 +93,16 @@ TEST(a_frames_mask_reads_just_that_frame) {
     assert_mask(shape_from(&self, "{\"atlas\":\"faults/renamed.xml\",\"frame\":1}", &error),
                 "../#.");
     assert_int_equal(self.pixels_read, 4);
+    /* Those pixels are not kept, and a region may start on any row. */
+    assert_mask(shape_from(&self,
+                           "{\"atlas\":\"faults/renamed.xml\",\"frame\":1,\"threshold\":255}",
+                           &error),
+                "../..");
+    assert_int_equal(self.pixels_read, 8);
+    assert_mask(
+        shape_from(&self, "{\"image\":\"images/step.png\",\"grid\":[1,2],\"frame\":1}", &error),
+        "##.");
+    assert_int_equal(self.pixels_read, 11);
     host_free(&self);
 }
 

@@ -90,7 +90,7 @@ class Limits(ToolTest):
         self.assertEqual(answer, {"intersects": True})
 
     def test_a_large_png_is_read_by_rows(self):
-        side = 8192
+        side = 5800  # its colours would not fit in the memory
         rows = (b"\0" + b"\xf0" * (side // 8)) * side
         png = bytearray(png_bytes(side, side, rows))
         png[24:26] = 1, 0  # one bit of grey
@@ -98,11 +98,11 @@ class Limits(ToolTest):
         image = {"image": self.write("big.png", bytes(png)), "key": "#000000"}
         lines = "".join(
             json.dumps({"a": a, "b": {"rect": [0, 0, 8, 2]}, "ask": ["bounds"]}) + "\n"
-            for a in (image, image | {"cell": [6, 6], "frame": 1})
+            for a in (image, image | {"cell": [6, 6], "frame": 1}, image | {"threshold": 255})
         )
         caps = None if SANITIZED else lambda: cap_memory(128)
         answers = self.json_lines("query", stdin=lines, preexec_fn=caps)
-        self.assertEqual(answers, [{"bounds": [0, 0, 4, 2]}, {"bounds": [2, 0, 4, 2]}])
+        self.assertEqual([each["bounds"] for each in answers], [[0, 0, 4, 2], [2, 0, 4, 2], None])
 
     def test_a_polygon_with_endless_crossings(self):
         points = " ".join(f"{i * 7919 % 1009},{i * 104729 % 1013}" for i in range(5000))
