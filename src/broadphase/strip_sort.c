@@ -10,11 +10,11 @@
 #define SORT_CROWDED 16U
 
 typedef struct {
-    float left, per_unit;
+    float start, per_unit;
 } bucket_scale;
 
 static uint32_t bucket_at(bucket_scale scale, float x) {
-    return (uint32_t)(int32_t)((x - scale.left) * scale.per_unit);
+    return (uint32_t)(int32_t)((x - scale.start) * scale.per_unit);
 }
 
 static void put_binned(const hm_strips *strips, uint32_t at, const hm_binned_box *binned) {
@@ -27,7 +27,7 @@ static hm_binned_box get_binned(const hm_strips *strips, uint32_t at) {
 }
 
 static bucket_scale scale_over(const hm_binned_box *binned, uint32_t from, uint32_t to,
-                               uint32_t buckets) {
+                               uint32_t buckets, bool leftward) {
     float least = binned[from].box.min_x;
     float most = least;
     for (uint32_t i = from + 1; i < to; i++) {
@@ -35,7 +35,8 @@ static bucket_scale scale_over(const hm_binned_box *binned, uint32_t from, uint3
         most = greater_float(most, binned[i].box.min_x);
     }
     /* No two edges made by fbox_around differ by so little that this overflows. */
-    return (bucket_scale){least, most > least ? (float)(buckets - 1) / (most - least) : 0};
+    float per_unit = most > least ? (float)(buckets - 1) / (most - least) : 0;
+    return leftward ? (bucket_scale){most, -per_unit} : (bucket_scale){least, per_unit};
 }
 
 /* Returns whether any bucket is crowded. Not inlined, so that the recursion does not stack its
@@ -64,12 +65,12 @@ static HM_NOINLINE bool fill_buckets(const hm_strips *strips, const hm_binned_bo
 }
 
 /* Moves entries from `binned` to the lanes, each to within a few places of where it belongs. */
-static void sort_roughly(const hm_strips *strips, hm_binned_box *binned, uint32_t from,
-                         uint32_t to) {
+static void sort_roughly(const hm_strips *strips, hm_binned_box *binned, uint32_t from, uint32_t to,
+                         bool leftward) {
     /* An index that is only queried needs no order within a block of eight. */
     uint32_t wanted = ((to - from) / (strips->sweepable ? 2 : 8)) * 4;
     uint32_t buckets = wanted < SORT_BUCKETS ? wanted : SORT_BUCKETS;
-    bucket_scale scale = scale_over(binned, from, to, buckets);
+    bucket_scale scale = scale_over(binned, from, to, buckets, leftward);
     if (!fill_buckets(strips, binned, from, to, scale, buckets) || scale.per_unit == 0) {
         return;
     }
@@ -84,7 +85,7 @@ static void sort_roughly(const hm_strips *strips, hm_binned_box *binned, uint32_
         for (; end < to && bucket_at(scale, lefts[end]) == bucket; end++) {
             binned[end] = get_binned(strips, end);
         }
-        sort_roughly(strips, binned, start, end);
+        sort_roughly(strips, binned, start, end, leftward);
         start = end;
     }
 }
@@ -108,7 +109,10 @@ void hm_strips_sort(const hm_strips *strips, hm_binned_box *binned, uint32_t fro
     const uint32_t *start = &strips->strip_starts[hm_strip_holding(strips, from)];
     for (start += *start < from; *start < to; start++) {
         if (start[1] - start[0] > HM_FBOX_LANES + 1) {
-            sort_roughly(strips, binned, start[0], start[1]);
+            /* Where no sweep needs them rightward, strips alternate. A node that spans the end of
+             * one and the start of the next is then small, and not as wide as the world. */
+            bool leftward = !strips->sweepable && (start - strips->strip_starts) % 2;
+            sort_roughly(strips, binned, start[0], start[1], leftward);
             if (strips->sweepable) {
                 sort_finely(strips, start[0], start[1]);
             }
