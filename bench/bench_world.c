@@ -331,6 +331,29 @@ static size_t find_nearest(void *context) {
     return sum;
 }
 
+static size_t cast_long_rays(void *context) {
+    const query_set *self = context;
+    const hm_filter filter = {.size = sizeof filter, .layers = 2};
+    size_t sum = 0;
+    for (int i = 0; i < QUERIES_A_ROUND; i++) {
+        hm_vec from = {self->from[i].x, self->from[i].y};
+        hm_vec move = {10 * self->moves[i].x, 10 * self->moves[i].y};
+        sum += (size_t)hm_world_ray(self->world, from, move, &filter, NULL, NULL);
+    }
+    return sum;
+}
+
+static size_t list_overlapping(void *context) {
+    const query_set *self = context;
+    const hm_filter filter = {.size = sizeof filter, .layers = 2};
+    size_t sum = 0;
+    for (int i = 0; i < QUERIES_A_ROUND; i++) {
+        hm_pose screen = {60, 0, 0, 60, self->from[i].x, self->from[i].y};
+        sum += hm_world_overlapping(self->world, self->shape, &screen, &filter, NULL, 0, NULL);
+    }
+    return sum;
+}
+
 static query_set *few_among_many(size_t wanted, size_t others) {
     const double side = 16000;
     bench_random random = {6};
@@ -342,18 +365,18 @@ static query_set *few_among_many(size_t wanted, size_t others) {
     return self;
 }
 
-static void time_filtered_nearest(size_t wanted) {
-    bench_name name = bench_name_of("nearest of %zu among 100000, to those alone", wanted);
+static void time_filtered(const char *what, size_t (*ask)(void *), size_t wanted) {
+    bench_name name = bench_name_of("%s %zu among 100000, to those alone", what, wanted);
     if (!bench_wanted(name.text)) {
         return;
     }
     query_set *among = few_among_many(wanted, 100000);
     query_set *alone = few_among_many(wanted, 0);
-    if (find_nearest(among) != find_nearest(alone)) {
+    if (ask(among) != ask(alone)) {
         bench_fail("%s: the answers differ", name.text);
     }
-    race(name.text, (bench_job){find_nearest, among, QUERIES_A_ROUND},
-         (bench_job){find_nearest, alone, QUERIES_A_ROUND}, 0);
+    race(name.text, (bench_job){ask, among, QUERIES_A_ROUND},
+         (bench_job){ask, alone, QUERIES_A_ROUND}, 1.5);
     query_set_free(among);
     query_set_free(alone);
 }
@@ -371,8 +394,11 @@ int main(int argc, char **argv) {
     }
     time_turning_paths();
     time_rays_among_bodies();
-    time_filtered_nearest(3);
-    time_filtered_nearest(100);
-    time_filtered_nearest(3000);
+    const size_t layer_sizes[] = {3, 100, 3000};
+    for (size_t i = 0; i < 3; i++) {
+        time_filtered("nearest of", find_nearest, layer_sizes[i]);
+        time_filtered("a long ray at", cast_long_rays, layer_sizes[i]);
+        time_filtered("a box over", list_overlapping, layer_sizes[i]);
+    }
     return 0;
 }

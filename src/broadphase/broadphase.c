@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "broadphase/partition_pairs.h"
+#include "broadphase/rare_layers.h"
 #include "broadphase/refit.h"
 #include "broadphase/strip_query.h"
 
@@ -11,11 +12,13 @@
 #define DIRTY_BATCH 256U
 #define PROXY_PREFETCH 16U
 
-hm_broadphase *hm_broadphase_new(hm_thread_pool *pool, hm_scratch *scratch, hm_error *error) {
+hm_broadphase *hm_broadphase_new(hm_thread_pool *pool, hm_scratch *scratch,
+                                 hm_proxy_prefetcher prefetcher, hm_error *error) {
     hm_broadphase *broadphase = hm_alloc_zeroed(1, sizeof *broadphase, error);
     if (broadphase) {
         broadphase->pool = pool;
         broadphase->scratch = scratch;
+        broadphase->prefetcher = prefetcher;
         broadphase->partition_count = PARTITION_FIRST_NON_SELF_COLLIDING;
     }
     return broadphase;
@@ -27,6 +30,9 @@ void hm_broadphase_free(hm_broadphase *broadphase) {
     }
     for (uint32_t number = 0; number < PARTITION_COUNT; number++) {
         hm_strips_free(&broadphase->partitions[number].index);
+    }
+    for (uint32_t layer = 0; layer < HM_LAYER_COUNT; layer++) {
+        hm_strips_free(&broadphase->rare.indexes[layer]);
     }
     hm_strips_free(&broadphase->overflow);
     hm_free(broadphase->boxes);
@@ -75,13 +81,14 @@ static void mark_dirty(hm_broadphase *broadphase, uint32_t proxy) {
 }
 
 void hm_broadphase_add(hm_broadphase *broadphase, uint32_t proxy, hm_proxy_filter filter) {
-    broadphase->layers[proxy] = filter.layers;
+    set_proxy_layers(broadphase, proxy, filter.layers);
     broadphase->ignores[proxy] = filter.ignores;
     hm_join_partition(broadphase, proxy, hm_choose_partition(broadphase, proxy, filter));
     mark_dirty(broadphase, proxy);
 }
 
 void hm_broadphase_remove(hm_broadphase *broadphase, uint32_t proxy) {
+    set_proxy_layers(broadphase, proxy, 0);
     hm_join_partition(broadphase, proxy, PARTITION_NONE);
     mark_dirty(broadphase, proxy);
 }
@@ -113,14 +120,20 @@ void hm_broadphase_move(hm_broadphase *broadphase, const hm_proxy_move *moves, s
 }
 
 bool hm_broadphase_rebuild(hm_broadphase *broadphase, hm_error *error) {
+    uint32_t changes = broadphase->dirty_count;
+    hm_drop_changed_layer_indexes(broadphase);
     hm_refit_static_index(broadphase);
-    broadphase->must_rebuild = !hm_build_partitions(broadphase, error);
+    broadphase->must_rebuild = !hm_build_partitions(broadphase, error) ||
+                               !hm_index_rare_layers(broadphase, changes, error);
     return !broadphase->must_rebuild;
 }
 
 bool hm_broadphase_sync(hm_broadphase *broadphase, hm_error *error) {
-    return (!broadphase->must_rebuild &&
-            (broadphase->dirty_count == 0 || hm_refit_all_indexes(broadphase))) ||
+    if (!broadphase->must_rebuild && broadphase->dirty_count == 0) {
+        return true;
+    }
+    hm_drop_changed_layer_indexes(broadphase);
+    return (!broadphase->must_rebuild && hm_refit_all_indexes(broadphase)) ||
            hm_broadphase_rebuild(broadphase, error);
 }
 
@@ -131,12 +144,16 @@ void hm_broadphase_find_pairs(const hm_broadphase *broadphase, hm_pair_callback 
 
 void hm_broadphase_query(const hm_broadphase *broadphase, const hm_box_query *query,
                          uint32_t layers, hm_proxy_visitor visit, void *context) {
+    if (layers_are_indexed(&broadphase->rare, layers)) {
+        hm_query_layer_indexes(broadphase, query, layers, visit, context);
+        return;
+    }
     for (uint32_t number = 0; number <= broadphase->partition_count; number++) {
         const hm_strips *index = number < broadphase->partition_count
                                      ? &broadphase->partitions[number].index
                                      : &broadphase->overflow;
-        if (index->layers & layers &&
-            !hm_strips_query(index, query, layers, broadphase->layers, visit, context)) {
+        if (index->layers & layers && !hm_strips_query(index, query, layers, broadphase->layers,
+                                                       &broadphase->prefetcher, visit, context)) {
             return;
         }
     }

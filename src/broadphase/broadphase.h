@@ -9,8 +9,10 @@
 
 typedef struct hm_broadphase hm_broadphase;
 
-/* It borrows the pool and the scratch. Only a sync or a rebuild overwrites the scratch. */
-hm_broadphase *hm_broadphase_new(hm_thread_pool *pool, hm_scratch *scratch, hm_error *error);
+/* It borrows the pool and the scratch. Only a sync or a rebuild overwrites the scratch. One
+ * that is never queried needs no prefetcher. */
+hm_broadphase *hm_broadphase_new(hm_thread_pool *pool, hm_scratch *scratch,
+                                 hm_proxy_prefetcher prefetcher, hm_error *error);
 void hm_broadphase_free(hm_broadphase *broadphase);
 /* Allows proxy numbers below `count`, so that adding, moving and removing cannot fail. */
 bool hm_broadphase_reserve(hm_broadphase *broadphase, uint32_t count, hm_error *error);

@@ -17,7 +17,9 @@ static inline double fbox_padding(double edge) {
     return fabs(edge) * HM_FBOX_ROUNDING + HM_FBOX_MARGIN;
 }
 
-/* The edges must be within ±1e30. */
+#define HM_FBOX_RANGE 1e30
+
+/* The edges must be within ±HM_FBOX_RANGE. */
 static inline hm_fbox fbox_around(hm_aabb box) {
     return (hm_fbox){
         (float)(box.min.x - fbox_padding(box.min.x)), (float)(box.min.y - fbox_padding(box.min.y)),

@@ -46,6 +46,16 @@ typedef struct {
     uint64_t in_partition[PARTITION_COUNT];
 } hm_member_bits;
 
+#define HM_LAYER_COUNT 32
+
+/* See rare_layers.h. */
+typedef struct {
+    uint32_t counts[HM_LAYER_COUNT]; /* of the proxies on each layer */
+    uint32_t used;                   /* the layers that have any */
+    uint32_t indexed;                /* the layers whose indexes are up to date */
+    hm_strips indexes[HM_LAYER_COUNT];
+} hm_rare_layers;
+
 struct hm_broadphase {
     /* By proxy. */
     hm_fbox *boxes;
@@ -63,9 +73,11 @@ struct hm_broadphase {
     uint32_t partition_count; /* none past these has ever had a member */
     uint64_t pending_cost;    /* spent on the pending static index since the static one was built */
     hm_strips overflow; /* proxies that are new, or far from their entries, since the rebuild */
+    hm_rare_layers rare;
 
     hm_thread_pool *pool;
     hm_scratch *scratch;
+    hm_proxy_prefetcher prefetcher;
 };
 
 typedef struct hm_broadphase hm_broadphase;

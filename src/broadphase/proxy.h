@@ -27,8 +27,7 @@ typedef struct {
 #define HM_PAIR_BATCH 256
 
 typedef struct {
-    /* Both fill their boxes, which overlap by more than any tolerance, so they need no more test.
-     */
+    /* Both fill their boxes, which overlap by more than any tolerance, so no test is needed. */
     hm_proxy_pair certain[HM_PAIR_BATCH];
     hm_proxy_pair candidates[HM_PAIR_BATCH];
     size_t certain_count, candidate_count;
@@ -52,5 +51,12 @@ typedef struct {
 
 /* Returns false to stop the query. */
 typedef bool (*hm_proxy_visitor)(void *context, uint32_t proxy);
+
+/* Starts loading what a visitor reads of a proxy. A query may call it some time before the visit.
+ */
+typedef struct {
+    void (*prefetch)(const void *owner, uint32_t proxy);
+    const void *owner;
+} hm_proxy_prefetcher;
 
 #endif

@@ -1,4 +1,5 @@
-/* An overlap query goes depth first. A sweep or nearest query tries the best child first. */
+/* An overlap query goes depth first, and a nearest query tries the best child first. So does a
+ * sweep, unless it is short enough to go breadth first. */
 #include "broadphase/strip_query.h"
 
 #include <string.h>
@@ -15,10 +16,13 @@ typedef struct {
 #define RANK_MISS 1e38F
 #define KEY_RANK_BITS (0x7FFFFFFFU & ~(HM_FBOX_LANES - 1))
 #define SEARCH_STACK (HM_TREE_LEVELS * HM_FBOX_LANES)
+/* A sweep among more boxes than this will probably stop before it needs them all. */
+#define MOST_PREFETCHED_HITS 8U
 
 typedef struct {
     const hm_strips *strips;
     const hm_box_query *query;
+    const hm_proxy_prefetcher *prefetcher;
     hm_proxy_visitor visit;
     void *context;
     uint32_t layers;
@@ -99,7 +103,8 @@ HM_ALWAYS_INLINE void rank_by_time(const strip_search *search, size_t at,
         float enter = greater_float((near_x[i] - front_x) * per_x, (near_y[i] - front_y) * per_y) *
                       RANK_SHRINK;
         float exit = lesser_float((far_x[i] - back_x) * per_x, (far_y[i] - back_y) * per_y);
-        ranks[i] = greater_float(enter, greater_float(enter, 0) <= exit ? 0 : RANK_MISS);
+        enter = greater_float(enter, 0);
+        ranks[i] = enter + (enter <= exit ? 0 : RANK_MISS);
     }
 }
 
@@ -120,8 +125,8 @@ HM_ALWAYS_INLINE void rank_by_distance(const strip_search *search, size_t at,
 
 /* A block on the way down, with the boxes in it that are still to be tried. */
 typedef struct {
-    uint32_t
-        keys[HM_FBOX_LANES]; /* a rank's bits, which sort as it does, with the lane in the lowest */
+    /* Each is a rank's bits, which sort as it does, with the lane in the lowest. */
+    uint32_t keys[HM_FBOX_LANES];
     uint32_t first;
 } ranked_block;
 
@@ -129,6 +134,7 @@ HM_ALWAYS_INLINE void rank_block(const strip_search *search, hm_box_query_kind k
                                  uint32_t first, ranked_block *block) {
     float ranks[HM_FBOX_LANES];
     uint32_t at = search->strips->level_starts[level] + first;
+    HM_PREFETCH(search->strips->entries + at);
     if (kind == QUERY_SWEEP) {
         rank_by_time(search, at, ranks);
     } else {
@@ -198,10 +204,121 @@ HM_ALWAYS_INLINE bool search_best_first(const strip_search *search, hm_box_query
     return true;
 }
 
+/* ---- Short sweeps ----
+ *
+ * A best-first search waits for one cache miss and one mispredicted branch after another. Going a
+ * level at a time, the misses overlap, and the answers for up to eight blocks fit in one word. */
+
+typedef struct {
+    uint32_t firsts[HM_FBOX_LANES];
+    uint32_t count;
+} block_list;
+
+static inline hm_fbox box_of_sweep(const hm_box_query *query) {
+    hm_vec move = vec_scale(query->move, query->limit);
+    hm_aabb end = {vec_add(query->box.min, move), vec_add(query->box.max, move)};
+    return fbox_around(aabb_union(query->box, end));
+}
+
+/* Finds the blocks of entries that the box round the whole sweep meets. False if some level has
+ * too many. */
+HM_ALWAYS_INLINE bool find_swept_blocks(const strip_search *search, hm_lanes_test overlap,
+                                        block_list *blocks) {
+    const hm_strips *strips = search->strips;
+    const hm_fbox box = box_of_sweep(search->query);
+    *blocks = (block_list){.count = 1};
+    for (uint32_t level = strips->top_level; level > 0; level--) {
+        uint32_t above[HM_FBOX_LANES];
+        uint64_t bits = 0;
+        for (uint32_t i = 0; i < blocks->count; i++) {
+            above[i] = blocks->firsts[i];
+            bits |= (uint64_t)overlap(&strips->lanes, strips->level_starts[level] + above[i], box)
+                    << i * HM_FBOX_LANES;
+        }
+        for (blocks->count = 0; bits; bits &= bits - 1) {
+            uint32_t bit = (uint32_t)lowest_bit(bits);
+            uint32_t at = above[bit / HM_FBOX_LANES] + bit % HM_FBOX_LANES;
+            if (blocks->count == HM_FBOX_LANES) {
+                return false;
+            }
+            blocks->firsts[blocks->count] = at * HM_FBOX_LANES;
+            blocks->count += is_wanted(search, level, at);
+        }
+    }
+    return true;
+}
+
+HM_ALWAYS_INLINE uint32_t lanes_within_limit(const ranked_block *block, uint32_t limit) {
+    static const uint32_t lane_bits[HM_FBOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    uint32_t bits = 0;
+    HM_VECTOR_LOOP
+    for (uint32_t i = 0; i < HM_FBOX_LANES; i++) {
+        bits |= lane_bits[i] & (0U - (block->keys[i] <= limit));
+    }
+    return bits;
+}
+
+/* Lists each proxy that the sweep hits, under its key in the upper half of a word. */
+HM_ALWAYS_INLINE uint32_t rank_swept_proxies(const strip_search *search, const block_list *blocks,
+                                             uint64_t *hits) {
+    const uint32_t limit = key_of_limit(search->query);
+    ranked_block ranked[HM_FBOX_LANES];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        rank_block(search, QUERY_SWEEP, 0, blocks->firsts[i], &ranked[i]);
+        bits |= (uint64_t)lanes_within_limit(&ranked[i], limit) << i * HM_FBOX_LANES;
+    }
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) {
+        uint32_t bit = (uint32_t)lowest_bit(bits);
+        const ranked_block *block = &ranked[bit / HM_FBOX_LANES];
+        uint32_t at = block->first + bit % HM_FBOX_LANES;
+        hits[count] = (uint64_t)block->keys[bit % HM_FBOX_LANES] << 32 |
+                      (search->strips->entries[at] & HM_ENTRY_PROXY);
+        count += is_wanted(search, 0, at);
+    }
+    return count;
+}
+
+/* Takes the least out of a list, without a branch for each. */
+static inline uint64_t take_earliest_hit(uint64_t *hits, uint32_t count) {
+    uint64_t earliest = hits[0];
+    for (uint32_t i = 1; i < count; i++) {
+        uint64_t other = hits[i];
+        hits[i - 1] = other < earliest ? earliest : other;
+        earliest = other < earliest ? other : earliest;
+    }
+    return earliest;
+}
+
+HM_ALWAYS_INLINE bool search_sweep(const strip_search *search, hm_lanes_test overlap) {
+    block_list blocks;
+    if (search->strips->top_count > HM_FBOX_LANES || !find_swept_blocks(search, overlap, &blocks)) {
+        return search_best_first(search, QUERY_SWEEP);
+    }
+    uint64_t hits[HM_FBOX_LANES * HM_FBOX_LANES];
+    uint32_t count = rank_swept_proxies(search, &blocks, hits);
+    for (uint32_t i = 0; i < count && i < MOST_PREFETCHED_HITS; i++) {
+        search->prefetcher->prefetch(search->prefetcher->owner, (uint32_t)hits[i]);
+    }
+    for (; count > 0; count--) {
+        uint64_t hit = take_earliest_hit(hits, count);
+        if (hit >> 32 > key_of_limit(search->query)) {
+            break;
+        }
+        if (!search->visit(search->context, (uint32_t)hit)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Choosing ---- */
+
 HM_ALWAYS_INLINE bool search_with(const strip_search *search, hm_lanes_test overlap) {
     switch (search->query->kind) {
     case QUERY_SWEEP:
-        return search_best_first(search, QUERY_SWEEP);
+        return search_sweep(search, overlap);
     case QUERY_NEAREST:
         return search_best_first(search, QUERY_NEAREST);
     default:
@@ -218,9 +335,14 @@ static float finite_reciprocal(double move) {
 }
 
 bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, uint32_t layers,
-                     const uint32_t *layers_by_proxy, hm_proxy_visitor visit, void *context) {
+                     const uint32_t *layers_by_proxy, const hm_proxy_prefetcher *prefetcher,
+                     hm_proxy_visitor visit, void *context) {
+    if (!(strips->layers & layers)) {
+        return true;
+    }
     strip_search search = {.strips = strips,
                            .query = query,
+                           .prefetcher = prefetcher,
                            .visit = visit,
                            .context = context,
                            .layers = layers,

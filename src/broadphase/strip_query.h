@@ -6,6 +6,7 @@
 
 /* False if the visitor stopped it. */
 bool hm_strips_query(const hm_strips *strips, const hm_box_query *query, uint32_t layers,
-                     const uint32_t *layers_by_proxy, hm_proxy_visitor visit, void *context);
+                     const uint32_t *layers_by_proxy, const hm_proxy_prefetcher *prefetcher,
+                     hm_proxy_visitor visit, void *context);
 
 #endif

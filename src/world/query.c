@@ -1,8 +1,5 @@
 #include "world/query.h"
 
-/* Enough cache lines for a convex shape, prefetched together so that their misses overlap. */
-#define SHAPE_PREFETCH_LINES 5
-
 bool hm_prepare_queries(const hm_world *world, hm_filter *filter, const hm_filter *given,
                         hm_error *error) {
     if (!hm_check_given(world, "world", error) || !hm_read_filter(filter, given, error) ||
@@ -16,9 +13,7 @@ bool hm_prepare_queries(const hm_world *world, hm_filter *filter, const hm_filte
 static bool consider_slot(void *context, uint32_t slot) {
     hm_world_query *query = context;
     const hm_world_state *state = &query->world->state;
-    for (size_t line = 0; line < SHAPE_PREFETCH_LINES; line++) {
-        HM_PREFETCH((const char *)state->cores[slot].shape + 64 * line);
-    }
+    prefetch_body_and_shape(state, slot);
     if (!hm_filter_takes_body(query->filter, state, slot)) {
         return true;
     }

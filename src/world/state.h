@@ -159,6 +159,16 @@ HM_ALWAYS_INLINE void prefetch_body(const hm_body_core *cores, const hm_body_tag
     HM_PREFETCH(&tags[slot]);
 }
 
+/* Enough cache lines for a convex shape, prefetched together so that their misses overlap. */
+#define HM_SHAPE_PREFETCH_LINES 5
+
+HM_ALWAYS_INLINE void prefetch_body_and_shape(const hm_world_state *state, uint32_t slot) {
+    prefetch_body(state->cores, state->tags, slot);
+    for (size_t line = 0; line < HM_SHAPE_PREFETCH_LINES; line++) {
+        HM_PREFETCH((const char *)state->cores[slot].shape + 64 * line);
+    }
+}
+
 /* Makes the next update test the body's pairs again, and not reuse their last results. */
 static inline void mark_changed(hm_world_state *state, uint32_t slot) {
     state->tags[slot].changed_at = (uint16_t)state->updates;

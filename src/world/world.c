@@ -6,6 +6,10 @@
 
 #define DEFAULT_MAX_PAIRS ((size_t)1 << 24)
 
+static void prefetch_slot(const void *state, uint32_t slot) {
+    prefetch_body_and_shape(state, slot);
+}
+
 hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     hm_world_options chosen;
     if (!hm_read_options(&chosen, sizeof chosen, HM_FIRST_WORLD_OPTIONS_SIZE, options, "options",
@@ -32,8 +36,10 @@ hm_world *hm_world_new(const hm_world_options *options, hm_error *error) {
     world->max_pairs = chosen.max_pairs ? chosen.max_pairs : DEFAULT_MAX_PAIRS;
     world->count_touching = chosen.count_touching;
     world->state = hm_state_empty();
-    world->broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
-    world->long_paths.broadphase = hm_broadphase_new(world->pool, &world->scratch, error);
+    world->broadphase = hm_broadphase_new(
+        world->pool, &world->scratch, (hm_proxy_prefetcher){prefetch_slot, &world->state}, error);
+    world->long_paths.broadphase =
+        hm_broadphase_new(world->pool, &world->scratch, (hm_proxy_prefetcher){0}, error);
     if (!world->broadphase || !world->long_paths.broadphase) {
         hm_world_free(world);
         return NULL;

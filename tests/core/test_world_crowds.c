@@ -1,5 +1,7 @@
 /* Large and awkward crowds of boxes: their pairs, their memory, and threads. */
-#include "support/check.h"
+#include "broadphase/partitions.h"
+#include "support/specimen.h"
+#include "world/world.h"
 
 #include <pthread.h>
 
@@ -208,6 +210,114 @@ TEST(queries_may_run_on_many_threads_after_an_update) {
     crowd_free(&c);
 }
 
+/* ---- Layers with few bodies ---- */
+
+enum {
+    RARE_BODIES = 60
+};
+
+typedef struct {
+    const hm_world *world;
+    uint32_t layers;
+} layer_choice;
+
+static bool accept_on_layers(void *user, hm_id id, int32_t member) {
+    (void)member;
+    const layer_choice *choice = user;
+    hm_body body;
+    return hm_world_body(choice->world, id, &body, NULL) && body.layers & choice->layers;
+}
+
+/* Returns how many bodies are on the layers. */
+static size_t check_layer_filter(const hm_world *world, uint32_t layers, hm_vec from) {
+    const hm_filter filters[] = {{.size = sizeof(hm_filter), .layers = layers},
+                                 {.size = sizeof(hm_filter),
+                                  .accept = accept_on_layers,
+                                  .user = &(layer_choice){world, layers}}};
+    hm_shape *bar = hm_rect(0, -9000, 1, 18000, NULL);
+    hm_shape *dot = hm_point(0, 0, NULL);
+    hm_pose at = hm_pose_at(from.x, from.y);
+    hm_id answers[2][2];
+    for (size_t i = 0; i < 2; i++) {
+        answers[i][0] =
+            hm_world_sweep_all(world, bar, NULL, (hm_vec){9000, 0}, &filters[i], NULL, 0, NULL);
+        answers[i][1] = hm_world_nearest(world, dot, &at, HM_NO_LIMIT, &filters[i], NULL, NULL);
+    }
+    assert_memory_equal(answers[0], answers[1], sizeof answers[0]);
+    hm_shape_release(bar);
+    hm_shape_release(dot);
+    return (size_t)answers[0][0];
+}
+
+/* The first of the crowd go on the layers 2, 4, 8 and both 4 and 8. */
+static crowd crowd_with_rare_layers(void) {
+    crowd c = crowd_new(HALF_STILL, 4400, 1);
+    for (size_t i = 0; i < RARE_BODIES; i++) {
+        const uint32_t layers[] = {2, 4, 8, 12, 2};
+        assert_true(hm_world_set_layers(c.world, c.ids[i], layers[i % COUNT(layers)], 0, NULL));
+    }
+    return c;
+}
+
+static void change_rare_body(crowd *c, dice *d, hm_vec to) {
+    hm_id *id = &c->ids[roll_int(d, 0, RARE_BODIES - 1)];
+    hm_pose pose = hm_pose_at(to.x, to.y);
+    hm_body body;
+    assert_true(hm_world_body(c->world, *id, &body, NULL));
+    switch (roll_int(d, 0, 3)) {
+    case 0:
+        assert_true(hm_world_move(c->world, id, &pose, 1, NULL));
+        break;
+    case 1:
+        assert_true(hm_world_set_layers(c->world, *id, (uint32_t)roll_int(d, 1, 15), 0, NULL));
+        break;
+    case 2:
+        assert_true(hm_world_set_flags(c->world, *id, HM_BODY_DISABLED,
+                                       !(body.flags & HM_BODY_DISABLED), NULL));
+        break;
+    default:
+        assert_true(hm_world_remove(c->world, *id, NULL));
+        *id = hm_world_add(c->world, body.shape, &pose, &(hm_body_options){.layers = 2}, NULL);
+    }
+}
+
+TEST(a_filter_to_rare_layers_sees_every_change) {
+    crowd c = crowd_with_rare_layers();
+    assert_true(hm_world_update(c.world, NULL));
+    assert_int_equal(c.world->broadphase->rare.indexed, 14);
+    assert_int_equal(check_layer_filter(c.world, 14, (hm_vec){0, 0}), RARE_BODIES);
+    dice d = {1};
+    for (long round = 0; round < rounds_to_run(60); round++) {
+        hm_vec to = {roll(&d, 0, 3000), 0};
+        to.y = roll(&d, 0, 3000);
+        change_rare_body(&c, &d, to);
+        assert_true(roll_chance(&d, 0.4) || hm_world_update(c.world, NULL));
+        for (uint32_t layers = 2; layers <= 14; layers += 2) {
+            check_layer_filter(c.world, layers, to);
+        }
+    }
+    crowd_free(&c);
+}
+
+TEST(indexing_rare_layers_survives_each_failed_allocation) {
+    heap_watch watch = {0};
+    watch_heap(&watch);
+    bool refused = true;
+    for (long call = 1; refused; call++) {
+        crowd c = crowd_with_rare_layers();
+        watch.refuse_call = watch.calls + call;
+        refused = !hm_world_sync(c.world, NULL);
+        watch.refuse_call = 0;
+        assert_int_equal(check_layer_filter(c.world, 2, (hm_vec){0, 0}), RARE_BODIES * 2 / 5);
+        assert_int_equal(c.world->broadphase->rare.indexed, 14);
+        crowd_free(&c);
+    }
+    assert_int_equal(watch.live_blocks, 0);
+    watch_heap(NULL);
+}
+
+/* ---- Memory and limits ---- */
+
 TEST(a_steady_frame_allocates_nothing) {
     heap_watch watch = {0};
     watch_heap(&watch);
@@ -275,6 +385,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(threads_move_bodies_in_any_order_and_the_last_move_wins),
         cmocka_unit_test(threads_give_the_same_pairs_in_the_same_order),
         cmocka_unit_test(queries_may_run_on_many_threads_after_an_update),
+        cmocka_unit_test(a_filter_to_rare_layers_sees_every_change),
+        cmocka_unit_test(indexing_rare_layers_survives_each_failed_allocation),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(a_million_bodies_in_one_spot_are_an_error),
         cmocka_unit_test(an_update_over_the_limit_keeps_the_last_results_and_can_be_tried_again),
