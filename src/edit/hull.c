@@ -18,11 +18,11 @@ static void add_pixels_to_hull(hm_row_hull *hull, const hm_bitmap *bitmap) {
 
 /* From the top left, down the right side and up the left. */
 static bool add_hull_ring(hm_rings *rings, const hm_row_hull *hull, hm_error *error) {
-    const int32_t *left = hull->obbs[HULL_LEFT];
+    const int32_t *left = hull->extents[HULL_LEFT];
     bool good = hm_rings_add(rings, vec(-left[hull->top], hull->top), error);
     for (int32_t i = 0; good && i < hull->corner_counts[HULL_RIGHT]; i++) {
         int32_t y = hull->corners[HULL_RIGHT][i];
-        good = hm_rings_add(rings, vec(hull->obbs[HULL_RIGHT][y], y), error);
+        good = hm_rings_add(rings, vec(hull->extents[HULL_RIGHT][y], y), error);
     }
     for (int32_t i = hull->corner_counts[HULL_LEFT] - 1; good && i > 0; i--) {
         int32_t y = hull->corners[HULL_LEFT][i];

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    int32_t *obbs[2];    /* by side and row: how far out the points go, as -x or x */
+    int32_t *extents[2]; /* by side and row: how far out the points go, as -x or x */
     int32_t *corners[2]; /* by side: the rows that have a corner of the hull, from the top */
     int32_t corner_counts[2];
     int32_t top, bottom;
@@ -23,11 +23,11 @@ void hm_row_hull_free(hm_row_hull *hull);
 void hm_row_hull_start(hm_row_hull *hull, int32_t top, int32_t bottom);
 
 static inline void row_hull_add(hm_row_hull *hull, int32_t x, int32_t y) {
-    hull->obbs[HULL_LEFT][y] = max_int(hull->obbs[HULL_LEFT][y], -x);
-    hull->obbs[HULL_RIGHT][y] = max_int(hull->obbs[HULL_RIGHT][y], x);
+    hull->extents[HULL_LEFT][y] = max_int(hull->extents[HULL_LEFT][y], -x);
+    hull->extents[HULL_RIGHT][y] = max_int(hull->extents[HULL_RIGHT][y], x);
 }
 
-/* Finds the corners, and widens each row's OBBs to the outermost whole points in the hull. */
+/* Finds the corners, and widens each row's extents to the outermost whole points in the hull. */
 void hm_row_hull_finish(hm_row_hull *hull);
 
 #endif

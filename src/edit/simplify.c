@@ -59,8 +59,8 @@ static bool chain_is_alone(ring_simplifier *ring, size_t from, size_t to) {
                  outline_corners_at(ring->bitmap, end);
     size_t found = 0;
     for (int32_t y = hull->top; y <= hull->bottom && found <= own; y++) {
-        found += count_outline_corners(ring->bitmap, -hull->obbs[HULL_LEFT][y],
-                                       hull->obbs[HULL_RIGHT][y] + 1, y);
+        found += count_outline_corners(ring->bitmap, -hull->extents[HULL_LEFT][y],
+                                       hull->extents[HULL_RIGHT][y] + 1, y);
     }
     return found == own;
 }
