@@ -1,4 +1,5 @@
 /* Shapes and worlds as bytes, and reading back what a shape was made from. */
+#include "support/affine_masks.h"
 #include "support/game.h"
 #include "support/grounds.h"
 #include "support/specimen.h"
@@ -88,6 +89,27 @@ TEST(a_polygon_with_corners_along_its_sides_comes_back_the_same) {
         hm_shape_release(copy);
         hm_shape_release(shape);
     }
+}
+
+/* Their boxes overlap and their pixels do not, which decides how an area is summed. */
+TEST(the_pieces_of_a_mask_come_back_with_the_same_areas) {
+    hm_shape *noise = patterned_mask(&(dice){1}, PATTERN_NOISE, 40, 40);
+    hm_shape *pieces = hm_mask_pieces(noise, false, NULL);
+    hm_shape *disc = hm_circle(0, 0, 9, NULL);
+    file stored = file_of(pieces, NULL);
+    hm_shape *copy = hm_shape_from_bytes(stored.bytes, stored.size, NULL);
+    for (int i = 0; i < 10; i++) {
+        hm_pose pose = hm_pose_at(10.3 + 2 * i, 20.1);
+        hm_shared_result shared[2];
+        assert_true(hm_shared(disc, &pose, pieces, NULL, &shared[0], NULL));
+        assert_true(hm_shared(disc, &pose, copy, NULL, &shared[1], NULL));
+        assert_memory_equal(&shared[0], &shared[1], sizeof *shared);
+    }
+    free(stored.bytes);
+    hm_shape_release(copy);
+    hm_shape_release(disc);
+    hm_shape_release(pieces);
+    hm_shape_release(noise);
 }
 
 TEST(a_shared_shape_is_stored_once_and_stays_shared) {
@@ -304,6 +326,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_comes_back_with_the_same_bits),
         cmocka_unit_test(a_polygon_with_corners_along_its_sides_comes_back_the_same),
+        cmocka_unit_test(the_pieces_of_a_mask_come_back_with_the_same_areas),
         cmocka_unit_test(a_shared_shape_is_stored_once_and_stays_shared),
         cmocka_unit_test(a_late_joiner_plays_on_in_step),
         cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),

@@ -194,6 +194,33 @@ TEST(shared_pixels_are_those_of_a_under_b) {
     }
 }
 
+/* The two masks' boxes overlap throughout, and their pixels only after a move or an edit. */
+TEST(a_group_counts_the_pixels_that_its_masks_share_once) {
+    hm_pixels pixels = {"\1\0\1", 3, 1, 0, HM_PIXELS_ALPHA};
+    hm_shape *fixed = hm_mask_from_pixels(&pixels, NULL, NULL);
+    hm_shape *editable = hm_shape_copy(fixed, true, NULL);
+    const struct {
+        const hm_shape *second;
+        hm_pose pose;
+        double area;
+    } cases[] = {{fixed, {1, 0, 0, 1, 1, 0}, 4},
+                 {fixed, {1, 0, 0, 1, -2, 0}, 3},
+                 {fixed, {1, 0, 0, 1, 1.5, 0}, 3.5},
+                 {fixed, {2, 0, 0, 1, 1, 0}, 5},
+                 {editable, {1, 0, 0, 1, 1, 0}, 4}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        hm_shape *group = hm_group((const hm_shape *[]){fixed, cases[i].second},
+                                   (hm_pose[]){hm_pose_at(0, 0), cases[i].pose}, 2, NULL);
+        assert_true(hm_mask_fill(editable, cases[i].second == editable, NULL, NULL));
+        double area;
+        assert_true(hm_shape_area(group, NULL, &area, NULL));
+        assert_near(area, cases[i].area, 1e-9);
+        hm_shape_release(group);
+    }
+    hm_shape_release(editable);
+    hm_shape_release(fixed);
+}
+
 static bool is_near_value(const picture *from, int32_t x, int32_t y, double radius, uint8_t value) {
     int32_t reach = (int32_t)fmin(radius, WIDEST);
     for (int32_t row = max_int(y - reach, -1); row <= min_int(y + reach, from->height); row++) {
@@ -379,6 +406,7 @@ int main(void) {
         cmocka_unit_test(the_brush_may_be_the_mask_or_hold_it),
         cmocka_unit_test(huge_far_and_flat_brushes_are_safe),
         cmocka_unit_test(shared_pixels_are_those_of_a_under_b),
+        cmocka_unit_test(a_group_counts_the_pixels_that_its_masks_share_once),
         cmocka_unit_test(growing_and_shrinking_measure_between_centres),
         cmocka_unit_test(an_edited_mask_answers_as_a_fresh_one),
         cmocka_unit_test(bad_arguments_are_named),
