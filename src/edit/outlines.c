@@ -78,10 +78,28 @@ static bool trace_piece(outline_tracer *tracer, int32_t first, hm_error *error) 
     return true;
 }
 
+static bool has_edge_above(const hm_bitmap *bitmap, int32_t solid_x, int32_t clear_x, int32_t y) {
+    return bitmap_get(bitmap, solid_x, y - 1) && !bitmap_get(bitmap, clear_x, y - 1);
+}
+
+/* Two for each vertical edge, which starts at an end of a run unless the row above has it too. */
+static size_t count_ring_corners(const outline_tracer *tracer) {
+    size_t edges = 0;
+    for (int32_t i = 0; i < tracer->runs.count; i++) {
+        hm_run run = tracer->runs.runs[i];
+        edges += !has_edge_above(tracer->bitmap, run.start, run.start - 1, run.y);
+        edges += !has_edge_above(tracer->bitmap, run.end - 1, run.end, run.y);
+    }
+    return 2 * edges;
+}
+
 static hm_polygons *outlines_of_bitmap(const hm_bitmap *bitmap, hm_vec corner, double tolerance,
                                        hm_error *error) {
     outline_tracer tracer = {.bitmap = bitmap};
+    /* The corners are most of the memory, and growing their list would hold two copies at once. */
     bool good = hm_runs_from_bitmap(&tracer.runs, bitmap, false, error) &&
+                hm_reserve(&tracer.rings.corners, &tracer.rings.corner_capacity,
+                           count_ring_corners(&tracer), sizeof(hm_vec), error) &&
                 hm_bitmap_init(&tracer.passed, bitmap->width, bitmap->height, error);
     for (int32_t run = 0; good && run < tracer.runs.count; run++) {
         good = tracer.runs.runs[run].piece != run || trace_piece(&tracer, run, error);

@@ -4,6 +4,7 @@
 #include "edit/crop.h"
 #include "mask/edit.h"
 #include "mask/runs.h"
+#include "shape/group.h"
 #include "shape/mask_checks.h"
 
 static hm_region region_of_piece(const hm_run *runs, int32_t first) {
@@ -32,53 +33,67 @@ static hm_shape *mask_of_piece(const hm_run *runs, int32_t first, hm_region regi
     return hm_shape_from_bitmap(&bitmap, false, error);
 }
 
-/* Returns how many it made. Lone pixels share one mask, since dust has so many of them. */
-static size_t make_piece_masks(const hm_runs *runs, hm_vec corner, hm_shape **masks, hm_pose *poses,
-                               hm_error *error) {
-    size_t count = 0;
-    hm_shape *lone_pixel = NULL;
-    for (int32_t first = 0; first < runs->count; first++) {
-        if (runs->runs[first].piece != first) {
-            continue;
-        }
-        hm_region region = region_of_piece(runs->runs, first);
-        bool lone = region.width == 1 && region.height == 1;
-        hm_shape *mask = lone && lone_pixel ? hm_shape_retain(lone_pixel)
-                                            : mask_of_piece(runs->runs, first, region, error);
-        if (!mask) {
-            break;
-        }
-        lone_pixel = lone ? mask : lone_pixel;
-        poses[count] = hm_pose_at(corner.x + region.x, corner.y + region.y);
-        masks[count++] = mask;
+/* A piece of up to 8 × 8 pixels as one word, a byte a row; 0 for a larger one. */
+static uint64_t pattern_of_piece(const hm_run *runs, int32_t first, hm_region region) {
+    if (region.width > 8 || region.height > 8) {
+        return 0;
     }
-    return count;
+    uint64_t pattern = 0;
+    for (int32_t run = first; run != HM_NO_RUN; run = runs[run].next) {
+        pattern |= span_bits(0, runs[run].start - region.x, runs[run].end - region.x)
+                   << 8 * (runs[run].y - region.y);
+    }
+    return pattern;
 }
 
-static hm_shape *group_of_pieces(const hm_runs *runs, hm_vec corner, hm_error *error) {
-    hm_shape **masks = hm_alloc_array(runs->piece_count, sizeof *masks, error);
-    hm_pose *poses = masks ? hm_alloc_array(runs->piece_count, sizeof *poses, error) : NULL;
-    size_t count = poses ? make_piece_masks(runs, corner, masks, poses, error) : 0;
-    hm_shape *group = poses && count == runs->piece_count
-                          ? hm_group((const hm_shape *const *)masks, poses, count, error)
-                          : NULL;
-    if (group) {
-        group->self_overlaps = false;
+/* An entry of a direct-mapped cache. The mask is borrowed from the group. */
+typedef struct {
+    uint64_t pattern;
+    const hm_shape *mask;
+} cached_piece;
+
+/* Small pieces that are alike share one mask, since dust and noise have so many of them. */
+static bool add_piece(hm_shape *group, const hm_run *runs, int32_t first, hm_vec corner,
+                      cached_piece *cache, size_t cache_size, hm_error *error) {
+    hm_region region = region_of_piece(runs, first);
+    hm_pose pose = hm_pose_at(corner.x + region.x, corner.y + region.y);
+    uint64_t pattern = pattern_of_piece(runs, first, region);
+    cached_piece *cached = &cache[(pattern * 0x9E3779B97F4A7C15U >> 32) % cache_size];
+    if (pattern && cached->pattern == pattern) {
+        return hm_group_add(group, cached->mask, &pose, error);
     }
-    for (size_t i = 0; i < count; i++) {
-        hm_shape_release(masks[i]);
+    hm_shape *mask = mask_of_piece(runs, first, region, error);
+    bool added = mask && hm_group_add(group, mask, &pose, error);
+    if (added && pattern) {
+        *cached = (cached_piece){pattern, mask};
     }
-    hm_free(masks);
-    hm_free(poses);
-    return group;
+    hm_shape_release(mask);
+    return added;
+}
+
+static bool add_all_pieces(hm_shape *group, const hm_runs *runs, hm_vec corner, hm_error *error) {
+    cached_piece *cache = hm_alloc_zeroed(runs->piece_count, sizeof *cache, error);
+    bool good = cache != NULL;
+    for (int32_t run = 0; good && run < runs->count; run++) {
+        good = runs->runs[run].piece != run ||
+               add_piece(group, runs->runs, run, corner, cache, runs->piece_count, error);
+    }
+    hm_free(cache);
+    return good;
 }
 
 static hm_shape *pieces_of_bitmap(const hm_bitmap *bitmap, hm_vec corner, bool diagonal,
                                   hm_error *error) {
     hm_runs runs;
-    bool good = hm_runs_from_bitmap(&runs, bitmap, diagonal, error);
-    hm_shape *group = good ? group_of_pieces(&runs, corner, error) : NULL;
+    hm_shape *group = hm_runs_from_bitmap(&runs, bitmap, diagonal, error)
+                          ? hm_group_begin(runs.piece_count, error)
+                          : NULL;
+    bool good = group && add_all_pieces(group, &runs, corner, error);
     hm_runs_free(&runs);
+    if (!good || !hm_group_finish(group, error)) {
+        hm_shape_release(group);
+        return NULL;
+    }
     return group;
 }
 

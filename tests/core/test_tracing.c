@@ -66,6 +66,22 @@ TEST(pieces_agree_with_a_flood_fill) {
     }
 }
 
+TEST(small_pieces_that_are_alike_share_one_mask) {
+    hm_shape *mask = hm_mask_new(30, 3, NULL);
+    hm_shape *domino = hm_rect(0, 0, 2, 1, NULL);
+    for (int i = 0; i < 10; i++) {
+        hm_pose pose = hm_pose_at(3 * i, i % 3);
+        assert_true(hm_mask_paint(mask, domino, &pose, NULL, NULL));
+    }
+    hm_shape *pieces = hm_mask_pieces(mask, false, NULL);
+    assert_int_equal(hm_shape_member_count(pieces), 10);
+    assert_ptr_equal(hm_shape_member(pieces, 0, NULL, NULL),
+                     hm_shape_member(pieces, 9, NULL, NULL));
+    hm_shape_release(pieces);
+    hm_shape_release(domino);
+    hm_shape_release(mask);
+}
+
 static bool is_corner_of_solid(const hm_shape *mask, hm_vec at) {
     int32_t x = (int32_t)at.x;
     int32_t y = (int32_t)at.y;
@@ -265,6 +281,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_agree_with_a_flood_fill),
+        cmocka_unit_test(small_pieces_that_are_alike_share_one_mask),
         cmocka_unit_test(the_hull_is_tight_and_convex),
         cmocka_unit_test(the_centroid_is_the_mean_of_the_centres),
         cmocka_unit_test(exact_outlines_make_the_mask_again),
