@@ -84,6 +84,8 @@ static bool is_inside(const hm_character *character, int32_t obstacle, hm_vec at
 /* How far up it is to the top of the obstacles of one part, or of all solids for NO_ITEM. */
 static double height_out_of(const hm_character *character, int32_t part, hm_vec at, double most) {
     double height = 0;
+    /* Rounding can hide the way out of a very thin ellipse. This doubles, so as not to creep. */
+    double least_step = character->touch;
     for (bool inside = true; inside && height <= most;) {
         inside = false;
         for (int32_t i = 0; i < character->counts[LIST_OBSTACLES] && height <= most; i++) {
@@ -91,8 +93,9 @@ static double height_out_of(const hm_character *character, int32_t part, hm_vec 
             if ((part == NO_ITEM ? !obstacle_at(character, i)->one_way
                                  : ground_piece_of(character, i)->part == part) &&
                 is_inside(character, i, here)) {
-                height += max_of(hm_obstacle_exit(character, i, here, character->options.up),
-                                 character->touch);
+                double step = hm_obstacle_exit(character, i, here, character->options.up);
+                height += max_of(step, least_step);
+                least_step *= step < least_step ? 2 : 1;
                 inside = true;
             }
         }
