@@ -11,6 +11,12 @@ static bool point_is_deep_in(hm_placed shape, hm_vec point) {
     return hm_covers_piece(shape, &dot, HM_CLEARANCE);
 }
 
+static bool end_lies_in_seam(hm_vec end, const hm_piece *piece, hm_placed shape) {
+    hm_vec normal;
+    return hm_convex_point_gap(&piece->convex, end, &normal) <= HM_TOUCH &&
+           point_is_deep_in(shape, end);
+}
+
 typedef struct {
     hm_graze_search search;
     hm_placed shape;
@@ -44,6 +50,10 @@ bool hm_lies_in_seam(const hm_convex *thin, const hm_piece *piece, hm_placed sha
     }
     if (thin->count == 1) {
         return false;
+    }
+    /* So can the end of a longer one. */
+    if (end_lies_in_seam(thin->corners[0], piece, shape) || end_lies_in_seam(last, piece, shape)) {
+        return true;
     }
     hm_line line = {thin->corners[0], vec_turn_left(thin->normals[0])};
     seam_search seam = {.search.take = try_other_side_of_seam, .shape = shape};

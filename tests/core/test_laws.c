@@ -3,10 +3,12 @@
 #include "support/grounds.h"
 #include "support/specimen.h"
 
+#include "narrowphase/find_overlap.h"
+
 typedef struct {
     dice d;
     specimen a, b;
-    bool described;
+    bool described, in_band;
 } trial;
 
 #define PAIR(t) (t)->a.shape, &(t)->a.pose, (t)->b.shape, &(t)->b.pose
@@ -26,10 +28,10 @@ typedef const char *(*pair_law)(trial *t);
 static uint64_t first_round;
 
 /* Pairs that only a soak reaches, and that are known to be hard. */
-static const uint64_t hard_seeds[] = {200091242, 200264948, 200508643, 200679656, 400099498,
-                                      400501865, 400883869, 401083526, 401396915, 401430644,
-                                      401788532, 400630658, 400646357, 400861333, 450035794,
-                                      500064747, 500316225, 500364717, 500609438, 550176423};
+static const uint64_t hard_seeds[] = {
+    200091242, 200264948, 200508643, 200679656, 400099498, 400501865, 400883869,
+    401083526, 401396915, 401430644, 401788532, 400630658, 400646357, 400861333,
+    450035794, 500064747, 500316225, 500364717, 500609438, 550176423, 550264074};
 
 static hm_shape *level_of_seed(uint64_t seed) {
     static hm_shape *level;
@@ -50,9 +52,9 @@ static void roll_trial(trial *t, uint64_t seed) {
     t->d = (dice){seed};
     assert_true(hm_set_simd(seed % 2 ? "plain" : "auto", NULL));
     if (seed % SEEDS_A_LAW < FIRST_RESTING_SEED) {
-        roll_specimen_pair(&t->d, &t->a, &t->b);
+        t->in_band = roll_specimen_pair(&t->d, &t->a, &t->b);
     } else {
-        roll_resting_pair(&t->d, &t->a, level_of_seed(seed), &t->b);
+        t->in_band = roll_resting_pair(&t->d, &t->a, level_of_seed(seed), &t->b);
     }
     t->described = t->a.described && t->b.described;
 }
@@ -236,12 +238,14 @@ static hm_vec roll_move(trial *t) {
 }
 
 /* A pair that starts at exactly the touching depth may be rounded either way while it stays there.
- */
-static bool stays_at_touching_depth(const trial *t, hm_vec move) {
+ * A point or segment in a seam is sure to overlap only at the far side of the band. */
+static bool overlap_is_in_doubt(const trial *t, hm_vec move) {
     hm_pose pose;
     hm_placed a = placed(t->a.shape, &t->a.pose);
     hm_placed b = placed(t->b.shape, &t->b.pose);
-    return is_at_touching_depth(a, b) && is_at_touching_depth(placed_moved(a, move, &pose), b);
+    hm_placed moved = placed_moved(a, move, &pose);
+    return (is_at_touching_depth(a, b) && is_at_touching_depth(moved, b)) ||
+           ((t->a.thin || t->b.thin) && !hm_general_overlaps(moved, b));
 }
 
 static const char *sweep_law(trial *t) {
@@ -259,7 +263,7 @@ static const char *sweep_law(trial *t) {
     }
     for (int step = 1; step <= 16; step++) {
         hm_vec travel = vec_scale(move, (found ? hit.time : 1) * step / 16);
-        REQUIRE(!overlaps_after(t, travel, 1) || stays_at_touching_depth(t, travel));
+        REQUIRE(!overlaps_after(t, travel, 1) || overlap_is_in_doubt(t, travel));
     }
     if (found) {
         hm_vec before = {hit.point.x - move.x * hit.time, hit.point.y - move.y * hit.time};
@@ -314,7 +318,9 @@ static const char *fast_paths_law(trial *t) {
     hm_vec move = roll_move(t);
     hm_placed a = placed(t->a.shape, &t->a.pose);
     hm_placed b = placed(t->b.shape, &t->b.pose);
-    switch (roll_int(&t->d, 0, 7)) {
+    int question = roll_int(&t->d, 0, 7);
+    /* In the touching band, only a distance has one right answer. */
+    switch (t->in_band ? 2 : question) {
     case 0:
         return cover_disagreement(b, a);
     case 1:

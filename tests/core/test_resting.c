@@ -126,12 +126,27 @@ TEST(a_ray_beside_a_concave_corner_stops_outside) {
     hm_shape_release(corner);
 }
 
+TEST(a_steep_segment_whose_end_is_in_a_seam_overlaps) {
+    hm_shape *block = hm_rect(0, 0, 4, 4, NULL);
+    hm_shape *floor = hm_group((const hm_shape *[]){block, block},
+                               (hm_pose[]){hm_pose_at(-4, 0), hm_pose_at(0, 0)}, 2, NULL);
+    for (int slope = 1; slope <= 30; slope++) {
+        hm_shape *pole = hm_segment(0, 2e-5, slope * 1e-3, -1, NULL);
+        assert_true(hm_overlaps(pole, NULL, floor, NULL));
+        assert_false(hm_overlaps(pole, (hm_pose[]){hm_pose_at(0, -2e-5)}, floor, NULL));
+        hm_shape_release(pole);
+    }
+    hm_shape_release(floor);
+    hm_shape_release(block);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunk_shape_leaves_freely_and_meets_only_the_face_under_it),
         cmocka_unit_test(a_sprite_that_touches_a_tiny_cell_names_it),
         cmocka_unit_test(a_pixel_that_a_sprite_has_sunk_into_hides_no_other),
         cmocka_unit_test(a_ray_beside_a_concave_corner_stops_outside),
+        cmocka_unit_test(a_steep_segment_whose_end_is_in_a_seam_overlaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,48 +161,58 @@ static double roll_hair(dice *d) {
     return hairs[roll_int(d, 0, COUNT(hairs) - 1)];
 }
 
+static bool is_in_band(double hair) {
+    return fabs(hair) > 1e-7 && fabs(hair) < 1e-5;
+}
+
 static void move_far_sometimes(dice *d, specimen *a, specimen *b) {
     double far = roll_chance(d, 0.15) ? 99999000 : 0;
     a->pose.x += far;
     b->pose.x += far;
 }
 
-void roll_specimen_pair(dice *d, specimen *a, specimen *b) {
+bool roll_specimen_pair(dice *d, specimen *a, specimen *b) {
     bool lattice = roll_chance(d, 0.4);
     roll_specimen(d, lattice, a);
     roll_specimen(d, lattice, b);
     hm_distance_result apart;
+    double hair = 0;
     if (roll_chance(d, 0.3)) {
         a->pose.x += 12;
         assert_true(hm_distance(a->shape, &a->pose, b->shape, &b->pose, HM_NO_LIMIT, &apart, NULL));
-        double hair = roll_hair(d);
+        hair = roll_hair(d);
         double share = apart.distance > 0 ? 1 - hair / apart.distance : 0;
         a->pose.x += (apart.on_b.x - apart.on_a.x) * share;
         a->pose.y += (apart.on_b.y - apart.on_a.y) * share;
     }
     move_far_sometimes(d, a, b);
+    return is_in_band(hair);
 }
 
-static void bring_to_rest(dice *d, bool lattice, specimen *body, const specimen *ground) {
+static bool bring_to_rest(dice *d, bool lattice, specimen *body, const specimen *ground) {
     double angle = lattice ? roll_int(d, 0, 7) * TAU / 8 : roll(d, 0, TAU);
     hm_vec move = {round(30 * cos(angle)), round(30 * sin(angle))};
     hm_hit hit;
     hm_push_result push;
+    bool padded = false;
     if (hm_push(body->shape, &body->pose, ground->shape, &ground->pose, &push, NULL)) {
+        /* A push leaves a point or segment a little clear of any seam. */
+        padded = body->thin || ground->thin;
         move = push.push;
         hit = (hm_hit){.time = 1, .normal = push.normal};
     } else if (!hm_sweep(body->shape, &body->pose, move, ground->shape, &ground->pose,
                          (hm_vec){0, 0}, &hit, NULL)) {
-        return;
+        return false;
     }
     double hair = roll_chance(d, 0.5) ? 0 : roll_hair(d);
     /* Deep enough to stop a sweep, yet no overlap. */
     hair = roll_chance(d, 0.1) ? roll(d, -1e-6, -0.85e-6) : hair;
     body->pose.x += move.x * hit.time + hit.normal.x * hair;
     body->pose.y += move.y * hit.time + hit.normal.y * hair;
+    return padded || is_in_band(hair);
 }
 
-void roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground) {
+bool roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground) {
     bool lattice = roll_chance(d, 0.5);
     roll_specimen(d, lattice, body);
     ground->shape = level;
@@ -217,10 +227,9 @@ void roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *groun
     hm_vec place = roll_place(d, lattice, 30);
     body->pose.x += pose->a * (30 + place.x) + pose->c * (30 + place.y);
     body->pose.y += pose->b * (30 + place.x) + pose->d * (30 + place.y);
-    if (roll_chance(d, 0.8)) {
-        bring_to_rest(d, lattice, body, ground);
-    }
+    bool in_band = roll_chance(d, 0.8) && bring_to_rest(d, lattice, body, ground);
     move_far_sometimes(d, body, ground);
+    return in_band;
 }
 
 static double side_of(hm_vec from, hm_vec to, hm_vec point) {

@@ -23,10 +23,11 @@ typedef struct {
 
 /* On a lattice, sizes and places are whole and turns are quarters, so that much is flush. */
 void roll_specimen(dice *d, bool lattice, specimen *out);
-/* Near each other, sometimes far from the origin, and often within a hair of touching. */
-void roll_specimen_pair(dice *d, specimen *a, specimen *b);
-/* A body at rest on a level of any kind, as a sweep or a push leaves it, or a hair from there. */
-void roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground);
+/* Near each other, sometimes far from the origin, and often within a hair of touching. Returns
+ * whether that hair is in the touching band, where an answer may go either way. */
+bool roll_specimen_pair(dice *d, specimen *a, specimen *b);
+/* The same for a body at rest on a level of any kind, as a sweep or a push leaves it. */
+bool roll_resting_pair(dice *d, specimen *body, hm_shape *level, specimen *ground);
 
 /* The least signed distance between a piece of each: the gap, or minus some piece's depth. */
 double slow_gap(const specimen *a, const specimen *b);
