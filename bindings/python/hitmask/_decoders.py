@@ -2,9 +2,9 @@
 
 import importlib
 import io
+import os
 import zlib
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from types import ModuleType
 
 from ._pillow import PNG_COLOUR_TYPE, PNG_GREY, PNG_SIGNATURE, open_image
@@ -17,9 +17,10 @@ _PIXEL_CHUNKS = (b"IHDR", b"tRNS", b"IDAT")
 
 
 def _installed(name: str) -> ModuleType | None:
+    if name == "pygame":
+        os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # or it prints a greeting
     try:
-        with redirect_stdout(None):  # pygame prints a greeting
-            return importlib.import_module(name)
+        return importlib.import_module(name)
     except ImportError:
         return None
 
