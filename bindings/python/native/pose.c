@@ -13,7 +13,9 @@ static bool read_scale(PyObject *object, hm_vec *scale) {
 
 /* An instance of a subclass of tuple, without the cost of its __new__. */
 static PyObject *named_pose_result(PyObject *type, hm_pose pose) {
-    PyObject *fields = Py_BuildValue("(N)", pose_result(pose));
+    PyObject *numbers = pose_result(pose);
+    PyObject *fields = numbers ? PyTuple_Pack(1, numbers) : NULL;
+    Py_XDECREF(numbers);
     newfunc new_tuple = (newfunc)PyType_GetSlot(&PyTuple_Type, Py_tp_new);
     PyObject *result = fields ? new_tuple((PyTypeObject *)type, fields, NULL) : NULL;
     Py_XDECREF(fields);

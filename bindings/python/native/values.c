@@ -136,12 +136,24 @@ int read_uint64(PyObject *object, void *number) {
     return read_unsigned(object, 64, number);
 }
 
+/* Py_BuildValue would spend more on reading its format than on making the tuple. */
+static PyObject *numbers_result(const double *numbers, Py_ssize_t count) {
+    PyObject *tuple = PyTuple_New(count);
+    for (Py_ssize_t i = 0; tuple && i < count; i++) {
+        PyObject *number = PyFloat_FromDouble(numbers[i]);
+        if (!number || PyTuple_SetItem(tuple, i, number) < 0) {
+            Py_CLEAR(tuple);
+        }
+    }
+    return tuple;
+}
+
 PyObject *vec_result(hm_vec vec) {
-    return Py_BuildValue("dd", vec.x, vec.y);
+    return numbers_result((double[]){vec.x, vec.y}, 2);
 }
 
 PyObject *box_result(hm_box box) {
-    return Py_BuildValue("dddd", box.x, box.y, box.width, box.height);
+    return numbers_result((double[]){box.x, box.y, box.width, box.height}, 4);
 }
 
 PyObject *region_result(hm_region region) {
@@ -149,7 +161,7 @@ PyObject *region_result(hm_region region) {
 }
 
 PyObject *pose_result(hm_pose pose) {
-    return Py_BuildValue("dddddd", pose.a, pose.b, pose.c, pose.d, pose.x, pose.y);
+    return numbers_result((double[]){pose.a, pose.b, pose.c, pose.d, pose.x, pose.y}, 6);
 }
 
 PyObject *member_result(int32_t member) {
