@@ -1,5 +1,6 @@
 """Many results at once."""
 
+import operator
 import struct
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
@@ -84,7 +85,8 @@ class Table:
         return f"<hitmask {type(self).__name__}: {len(self)}>"
 
     def _row(self, index: int) -> tuple[Any, ...]:
-        return self._LAYOUT.unpack_from(self._block, range(len(self))[index] * self._LAYOUT.size)
+        row = range(len(self))[operator.index(index)]
+        return self._LAYOUT.unpack_from(self._block, row * self._LAYOUT.size)
 
 
 class Column(Generic[_Item]):

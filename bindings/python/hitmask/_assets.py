@@ -112,8 +112,12 @@ class Assets:
         frame: int = 0,
     ) -> Mask:
         """Return the mask of an image file, or of one `frame` of it as a `sheet`."""
-        part = {} if sheet is None else sheet_fields(sheet) | {"frame": frame}
-        return cast(Mask, self.shape({"image": path, **part, **mask_fields(threshold, key)}).shape)
+        fields: dict[str, Any] = {"image": os.fsdecode(path), **mask_fields(threshold, key)}
+        if sheet is not None:
+            fields |= sheet_fields(sheet) | {"frame": frame}
+        elif frame:
+            raise _core.HitmaskError(f"frame is {frame}, but there is no sheet")
+        return cast(Mask, self.shape(fields).shape)
 
     def atlas(self, path: PathLike, threshold: int = 0, *, key: Key = None) -> Atlas:
         """Return an atlas of any known format, with a mask for every frame."""

@@ -1,7 +1,7 @@
 """Tiled maps."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import index as as_index
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
@@ -88,7 +88,7 @@ class Layer:
         threshold: int = 0,
         key: Key = None,
         one_way_property: str | None = None,
-        classes: str | Sequence[str] | None = None,
+        classes: str | Iterable[str] | None = None,
         property: str | None = None,
         value: str | float | bool | None = None,
         invert: bool = False,
@@ -209,7 +209,7 @@ class Map:
         threshold: int = 0,
         key: Key = None,
         one_way_property: str | None = None,
-        classes: str | Sequence[str] | None = None,
+        classes: str | Iterable[str] | None = None,
         property: str | None = None,
         value: str | float | bool | None = None,
         invert: bool = False,
@@ -227,7 +227,7 @@ class Map:
             "layer": layer.index if isinstance(layer, Layer) else layer,
             "solid": solid,
             "one_way": one_way_property,
-            "class": classes,
+            "class": classes if classes is None or isinstance(classes, str) else list(classes),
             "property": property,
             "value": value,
             "invert": bool(invert),

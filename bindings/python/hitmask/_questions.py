@@ -2,7 +2,9 @@
 
 import math
 import struct
+from array import array
 from collections.abc import Sequence
+from typing import Any
 
 from . import _core
 from ._arrays import Array, array_of
@@ -103,13 +105,16 @@ def ray_batch(starts: Vecs, moves: Vecs, shape: Shape, pose: PoseLike = None) ->
 def sweep_batch(
     shapes: Shape | Sequence[Shape], poses: Poses, moves: Vecs, shape: Shape, pose: PoseLike = None
 ) -> Hits:
-    """Return `sweep` for each of the shapes, or for one shape by rows, against a still one."""
-    return Hits(_core.cast_batch(each_shape(shapes, moves, poses), poses, moves, shape, pose))
+    """Return `sweep` for each of the shapes, or for one shape by each move, against a still one."""
+    return Hits(_core.cast_batch(shape_for_each_move(shapes, moves), poses, moves, shape, pose))
 
 
-def each_shape(shapes: Shape | Sequence[Shape], *columns: object) -> Sequence[Shape]:
-    """Return the shapes, or one shape once for each row."""
-    return (shapes,) * count_rows(*columns) if isinstance(shapes, Shape) else tuple(shapes)
+def shape_for_each_move(shapes: Shape | Sequence[Shape], moves: Any) -> Sequence[Shape]:
+    """Return the shapes, or one shape once for each move, whether those are in rows or flat."""
+    if not isinstance(shapes, Shape):
+        return tuple(shapes)
+    is_flat = isinstance(moves, array) or getattr(moves, "ndim", 2) == 1
+    return (shapes,) * (len(moves) // 2 if is_flat else len(moves))
 
 
 def sight(

@@ -110,10 +110,14 @@ class Shape(_core.Shape):
         return [it for index in range(self.member_count) if (it := self.member(index))]
 
     def _holds_editable(self) -> bool:
-        is_group = self.kind == "group"
-        return (
-            any(it.shape._holds_editable() for it in self._members()) if is_group else self.editable
-        )
+        # Groups may share members, so each is looked at only once.
+        seen: set[Shape] = set()
+        level: set[Shape] = {self}
+        while level and not any(it.editable for it in level):
+            seen |= level
+            groups = (it for it in level if it.kind == "group")
+            level = {member.shape for it in groups for member in it._members()} - seen
+        return bool(level)
 
     def member(self, index: int) -> Member["Shape"] | None:
         """Return a group's entry, or a grid's cell counted row by row: None if that is empty."""

@@ -7,8 +7,7 @@ from typing import Any, Literal, NoReturn, Self, TypeAlias, get_args
 
 from . import _core
 from ._events import Events, MemberEvents, Pairs
-from ._pose import Pose
-from ._questions import each_shape
+from ._pose import Pose, count_rows
 from ._shape import Shape, with_class
 from ._users import UserObjects, split_users, user_number
 from ._values import PoseLike, Poses, Region, index_of
@@ -163,7 +162,7 @@ class World(WorldMovers):
 
         User values count from 0 unless given. If one body is refused, none is added.
         """
-        shapes = each_shape(shapes, poses)
+        shapes = (shapes,) * count_rows(poses) if isinstance(shapes, Shape) else tuple(shapes)
         numbers, objects = split_users(range(len(shapes)) if users is None else users)
         bits = _flag_bits(unknown, still, fast, report_inside, one_way, disabled, report_members)
         with self._lock:

@@ -8,12 +8,12 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from . import _core
 from ._batches import BodyHits
-from ._questions import corners_of, each_shape
+from ._questions import corners_of, shape_for_each_move
 from ._shape import Shape
 from ._values import PoseLike, Poses, Vec, VecLike, Vecs, index_of
 from ._world_values import BodyDistance, BodyEdge, BodyHit
 
-Skip: TypeAlias = int | Iterable[int]
+Skip: TypeAlias = int | Iterable[int] | None
 Accept: TypeAlias = Callable[[int, int | None], object] | None
 # In the order of the HM_ONE_WAY values.
 OneWay: TypeAlias = Literal["solid", "absent", "from_above"]
@@ -227,9 +227,9 @@ class WorldQueries:
         one_way: OneWay = "solid",
         up: VecLike = UP,
     ) -> BodyHits:
-        """Return `sweep` for each of the shapes, or for one shape by rows, as `ray_batch` does."""
+        """Return `sweep` for each of the shapes, or one by each move, as `ray_batch` does."""
         asked = self._filtered(layers, skip, None, one_way, up)
-        each = each_shape(shapes, moves, poses)
+        each = shape_for_each_move(shapes, moves)
         return BodyHits(_core.world_cast_batch(each, poses, moves, skips, asked))
 
     def sight(

@@ -13,8 +13,11 @@ static bool call_accept(void *accept, hm_id id, int32_t member) {
     return accepted;
 }
 
-/* One id, or many. */
+/* None, one id, or many. */
 static bool read_skip(PyObject *skip, filtered_world *self) {
+    if (skip == Py_None) {
+        return true;
+    }
     /* A NumPy array has __index__ too. */
     if (PyIndex_Check(skip) && !PySequence_Check(skip)) {
         return read_uint64(skip, &self->filter.skip);

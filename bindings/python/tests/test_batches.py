@@ -2,6 +2,7 @@
 
 import copy
 import math
+from array import array
 
 import numpy as np
 import pytest
@@ -63,3 +64,12 @@ def test_empty_and_bad_batches():
         hm.ray_batch(STARTS, [(1, 1)], LEVEL)
     with pytest.raises(hm.HitmaskError, match=r"starts\[1\]"):
         hm.ray_batch([(0, 0), (math.nan, 0)], [(1, 1)] * 2, LEVEL)
+
+
+def test_one_shape_is_swept_by_flat_moves():
+    ball, wall, world = hm.circle(0, 0, 1), hm.rect(3, -1, 1, 2), hm.World()
+    world.add(wall)
+    for moves in array("d", [8, 0, 0, 8]), np.array([8, 0, 0, 8]), [(8, 0), (0, 8)]:
+        for hits in hm.sweep_batch(ball, None, moves, wall), world.sweep_batch(ball, None, moves):
+            assert hits.time.tolist() == [0.25, math.inf]
+    assert world.ray((0, 0), (8, 0), skip=None)

@@ -168,3 +168,12 @@ def test_any_user_value_comes_back_as_it_went_in():
     world.update()
     world.set_user(ids[0], np.int64(3))
     assert (world.body(ids[0]).user, world.pairs().user_a[0]) == (3, None)
+
+
+def test_a_group_that_shares_members_is_copied_at_the_cost_of_its_distinct_shapes():
+    fixed, mask = hm.circle(0, 0, 1), hm.mask_new(1, 1)
+    for _ in range(24):
+        fixed = hm.group([fixed, fixed])
+    assert copy.deepcopy(fixed) is fixed
+    mask_copy, group_copy = copy.deepcopy([mask, hm.group([fixed, hm.group([mask])])])
+    assert group_copy.member(1).shape.member(0).shape is mask_copy

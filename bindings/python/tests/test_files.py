@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+import subprocess
 import sys
 import zipfile
 import zlib
@@ -113,7 +114,7 @@ def test_a_map_gives_its_layers_objects_and_cells():
     assert spikes.bounds() == (16, 6, 8, 2)
     own = layer.shape("shapes_or_tiles", classes="Spike", editable=True)
     assert (own.bounds(), own.editable, spikes.editable) == (spikes.bounds(), True, False)
-    assert level.shape(0, "shapes_or_tiles", classes=["Spike", "Ladder"], invert=True).area() == 288
+    assert level.shape(0, "shapes_or_tiles", classes={"Spike", "Ladder"}, invert=True).area() == 288
     hit = hm.ray((20, -5), (0, 20), spikes)
     cell = layer.trace(spikes, hit.member_b, hit.point)
     assert (cell[:2], level.tile_class(cell.tile), layer.get(2, 0)) == ((2, 0), "Spike", cell.tile)
@@ -186,3 +187,17 @@ def test_query_takes_paths_and_numpy_values():
     answer = hm.query({"id": 2**60 + 1, "a": step, "b": step, "ask": ("area",)})
     assert answer == {"id": 2**60 + 1, "area": 3}
     assert "not set" in hm.query({"a": {1}})["error"]
+
+
+def test_threads_that_load_images_leave_stdout_alone(root):
+    code = """import threading, hitmask as hm
+threads = [threading.Thread(target=hm.load_mask, args=["art/ship.png"]) for _ in range(4)]
+for step in (threading.Thread.start, threading.Thread.join):
+    list(map(step, threads))
+print("loaded")"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True) == "loaded\n"
+
+
+def test_a_frame_needs_a_sheet(root):
+    with pytest.raises(hm.HitmaskError, match="no sheet"):
+        hm.load_mask(root / "art/ship.png", frame=3)

@@ -197,10 +197,11 @@ def test_wrong_arguments_only_ever_raise():
     assert hm.overlaps(BALL, None, BALL, None)
 
 
-def test_results_leak_no_references():
+def calls_with_results():
     world, mask = hm.World(), hm.mask_from_rows(["##", "#."])
     ids = world.add_many([mask] * 2)
-    calls = [
+    saved = world.to_bytes(), mask.to_bytes()
+    return [
         lambda: hm.Pose.make(1.5, 2.5, 3.5),
         lambda: hm.push(mask, None, BALL, [0.5, 0.5]),
         lambda: hm.group([mask], [(1.5, 2.5)]).member(0),
@@ -212,10 +213,31 @@ def test_results_leak_no_references():
         lambda: world.nearest_k(BALL, None, 2, accept=lambda *_: True),
         lambda: (world.slide_batch(ids, [(0, 0)] * 2)[0], world.separate(ids, weights=[1, 2])),
         lambda: world.restore(world.save()),
+        lambda: (hm.World.from_bytes(saved[0]).to_bytes(), hm.shape_from_bytes(saved[1]).edges()),
+        lambda: (world.sight((-5, 0), 9, spread=1), world.edges(), world.contact(*ids)),
         lambda: world.move(ids, [None, (0.5, 0.5)]),
         lambda: (world.update(), world.pairs(), world.ray_all((-1, 1), (9, 0)), world.body(ids[0])),
     ]
-    for call in calls:
+
+
+@pytest.mark.filterwarnings("ignore")  # a generator that fails as it is closed can only warn
+def test_any_allocation_of_pythons_may_fail():
+    testcapi = pytest.importorskip("_testcapi")
+    failures = 0
+    for call in calls_with_results():
+        for failing in range(200):
+            testcapi.set_nomemory(failing, failing + 1)
+            try:
+                call()
+            except (MemoryError, RuntimeError):  # the second is for a lock
+                failures += 1
+            finally:
+                testcapi.remove_mem_hooks()
+    assert failures > 100
+
+
+def test_results_leak_no_references():
+    for call in calls_with_results():
         for _ in range(3000):  # fills the interpreter's free lists
             call()
         before = sys.getallocatedblocks()
