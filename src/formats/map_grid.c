@@ -122,6 +122,15 @@ static bool describe_tile(hm_builder *builder, hm_place user, uint32_t id, hm_ti
                                            : describe_art(builder, user, ref, sixths, tile));
 }
 
+static void name_tile_that_lacks_file(hm_builder *builder, uint32_t id) {
+    if (builder->error.code == HM_ERROR_FILE) {
+        bool has_turn = builder->map->layout.orientation == HM_MAP_HEXAGONAL;
+        hm_error cause = builder->error;
+        hm_report_at(&builder->error, cause.code, whole_file(NULL), "%s (for tile id %d)",
+                     cause.message, (int)(has_turn ? id % (1U << TURN_SHIFT) : id));
+    }
+}
+
 static hm_shape *grid_shape(hm_builder *builder, const hm_layer_data *layer, const hm_block *grid,
                             int32_t parity) {
     const hm_layout *layout = &builder->map->layout;
@@ -134,7 +143,9 @@ static hm_shape *grid_shape(hm_builder *builder, const hm_layer_data *layer, con
         hm_arena_array(&builder->scratch, (size_t)ids.count, sizeof *tiles, &builder->error);
     size_t count = 0;
     for (int32_t i = 0; tiles && i < ids.count && build_ok(builder); i++) {
-        count += describe_tile(builder, layer->place, ((uint32_t *)ids.items)[i], &tiles[count]);
+        uint32_t id = ((uint32_t *)ids.items)[i];
+        count += describe_tile(builder, layer->place, id, &tiles[count]);
+        name_tile_that_lacks_file(builder, id);
     }
     hm_box first = hm_grid_first_cell(layout, grid->region, parity);
     hm_tiles_options options = {

@@ -1,5 +1,6 @@
 """Tiled maps."""
 
+import re
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from operator import index as as_index
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from . import _core
-from ._core import FormatError, NotFoundError
+from ._core import FileError, FormatError, NotFoundError
 from ._linked import Linked, linked_files
 from ._pixels import Image, Key
 from ._reader import Json, Reader, encode, mask_fields
@@ -273,9 +274,14 @@ def tile_layer(
             f"a layer is no single grid where the map is {level.orientation}; use load_map"
         )
     index = _tile_layer_index(level, layer)
-    shape = level.shape(
-        index, solid, threshold=threshold, key=key, one_way_property=one_way_property
-    )
+    try:
+        shape = level.shape(
+            index, solid, threshold=threshold, key=key, one_way_property=one_way_property
+        )
+    except FileError as error:
+        # Programs may match the words of release 0.1, which put the tile before the cause.
+        error.args = (re.sub(r"(`.*) \(for tile id (\d+)\)$", r"tile \2: \1", str(error)),)
+        raise
     # An infinite layer with no chunks is an empty group.
     grid = shape if isinstance(shape, Tiles) else tiles([], *level.cell_size)
     return grid.copy(editable=True) if editable else grid

@@ -180,7 +180,7 @@ def test_tiles_scaled_to_the_grid():
         (level(data=packed(bytes), compression="zlib"), "damaged"),
         (level(width=10**6), "limit"),
         (level({"source": "a.tsj"}), "lacks 'a.tsj'"),
-        (level(), "`images` lacks 'page.png'"),
+        (level(), "tile 1: `images` lacks 'page.png'"),
     ],
 )
 def test_a_bad_map_is_named(data, words):
