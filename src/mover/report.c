@@ -2,6 +2,8 @@
 
 #include "narrowphase/grid_view.h"
 
+#include <string.h>
+
 /* Contacts with one body whose normals agree this well are reported once. */
 #define SAME_CONTACT_COSINE 0.9999
 /* A tile is looked up this fraction of the way from a contact to the middle of its piece. */
@@ -36,6 +38,7 @@ void hm_report_contact(const hm_character *character, hm_slide_result *result,
     hm_vec point = touch_point(touch);
     result->contact_count = min_int(result->contact_count + 1, HM_SLIDE_CONTACTS);
     hm_body_hit *contact = &result->contacts[result->contact_count - 1];
+    memset(contact, 0, sizeof *contact);
     contact->id = id;
     contact->hit.time = time;
     contact->hit.point = vec_add(point, pose_origin(&character->start));

@@ -6,6 +6,7 @@
 #include "world/proxies.h"
 #include "world/records.h"
 
+#include <stddef.h>
 #include <string.h>
 
 /* What a batch needs to take a slide back, or to finish it. */
@@ -24,58 +25,76 @@ static bool body_is_fast(const hm_world *world, uint32_t slot) {
 /* The first stuck slide keeps the ride for hm_world_push_out. After that it lapses. */
 static void remember_being_stuck(const hm_character *character, const hm_mover_state *before,
                                  hm_mover_state *after) {
-    *after = before ? *before : (hm_mover_state){0};
+    if (after != before) {
+        *after = before ? *before : (hm_mover_state){0};
+    }
     if (after->stuck) {
         hm_ride_refresh(character, vec(0, 0), after);
     }
     after->stuck = true;
 }
 
-/* The character must be placed, and the world in sync. `path` may be NULL. */
+/* Most of a result is contacts that are not used, so those are cleared only here, and once. */
+static void give_slide_result(hm_slide_result *result, const hm_slide_result *slid) {
+    size_t used =
+        offsetof(hm_slide_result, contacts) + (size_t)slid->contact_count * sizeof *slid->contacts;
+    memcpy(result, slid, used);
+    memset((char *)result + used, 0, sizeof *result - used);
+}
+
+/* The character must be placed, and the world in sync. `after` may be `before`, and is written only
+ * on success. `path` may be NULL. */
 static bool work_out_slide(hm_character *character, const hm_mover_state *before, hm_vec move,
                            hm_slide_result *result, hm_mover_state *after, hm_slid_path *path) {
-    memset(result, 0, sizeof *result);
+    memset(result, 0, offsetof(hm_slide_result, contacts));
     hm_walker walker;
     walker.at = vec(0, 0);
     walker.result = result;
     walker.path = path;
     result->pose = character->start;
     if (!hm_ride(character, before, move, &walker)) {
+        if (character->out_of_memory) {
+            return false;
+        }
         result->stuck = true;
         remember_being_stuck(character, before, after);
-        return !character->out_of_memory;
+        return true;
     }
     if (character_rise(character, move) > character->touch) {
         character->drop_normal = vec(0, 0);
     }
     hm_walk(character, &walker, move);
-    if (character->out_of_memory) {
+    result->pose = pose_moved(&character->start, walker.at);
+    if (character->out_of_memory ||
+        !(pose_in_range(&result->pose) ||
+          hm_check_pose(&result->pose, "the new pose", character->error))) {
         return false;
     }
     hm_ride_remember(character, before, &walker, after);
-    result->pose = pose_moved(&character->start, walker.at);
     result->moved = vec_sub(pose_origin(&result->pose), pose_origin(&character->start));
     if (walker.on_floor) {
         result->on_floor = true;
         result->floor = after->footholds[0].id;
         result->floor_normal = vec_add(after->floor_normal, vec(0, 0));
     }
-    return pose_in_range(&result->pose) ||
-           hm_check_pose(&result->pose, "the new pose", character->error);
+    return true;
 }
 
 static bool slide_body(hm_character *character, hm_world *world, uint32_t slot, hm_vec move,
                        hm_slide_result *result, hm_slid_path *path) {
     const hm_body_core *body = &world->state.cores[slot];
-    hm_mover_state after;
+    hm_mover_state *memory = mover_state_of(&world->state, slot);
+    hm_mover_state first_memory;
     path->count = 0;
     hm_character_place(character, world, slot, body->shape, &body->pose);
     if (!hm_world_sync(world, character->error) ||
-        !work_out_slide(character, mover_state_of(&world->state, slot), move, result, &after,
+        !work_out_slide(character, memory, move, result, memory ? memory : &first_memory,
                         body_is_fast(world, slot) ? path : NULL)) {
         return false;
     }
-    *hm_need_mover_state(&world->state, slot) = after;
+    if (!memory) {
+        *hm_need_mover_state(&world->state, slot) = first_memory;
+    }
     if (!pose_equal(&result->pose, &body->pose)) {
         hm_place_body(world, slot, &result->pose);
     }
@@ -119,7 +138,7 @@ bool hm_world_slide(hm_world *world, hm_id id, hm_vec move, const hm_slide_optio
     }
     record_slid_path(world, slot, &character.start, &path, &slid.pose);
     if (result) {
-        *result = slid;
+        give_slide_result(result, &slid);
     }
     return true;
 }
@@ -144,7 +163,7 @@ bool hm_world_try_slide(hm_world *world, hm_id id, const hm_shape *shape, const 
                         NULL)) {
         return false;
     }
-    *result = slid;
+    give_slide_result(result, &slid);
     return true;
 }
 
@@ -205,13 +224,15 @@ bool hm_world_slide_batch(hm_world *world, const hm_id *ids, const hm_vec *moves
         if (memory) {
             undo[i].memory = *memory;
         }
-        hm_slide_result unwanted;
-        hm_slide_result *result = results ? &results[i] : &unwanted;
-        if (!slide_body(&character, world, slot, moves[i], result, &undo[i].path)) {
+        hm_slide_result slid;
+        if (!slide_body(&character, world, slot, moves[i], &slid, &undo[i].path)) {
             undo_slides(world, ids, undo, i);
             return false;
         }
-        undo[i].end = result->pose;
+        undo[i].end = slid.pose;
+        if (results) {
+            give_slide_result(&results[i], &slid);
+        }
     }
     for (size_t i = 0; i < count; i++) {
         record_slid_path(world, slot_of_id(ids[i]), &undo[i].pose, &undo[i].path, &undo[i].end);

@@ -361,6 +361,12 @@ static bool settles(const slide_state *slide, hm_vec from, hm_vec move, bool was
 }
 
 static void walk_once(hm_character *character, hm_walker *walker, hm_vec move) {
+    if (character->counts[LIST_OBSTACLES] == 0) {
+        walker->at = vec_add(walker->at, move);
+        walker->on_floor = walker->rests = false;
+        hm_report_corner(walker->path, walker->at);
+        return;
+    }
     slide_state slide;
     start_slide(&slide, character, walker, move);
     if (character->options.top_down) {
