@@ -74,6 +74,7 @@ bool hm_broadphase_reserve(hm_broadphase *broadphase, uint32_t count, hm_error *
 }
 
 static void mark_dirty(hm_broadphase *broadphase, uint32_t proxy) {
+    broadphase->dirty_layers = UINT32_MAX; /* it may have left some */
     if (!(broadphase->statuses[proxy].flags & PROXY_DIRTY)) {
         broadphase->statuses[proxy].flags |= PROXY_DIRTY;
         broadphase->dirty[broadphase->dirty_count++] = proxy;
@@ -121,6 +122,7 @@ void hm_broadphase_move(hm_broadphase *broadphase, const hm_proxy_move *moves, s
 
 bool hm_broadphase_rebuild(hm_broadphase *broadphase, hm_error *error) {
     uint32_t changes = broadphase->dirty_count;
+    broadphase->dirty_scanned = broadphase->dirty_layers = 0;
     hm_drop_changed_layer_indexes(broadphase);
     hm_refit_static_index(broadphase);
     broadphase->must_rebuild = !hm_build_partitions(broadphase, error) ||
@@ -132,9 +134,20 @@ bool hm_broadphase_sync(hm_broadphase *broadphase, hm_error *error) {
     if (!broadphase->must_rebuild && broadphase->dirty_count == 0) {
         return true;
     }
+    broadphase->dirty_scanned = broadphase->dirty_layers = 0;
     hm_drop_changed_layer_indexes(broadphase);
     return (!broadphase->must_rebuild && hm_refit_all_indexes(broadphase)) ||
            hm_broadphase_rebuild(broadphase, error);
+}
+
+bool hm_broadphase_sync_layers(hm_broadphase *broadphase, uint32_t layers, hm_error *error) {
+    while (broadphase->dirty_scanned < broadphase->dirty_count &&
+           !(broadphase->dirty_layers & layers)) {
+        uint32_t proxy = broadphase->dirty[broadphase->dirty_scanned++];
+        broadphase->dirty_layers |= broadphase->layers[proxy];
+    }
+    return !(broadphase->must_rebuild || broadphase->dirty_layers & layers) ||
+           hm_broadphase_sync(broadphase, error);
 }
 
 void hm_broadphase_find_pairs(const hm_broadphase *broadphase, hm_pair_callback callback,

@@ -27,6 +27,8 @@ void hm_broadphase_move(hm_broadphase *broadphase, const hm_proxy_move *moves, s
 /* Prepares for queries, by refitting where that is cheaper than a rebuild. It writes nothing if
  * no proxy has changed since the last sync or rebuild. */
 bool hm_broadphase_sync(hm_broadphase *broadphase, hm_error *error);
+/* The same for queries on these layers only. Moves on other layers then cost it next to nothing. */
+bool hm_broadphase_sync_layers(hm_broadphase *broadphase, uint32_t layers, hm_error *error);
 /* Prepares for finding pairs, and for queries too. */
 bool hm_broadphase_rebuild(hm_broadphase *broadphase, hm_error *error);
 

@@ -67,6 +67,8 @@ struct hm_broadphase {
 
     uint32_t *dirty; /* the proxies that changed since the last sync or rebuild */
     uint32_t dirty_count;
+    uint32_t dirty_scanned; /* the first this many of them */
+    uint32_t dirty_layers;  /* are on no layers but these */
     bool must_rebuild;
 
     hm_partition partitions[PARTITION_COUNT];

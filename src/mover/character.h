@@ -106,6 +106,12 @@ void hm_character_place(hm_character *character, hm_world *world, uint32_t slot,
 /* Whether a body is one that blocks it, wherever that is. */
 bool hm_character_is_blocked_by(const hm_character *character, uint32_t slot);
 
+/* Every body that blocks it is on one of these. */
+static inline uint32_t character_layers(const hm_character *character) {
+    return character->options.layers ? character->options.layers
+                                     : ~character->world->state.cores[character->slot].ignores;
+}
+
 static inline void *character_list(const hm_character *character, int list) {
     return character->world->mover_lists[list].bytes;
 }

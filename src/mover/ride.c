@@ -44,6 +44,9 @@ static foothold_motion motion_of_foothold(const hm_character *character,
     const hm_pose *now = &body->pose;
     hm_pose undo;
     motion.moved = !pose_equal(then, now);
+    if (!motion.moved) {
+        return motion;
+    }
     if (then->a == now->a && then->b == now->b && then->c == now->c && then->d == now->d) {
         motion.shift = vec_sub(pose_origin(now), pose_origin(then));
     } else if (pose_determinant(then) * pose_determinant(now) < 0) {
@@ -338,9 +341,11 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
         if (foothold_remains(character, foothold)) {
             foothold_motion *motion = &motions.of[motions.count++];
             *motion = motion_of_foothold(character, foothold);
-            hm_aabb shift = {motion->shift, motion->shift};
-            shifts = aabb_union(shifts, aabb_grown(shift, motion->tilt));
-            any_moved |= motion->moved;
+            if (motion->moved) {
+                hm_aabb shift = {motion->shift, motion->shift};
+                shifts = aabb_union(shifts, aabb_grown(shift, motion->tilt));
+                any_moved = true;
+            }
         }
     }
     motions.shifts = shifts;

@@ -87,7 +87,8 @@ static bool slide_body(hm_character *character, hm_world *world, uint32_t slot, 
     hm_mover_state first_memory;
     path->count = 0;
     hm_character_place(character, world, slot, body->shape, &body->pose);
-    if (!hm_world_sync(world, character->error) ||
+    if (!hm_broadphase_sync_layers(world->broadphase, character_layers(character),
+                                   character->error) ||
         !work_out_slide(character, memory, move, result, memory ? memory : &first_memory,
                         body_is_fast(world, slot) ? path : NULL)) {
         return false;

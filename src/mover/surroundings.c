@@ -348,10 +348,9 @@ static bool gather_bodies(const gathering *job) {
     hm_vec origin = pose_origin(&character->start);
     hm_aabb box = {vec_add(job->wide.min, origin), vec_add(job->wide.max, origin)};
     hm_box_query query = {.kind = QUERY_OVERLAP, .box = aabb_grown(box, character->slop)};
-    uint32_t layers = character->options.layers ? character->options.layers
-                                                : ~state->cores[character->slot].ignores;
     body_listing listing = {job, true};
-    hm_world_search(character->world, &query, layers, list_blocking_body, &listing);
+    hm_world_search(character->world, &query, character_layers(character), list_blocking_body,
+                    &listing);
     uint32_t *slots = character_list(character, LIST_BODIES);
     int32_t count = character->counts[LIST_BODIES];
     if (count > 1) {

@@ -31,7 +31,8 @@ static inline bool row_has_run(uint64_t row, uint64_t run) {
 
 /* A run that is the same in the next row makes its rectangle taller. */
 static bool gather_rects(const gather_window *window, hm_gathered *out) {
-    int32_t tops[64] = {0};
+    uint8_t tops[64] = {0};
+    _Static_assert(WINDOW_ROWS < UINT8_MAX, "a row's number fits in a byte");
     uint64_t above = 0;
     for (int32_t y = 1; y <= window->height + 1; y++) {
         uint64_t row = y <= window->height ? window->rows[y] & window->inside : 0;
@@ -52,7 +53,7 @@ static bool gather_rects(const gather_window *window, hm_gathered *out) {
         }
         for (uint64_t runs = row; runs;) {
             uint64_t run = take_lowest_run(&runs);
-            tops[lowest_bit(run)] = row_has_run(above, run) ? tops[lowest_bit(run)] : y;
+            tops[lowest_bit(run)] = row_has_run(above, run) ? tops[lowest_bit(run)] : (uint8_t)y;
         }
         above = row;
     }

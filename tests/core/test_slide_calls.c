@@ -448,6 +448,39 @@ TEST(a_refused_allocation_changes_nothing_that_a_character_remembers) {
     watch_heap(NULL);
 }
 
+/* A slide leaves the indexes stale for layers that do not block it. */
+TEST(a_slide_sees_every_change_to_its_layers_among_slides_on_others) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    hm_shape *box = player_shape(PLAYER_BOX);
+    hm_id others[2];
+    for (int i = 0; i < 2; i++) {
+        hm_pose far = hm_pose_at(1000 * (i + 1), 0);
+        others[i] = hm_world_add(l.world, box, &far, &(hm_body_options){.layers = 2U << i}, NULL);
+    }
+    hm_shape_release(box);
+    dice d = {11};
+    double places[2] = {1000, 2000};
+    for (int round = 0; round < 300; round++) {
+        int moved = roll_int(&d, 0, 1);
+        double to = 1000 * (moved + 1) + roll(&d, -400, 400);
+        assert_true(hm_world_slide(l.world, others[moved], (hm_vec){to - places[moved], 0},
+                                   &(hm_slide_options){.layers = 8}, NULL, NULL));
+        places[moved] = to;
+        int blocker = roll_int(&d, 0, 1);
+        l.options.layers = 2U << blocker;
+        move_to(&l, l.hero, places[blocker] - 20, 0);
+        walk(&l, 10, 0, 1);
+        assert_at(l, places[blocker] - 12, 0);
+        assert_true(round % 7 || hm_world_update(l.world, NULL));
+    }
+    hm_world_remove(l.world, others[0], NULL);
+    l.options.layers = 2;
+    move_to(&l, l.hero, places[0] - 20, 0);
+    walk(&l, 10, 0, 1);
+    assert_at(l, places[0] - 10, 0);
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_body_is_freed_from_everything_at_once),
@@ -471,6 +504,7 @@ int main(void) {
         cmocka_unit_test(a_character_with_no_area_can_slide_on_any_floor),
         cmocka_unit_test(a_long_fall_lands_on_the_first_tile_of_a_wide_one_way_grid),
         cmocka_unit_test(a_refused_allocation_changes_nothing_that_a_character_remembers),
+        cmocka_unit_test(a_slide_sees_every_change_to_its_layers_among_slides_on_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
