@@ -1,4 +1,4 @@
-# Checks beyond `make test`, and the one-file build.
+# Checks beyond `make test`, and the two-file core.
 
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 ABI_OPTIONS := -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug
@@ -14,13 +14,16 @@ SOAK_ROUNDS ?= 500
 SOAK_OTHERS ?= 30
 SEEDED_TESTS = $(basename $(notdir $(shell grep -l rounds_to_run tests/core/*.c)))
 
-.PHONY: amalgamation portability format lint coverage soak abi-check abi-record
+.PHONY: amalgamation portability cross-compile format lint coverage soak abi-check abi-record
 
 amalgamation:
 	python3 scripts/amalgamate.py $(BUILD)/amalgamation
 
 portability:
 	scripts/portability $(BUILD)/portability
+
+cross-compile:
+	scripts/cross-compile $(BUILD)/portability
 
 format:
 	@scripts/need clang-format
