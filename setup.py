@@ -15,10 +15,12 @@ CORE_FOLDERS = Path("src/folders.txt").read_text("utf-8").split()
 FOLDERS = ["bindings/python/native", *(f"src/{name}" for name in CORE_FOLDERS), "src/formats"]
 HEADER = "include/hitmask/hitmask.h"
 
-MSVC_FLAGS = ["/std:c11", "/fp:precise", "/utf-8"]
 # Fused multiply-adds round differently, and every platform must give the same bits.
+MSVC_FLAGS = ["/std:c11", "/fp:precise", "/FIno_contraction.h", "/utf-8"]
 GNU_FLAGS = ["-std=c11", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 GNU_FLAGS += ["-fvisibility=hidden", "-pthread"]
+# GCC pairs an hm_vec's two registers by way of the stack, which stalls every call that takes one.
+GNU_FLAGS += ["-fno-tree-slp-vectorize"]
 USES_MSVC = sysconfig.get_platform().startswith("win")
 # A free-threaded Python has no stable ABI, so its wheel serves that one version.
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
