@@ -39,6 +39,8 @@ def test_rays_and_sweeps_in_a_world(threads):
     assert list(rays.id) == [hit.id if hit else 0 for hit in rays]
     sweeps = world.sweep_batch(BALL, STARTS, MOVES, skip=ids)
     assert list(sweeps) == [hm.World.sweep(world, BALL, *it[:2], skip=ids) for it in entries]
+    sweeps = world.sweep_batch(BALL, STARTS, MOVES, skips=ids)
+    assert list(sweeps) == [world.sweep(BALL, *it[:2], skip=it[2]) for it in entries]
 
 
 def test_slides():

@@ -185,3 +185,8 @@ def test_writing_a_block_and_tracing_a_region():
     assert [hm.polygon(*it).area() for it in mask.outlines(region=(0, 0, 1, 2))] == [2]
     assert hm.shared_point(mask, None, hm.point(3.5, 1.5)) == (3.5, 1.5)
     assert hm.shared_point(mask, None, hm.point(3.5, 0.5)) is None
+
+
+def test_pieces_within_a_region_may_join_at_corners():
+    mask = hm.mask_from_rows(["#..#", ".#.."])
+    assert [len(mask.pieces(diagonal=it, region=(0, 0, 3, 2))) for it in (False, True)] == [2, 1]

@@ -243,3 +243,24 @@ def test_push_out_and_separate():
     world.move(walls[1], (8, 0))
     squeezed = world.push_out(a)
     assert (squeezed.crushed, sorted(squeezed.bodies)) == (True, list(walls))
+
+
+def test_a_ladder_holds_only_at_its_top():
+    world = hm.World()
+    world.add(hm.tiles([[1], [1], [1]], 16, 16, {1: hm.Tile(one_way=True)}), still=True)
+    climber = world.add(BOX, (3, 3))
+    falls = [world.try_slide(climber, (0, 20), hm.SlideOptions(ladders=it)) for it in (False, True)]
+    assert [it.moved[1] for it in falls] == approx([3, 20], abs=1e-3)
+
+
+def test_a_swept_member_event_has_the_normal_of_its_impact():
+    world = hm.World()
+    world.add(hm.group([BOX], [(50, -5)]), report_members=True)
+    shot = world.add(hm.point(), fast=True)
+    world.update()
+    world.move(shot, (100, 0))
+    world.update()
+    events = world.member_events("began")
+    (event,) = events
+    assert event.normal == events.normal[0] == (-1 if event.a == shot else 1, 0)
+    assert world.events("began").point[0] == event.point == approx((50, 0))
