@@ -55,6 +55,12 @@ static bool offer_hit(sweep_search *search, double rank) {
     return true;
 }
 
+static bool overlaps_once_moved(const sweep_search *search, hm_vec move) {
+    hm_pose pose;
+    hm_witness witness;
+    return hm_find_overlap(placed_moved(search->a, move, &pose), search->b, HM_TOUCH, &witness);
+}
+
 /* A needle is a point, or a segment that moves along itself. */
 typedef struct {
     hm_graze_search search;
@@ -107,8 +113,10 @@ static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_
         searched = pinching.first.to;
         hm_find_grazes(&pinching.search, shape, path, from, searched);
     }
-    double travel = max_of(pinching.pinch.from, 0);
-    if (pinching.found && travel < search->length - HM_TOUCH &&
+    double travel = clamp_to(pinching.pinch.from, 0, search->length);
+    /* Ending at a pinch is free, unless a round side makes a seam of the way up to it. */
+    if (pinching.found &&
+        (travel < search->length - HM_TOUCH || overlaps_once_moved(search, search->move)) &&
         offer_hit(search, travel / search->length)) {
         hm_hit *hit = &search->hit;
         hit->point = vec_along(path.through, direction, needle_is_a ? travel : 0);
@@ -151,12 +159,6 @@ static void sweep_pieces(hm_traversal *traversal, const hm_piece *a, const hm_pi
         search->at_corners =
             is_difference_corner(&difference, vec_scale(search->move, search->hit.time));
     }
-}
-
-static bool overlaps_once_moved(const sweep_search *search, hm_vec move) {
-    hm_pose pose;
-    hm_witness witness;
-    return hm_find_overlap(placed_moved(search->a, move, &pose), search->b, HM_TOUCH, &witness);
 }
 
 /* Where two members close in on each other, their seam begins before they meet. A path nearly along

@@ -140,6 +140,23 @@ TEST(a_steep_segment_whose_end_is_in_a_seam_overlaps) {
     hm_shape_release(block);
 }
 
+TEST(a_point_does_not_end_where_a_circle_meets_a_wall) {
+    hm_shape *members[] = {hm_rect(-4, -8, 4, 16, NULL), hm_circle(4, 0, 4, NULL)};
+    hm_shape *both = hm_group((const hm_shape **)members, NULL, 2, NULL);
+    hm_shape *point = hm_point(0, -6, NULL);
+    for (int short_by = 0; short_by < 10; short_by++) {
+        hm_vec move = {0, 6 - short_by * 2e-4};
+        hm_hit hit;
+        assert_true(hm_sweep(point, NULL, move, both, NULL, vec(0, 0), &hit, NULL));
+        assert_near(hit.time, 1, 1e-3);
+        assert_false(hm_overlaps(point, (hm_pose[]){hm_pose_at(0, move.y * hit.time)}, both, NULL));
+    }
+    hm_shape_release(point);
+    hm_shape_release(both);
+    hm_shape_release(members[0]);
+    hm_shape_release(members[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunk_shape_leaves_freely_and_meets_only_the_face_under_it),
@@ -147,6 +164,7 @@ int main(void) {
         cmocka_unit_test(a_pixel_that_a_sprite_has_sunk_into_hides_no_other),
         cmocka_unit_test(a_ray_beside_a_concave_corner_stops_outside),
         cmocka_unit_test(a_steep_segment_whose_end_is_in_a_seam_overlaps),
+        cmocka_unit_test(a_point_does_not_end_where_a_circle_meets_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
