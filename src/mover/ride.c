@@ -65,7 +65,7 @@ static foothold_motion motion_of_foothold(const hm_character *character,
 }
 
 static void cover_around(hm_character *character, hm_vec at, double reach) {
-    hm_surroundings_cover(character, aabb_grown((hm_aabb){at, at}, reach), ANY_AMOUNT);
+    surroundings_cover(character, aabb_grown((hm_aabb){at, at}, reach), ANY_AMOUNT);
 }
 
 /* ---- Small overlaps ---- */
@@ -228,7 +228,7 @@ static void carry_to(hm_character *character, hm_vec target, hm_walker *walker) 
     double rise = character_rise(character, target);
     hm_vec turn = rise > 0 ? character_upward(character, rise) : character_level(character, target);
     hm_aabb way = aabb_with(aabb_with((hm_aabb){turn, turn}, vec(0, 0)), target);
-    hm_surroundings_cover(character, aabb_grown(way, character->skin), ANY_AMOUNT);
+    surroundings_cover(character, aabb_grown(way, character->skin), ANY_AMOUNT);
     hm_walker carried;
     carried.at = vec(0, 0);
     carried.result = NULL;
@@ -269,7 +269,7 @@ static double ride_moved_bodies(hm_character *character, const foothold_motions 
                                 hm_walker *walker) {
     const foothold_motion *carrier = carrier_among(motions);
     const foothold_motion *floor = carrier;
-    hm_surroundings_cover(character, aabb_grown(motions->shifts, character->skin), ANY_AMOUNT);
+    surroundings_cover(character, aabb_grown(motions->shifts, character->skin), ANY_AMOUNT);
     hm_vec target = carrier ? lifted_out_of_body(character, carrier) : vec(0, 0);
     for (int32_t i = 0; i < motions->count; i++) {
         const foothold_motion *motion = &motions->of[i];
@@ -357,11 +357,11 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
         character->region = aabb_none(); /* what was gathered may hold them */
     }
     hm_aabb walk = hm_walk_region(character, vec(0, 0), move);
-    if (!hm_surroundings_cover(
-            character, (hm_aabb){vec_add(walk.min, shifts.min), vec_add(walk.max, shifts.max)},
-            WALK_MOST_PIECES) &&
-        !hm_surroundings_cover(character, aabb_grown(shifts, character->small_overlap),
-                               RIDE_MOST_PIECES)) {
+    if (!surroundings_cover(character,
+                            (hm_aabb){vec_add(walk.min, shifts.min), vec_add(walk.max, shifts.max)},
+                            WALK_MOST_PIECES) &&
+        !surroundings_cover(character, aabb_grown(shifts, character->small_overlap),
+                            RIDE_MOST_PIECES)) {
         motions.count = 0;
         any_moved = false;
         cover_around(character, vec(0, 0), 0);
@@ -394,6 +394,8 @@ bool hm_ride(hm_character *character, const hm_mover_state *memory, hm_vec move,
                      : 0;
     walker->rests = walker->on_floor && (!rises || tilt > 0) &&
                     comes_to_rest(character, max_of(tilt, gap), &walker->at);
+    walker->is_covered =
+        vec_equal(walker->at, vec(0, 0)) && surroundings_are_complete(character, walk);
     return true;
 }
 

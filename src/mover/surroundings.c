@@ -489,14 +489,9 @@ static void empty_lists(hm_character *character) {
     character->window.part = NO_ITEM;
 }
 
-bool hm_surroundings_cover(hm_character *character, hm_aabb region, int32_t most) {
-    hm_aabb had = character->region;
-    if (had.min.x <= region.min.x && had.min.y <= region.min.y && region.max.x <= had.max.x &&
-        region.max.y <= had.max.y) {
-        return true;
-    }
+bool hm_surroundings_gather(hm_character *character, hm_vec low, hm_vec high, int32_t most) {
     empty_lists(character);
-    region = aabb_grown(region, character->skin);
+    hm_aabb region = aabb_grown((hm_aabb){low, high}, character->skin);
     hm_aabb everything = aabb_grown(character->bounds, character->size);
     gathering own = {character, everything, everything, ANY_AMOUNT, true};
     hm_part self = {.shape = character->shape,

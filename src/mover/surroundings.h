@@ -4,10 +4,22 @@
 
 #include "mover/character.h"
 
-/* Makes the obstacles complete for a region of offsets. It gathers only if they are not already,
- * and indexes into the lists then lapse. False if there are more than `most` pieces or obstacles,
- * or memory ran out; the lists are then empty. */
-bool hm_surroundings_cover(hm_character *character, hm_aabb region, int32_t most);
+/* Makes the obstacles complete for the offsets from `low` to `high`. Indexes into the lists lapse.
+ * False if there are more than `most` pieces or obstacles, or memory ran out; the lists are then
+ * empty. */
+bool hm_surroundings_gather(hm_character *character, hm_vec low, hm_vec high, int32_t most);
+
+static inline bool surroundings_are_complete(const hm_character *character, hm_aabb region) {
+    const hm_aabb *had = &character->region;
+    return had->min.x <= region.min.x && had->min.y <= region.min.y && region.max.x <= had->max.x &&
+           region.max.y <= had->max.y;
+}
+
+/* Gathers for a region, unless the obstacles are complete there already. */
+static inline bool surroundings_cover(hm_character *character, hm_aabb region, int32_t most) {
+    return surroundings_are_complete(character, region) ||
+           hm_surroundings_gather(character, region.min, region.max, most);
+}
 
 #define ANY_AMOUNT (INT32_MAX / 2)
 

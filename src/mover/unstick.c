@@ -195,7 +195,7 @@ static void search_for_way_out(escape_search *search, bool in_play) {
     hm_character *character = search->character;
     for (double reach = character->size * FIRST_REACH_FRACTION;;) {
         hm_aabb region = aabb_grown((hm_aabb){search->from, search->from}, reach);
-        if (!hm_surroundings_cover(character, region, ANY_AMOUNT)) {
+        if (!surroundings_cover(character, region, ANY_AMOUNT)) {
             return;
         }
         search->best = reach;
@@ -222,7 +222,7 @@ static void walk_out(escape_search *search) {
         int32_t wall = hm_deepest_overlap(character, walker.at, &depth, &normal);
         if (wall == NO_ITEM) {
             hm_vec way = vec_sub(walker.at, search->from);
-            hm_surroundings_cover(
+            surroundings_cover(
                 character, aabb_with((hm_aabb){search->from, search->from}, walker.at), ANY_AMOUNT);
             search->way_out = walker.at;
             search->found = i > 0 && !way_crosses_solid(search, vec_unit(way), vec_length(way));
@@ -253,7 +253,7 @@ static void list_crushing_body(const escape_search *search, uint32_t slot) {
 /* The bodies that it is in, and then those that the shortest push out of these drives it into. */
 static void list_crushing_bodies(const escape_search *search) {
     hm_character *character = search->character;
-    hm_surroundings_cover(
+    surroundings_cover(
         character, aabb_grown((hm_aabb){search->from, search->from}, character->size), ANY_AMOUNT);
     int32_t count = character->counts[LIST_OBSTACLES];
     hm_vec normal;
@@ -290,7 +290,7 @@ bool hm_world_push_out(hm_world *world, hm_id id, const hm_slide_options *option
      * nothing is left as it is, and takes the ride at its next slide. */
     double depth;
     hm_vec normal;
-    hm_surroundings_cover(&character, (hm_aabb){{0, 0}, {0, 0}}, ANY_AMOUNT);
+    surroundings_cover(&character, (hm_aabb){{0, 0}, {0, 0}}, ANY_AMOUNT);
     bool stuck = (memory && memory->stuck) ||
                  hm_deepest_overlap(&character, walker.at, &depth, &normal) != NO_ITEM;
     if (stuck && !hm_ride(&character, memory, vec(0, 0), &walker)) {

@@ -428,14 +428,20 @@ hm_aabb hm_walk_region(const hm_character *character, hm_vec at, hm_vec move) {
 }
 
 void hm_walk(hm_character *character, hm_walker *walker, hm_vec move) {
+    if (walker->is_covered) {
+        walker->part_start = 0;
+        walker->part_share = 1;
+        walk_once(character, walker, move);
+        return;
+    }
     double whole = vec_length(move);
     double share = 1;
     for (double left = 1; left > 0 && !character->out_of_memory;) {
         share = min_of(share, left);
         hm_vec part = vec_scale(move, share);
         bool is_short = share * whole <= character->size;
-        if (!hm_surroundings_cover(character, hm_walk_region(character, walker->at, part),
-                                   is_short ? ANY_AMOUNT : WALK_MOST_PIECES)) {
+        if (!surroundings_cover(character, hm_walk_region(character, walker->at, part),
+                                is_short ? ANY_AMOUNT : WALK_MOST_PIECES)) {
             /* Most such moves are stopped early, and every gather that fails is a slow one. */
             share = min_of(share / 2, FIRST_PART_SIZES * character->size / whole);
             continue;

@@ -7,8 +7,9 @@
 
 typedef struct {
     hm_vec at;
-    bool on_floor; /* as far as is known: it may be from the last slide */
-    bool rests;    /* it is on_floor, and something is known to be right below it */
+    bool on_floor;   /* as far as is known: it may be from the last slide */
+    bool rests;      /* it is on_floor, and something is known to be right below it */
+    bool is_covered; /* the obstacles are known to be complete for its move */
     hm_floor floor;
     hm_slide_result *result; /* gets the contacts and flags; may be NULL */
     hm_slid_path *path;      /* may be NULL */
