@@ -29,6 +29,18 @@ void hm_convex_from_box(hm_convex *convex, hm_aabb box) {
 }
 
 /* An ellipse that is a circle to within rounding takes the quicker paths of one. */
+/* A flat ellipse's axes are parallel, so their squares add up to that of its major radius. */
+static void widen_flat_ellipse(hm_vec axes[2]) {
+    double squares[2] = {vec_dot(axes[0], axes[0]), vec_dot(axes[1], axes[1])};
+    double major = sqrt(squares[0] + squares[1]);
+    double minor = ellipse_least_minor(major);
+    if (HM_UNLIKELY(vec_cross(axes[0], axes[1]) < minor * major)) {
+        hm_vec along = vec_unit(axes[squares[1] > squares[0]]);
+        axes[0] = vec_scale(along, major);
+        axes[1] = vec_scale(vec_turn_left(along), minor);
+    }
+}
+
 static void place_rounding(const hm_convex *convex, const hm_pose *pose, double side,
                            hm_convex *placed) {
     placed->stretched = false;
@@ -48,6 +60,7 @@ static void place_rounding(const hm_convex *convex, const hm_pose *pose, double 
         placed->stretched = true;
         placed->axes[0] = across;
         placed->axes[1] = down;
+        widen_flat_ellipse(placed->axes);
     }
 }
 

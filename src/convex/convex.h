@@ -50,6 +50,13 @@ static inline hm_vec ellipse_support(const hm_vec axes[2], hm_vec direction) {
     return vec_along(vec_scale(axes[0], on_circle.x), axes[1], on_circle.y);
 }
 
+/* Doubles cannot tell the normals along the side of a very flat ellipse apart, as under a scale of
+ * cos 90°. So none is thinner than this, which stays within what certainly only touches. */
+static inline double ellipse_least_minor(double major) {
+    const double least_ratio = 1e-12;
+    return min_of(least_ratio * major, HM_TOUCH / 20);
+}
+
 /* From distinct corners that are already in order. */
 void hm_convex_from_corners(hm_convex *convex, const hm_vec *corners, int32_t count);
 /* These collapse when they have no size. */

@@ -74,7 +74,10 @@ hm_shape *hm_ellipse(double x, double y, double radius_x, double radius_y, hm_er
         return rounded_segment(vec_sub(centre, radii), vec_add(centre, radii), 0, HM_KIND_ELLIPSE,
                                arguments, error);
     }
-    hm_convex convex = {.count = 1, .stretched = true, .axes = {{radius_x, 0}, {0, radius_y}}};
+    double least = ellipse_least_minor(max_of(radius_x, radius_y));
+    hm_convex convex = {.count = 1,
+                        .stretched = true,
+                        .axes = {{max_of(radius_x, least), 0}, {0, max_of(radius_y, least)}}};
     convex.corners[0] = centre;
     return simple_shape(&convex, HM_KIND_ELLIPSE, arguments, error);
 }
