@@ -14,6 +14,8 @@
  * It is cut away with the wider HM_COVER_MARGIN, so that it is never found twice. */
 #define COVER_GAP (0.5 * HM_TOUCH)
 #define COVER_DEPTH 160
+/* A padding is at least this many times what rounding can amount to. */
+#define COVER_LEAST_NOISES 8
 
 typedef struct {
     hm_placed shape;
@@ -119,6 +121,11 @@ static bool clip_is_covered(void *context, const hm_clip *whole) {
 }
 
 bool hm_covers_piece(hm_placed shape, const hm_convex *convex, double padding) {
+    /* Were the padding lost in an enormous piece's rounding, its arcs would be followed for ever.
+     */
+    if (padding > 0) {
+        padding = max_of(padding, COVER_LEAST_NOISES * rounding_noise(hm_convex_bounds(convex)));
+    }
     cover_search search = {shape, convex, padding, COVER_GAP, HM_COVER_MARGIN, 0};
     /* Only members have gaps to close, and closing them also fills the tip of a sharp notch. */
     if (padding > 0 && !shape.shape->nesting) {
