@@ -1,8 +1,19 @@
 #include "narrowphase/shared_point.h"
 
+#include "mask/mask_distance.h"
 #include "narrowphase/aligned_masks.h"
 #include "narrowphase/dispatch.h"
 #include "narrowphase/sample_point.h"
+#include "narrowphase/sprite_level.h"
+
+static fast_answer point_in_sprite_and_tiles(const hm_placed *sprite, const hm_placed *tiles,
+                                             hm_vec *point) {
+    static const hm_leaf_questions ask = {hm_pair_intersects, hm_pair_overlaps, hm_pair_distance,
+                                          hm_pair_sweep};
+    return sprite->shape->form == FORM_MASK && tiles->shape->form == FORM_TILES
+               ? hm_sprite_level_point(&ask, sprite, tiles, point)
+               : FAST_DECLINED;
+}
 
 /* The middle of what two overlapping pixels share. */
 static bool point_in_aligned_masks(const hm_placed *a, const hm_placed *b, hm_vec *point) {
@@ -24,6 +35,17 @@ static bool point_in_aligned_masks(const hm_placed *a, const hm_placed *b, hm_ve
     return false;
 }
 
+/* The overlap test names two pixels, whether or not the masks have boundaries to measure by. */
+static bool point_in_affine_masks(const hm_placed *a, const hm_placed *b, hm_vec *point) {
+    hm_distance_result nearest;
+    bool found = both_are(FORM_MASK, a->shape, b->shape) &&
+                 hm_masks_distance(placed_mask(a), placed_mask(b), HM_TOUCH, &nearest) == FAST_YES;
+    if (found) {
+        *point = nearest.on_a;
+    }
+    return found;
+}
+
 /* This settles most deep overlaps, where a search for the nearest points has the most to do. */
 static bool sample_is_inside(const hm_placed *shape, const hm_placed *other, hm_vec *point) {
     hm_vec sample;
@@ -36,14 +58,21 @@ static bool sample_is_inside(const hm_placed *shape, const hm_placed *other, hm_
 
 bool hm_pair_shared_point(hm_placed a, hm_placed b, hm_vec *point) {
     hm_distance_result nearest;
+    fast_answer fast = a.shape->form == FORM_MASK ? point_in_sprite_and_tiles(&a, &b, point)
+                                                  : point_in_sprite_and_tiles(&b, &a, point);
+    if (fast != FAST_DECLINED) {
+        return fast == FAST_YES;
+    }
     if (!hm_pair_intersects(a, b)) {
         return false;
     }
-    if (point_in_aligned_masks(&a, &b, point) || sample_is_inside(&a, &b, point) ||
-        sample_is_inside(&b, &a, point)) {
+    if (point_in_aligned_masks(&a, &b, point) || point_in_affine_masks(&a, &b, point) ||
+        sample_is_inside(&a, &b, point) || sample_is_inside(&b, &a, point)) {
         return true;
     }
-    bool found = hm_pair_distance(a, b, 2 * HM_TOUCH, &nearest);
+    /* Rounding may leave enormous shapes further apart than hm_pair_intersects found them. */
+    bool found =
+        hm_pair_distance(a, b, 2 * HM_TOUCH, &nearest) || hm_pair_distance(a, b, HM_FAR, &nearest);
     if (found) {
         *point = nearest.on_a;
     }

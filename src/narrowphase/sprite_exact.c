@@ -14,7 +14,7 @@ void hm_sprite_exact_solve(sprite_exact *exact, sprite_query *query, hm_pixel pi
     hm_vec offset = octagon_offset(octagon, (pixel_pair){pixel, {0, 0}});
     double gap = octagon_gap(octagon, offset);
     if (gap < query->gap) {
-        hm_vec point = query->only_meets
+        hm_vec point = query->skips_point
                            ? offset
                            : hm_octagon_point_in_both(octagon, (hm_pixel){0, 0}, offset);
         sprite_query_meets(query, point, member);

@@ -39,6 +39,16 @@ static bool level_normals_differ(const sprite_contact *a, const sprite_contact *
            vec_dot(a->normal, b->normal) < SPRITE_SAME_NORMAL;
 }
 
+static void level_meet_tile(level_query *level, hm_placed tile, int32_t member) {
+    sprite_query *query = &level->query;
+    hm_distance_result nearest;
+    if ((query->gap > 0 ? level->ask->intersects : level->ask->overlaps)(query->sprite, tile)) {
+        bool has_point =
+            !query->skips_point && level->ask->distance(query->sprite, tile, HM_FAR, &nearest);
+        sprite_query_meets(query, has_point ? nearest.on_b : vec(0, 0), member);
+    }
+}
+
 static void level_sweep_tile(level_query *level, hm_placed tile, int32_t member) {
     sprite_query *query = &level->query;
     hm_hit hit;
@@ -69,9 +79,7 @@ static void level_visit_tile(box_search *search, const hm_shape *shape, const hm
     hm_placed tile = {shape, &pose, query->level.skip_one_way};
     hm_distance_result apart;
     if (query->only_meets) {
-        if ((query->gap > 0 ? level->ask->intersects : level->ask->overlaps)(query->sprite, tile)) {
-            sprite_query_meets(query, vec(0, 0), member);
-        }
+        level_meet_tile(level, tile, member);
     } else if (query->length > 0) {
         level_sweep_tile(level, tile, member);
     } else if (level->ask->distance(query->sprite, tile, search->limit, &apart)) {
@@ -147,7 +155,7 @@ static bool level_begin(level_query *level, const hm_placed *sprite, const hm_pl
     query->to_sprite = pose_relative(other->pose, sprite->pose);
     query->move = vec(0, 0);
     query->length = 0;
-    query->meets = query->only_meets = false;
+    query->meets = query->only_meets = query->skips_point = false;
     query->contact.score = HM_FAR;
     query->contact.at_corner = false;
     return true;
@@ -162,8 +170,9 @@ static int32_t level_member_of(const sprite_query *query, const sprite_contact *
                              level_point_of(query, contact->point));
 }
 
-fast_answer hm_sprite_level_meet(const hm_leaf_questions *ask, const hm_placed *sprite,
-                                 const hm_placed *level, double gap) {
+/* `point` may be NULL. */
+HM_ALWAYS_INLINE fast_answer level_meet(const hm_leaf_questions *ask, const hm_placed *sprite,
+                                        const hm_placed *level, double gap, hm_vec *point) {
     level_query all;
     sprite_query *query = &all.query;
     if (!level_begin(&all, sprite, level, ask)) {
@@ -171,12 +180,26 @@ fast_answer hm_sprite_level_meet(const hm_leaf_questions *ask, const hm_placed *
     }
     query->gap = gap;
     query->only_meets = true;
+    query->skips_point = !point;
     if (pose_keeps_axes(&query->to_sprite)) {
         hm_sprite_solve_parallel(query);
     } else {
         hm_sprite_solve_chains(query);
     }
+    if (query->meets && point) {
+        *point = vec_add(query->contact.point, all.pair.origin);
+    }
     return query->meets ? FAST_YES : FAST_NO;
+}
+
+fast_answer hm_sprite_level_meet(const hm_leaf_questions *ask, const hm_placed *sprite,
+                                 const hm_placed *level, double gap) {
+    return level_meet(ask, sprite, level, gap, NULL);
+}
+
+fast_answer hm_sprite_level_point(const hm_leaf_questions *ask, const hm_placed *sprite,
+                                  const hm_placed *level, hm_vec *point) {
+    return level_meet(ask, sprite, level, HM_TOUCH, point);
 }
 
 /* As much of a limit as is quick to search. */

@@ -7,6 +7,9 @@
 /* `ask` is for the tiles that are no mask or rectangle. With a mask for a level it may be NULL. */
 fast_answer hm_sprite_level_meet(const hm_leaf_questions *ask, const hm_placed *sprite,
                                  const hm_placed *level, double gap);
+/* Whether they intersect, by the same search, and the first shared point that it comes to. */
+fast_answer hm_sprite_level_point(const hm_leaf_questions *ask, const hm_placed *sprite,
+                                  const hm_placed *level, hm_vec *point);
 fast_answer hm_sprite_level_distance(const hm_leaf_questions *ask, const hm_placed *sprite,
                                      const hm_placed *level, double limit,
                                      hm_distance_result *result);

@@ -20,9 +20,10 @@ typedef struct {
     hm_pose to_sprite; /* from the level's space to the sprite's pixels */
     double gap;        /* under which they meet where they stand: HM_TOUCH or -HM_TOUCH */
     hm_vec move;
-    double length;   /* of the move; 0 unless this is a sweep */
-    bool meets;      /* where they stand, at the contact's point */
-    bool only_meets; /* nothing but `meets` is wanted */
+    double length;    /* of the move; 0 unless this is a sweep */
+    bool meets;       /* where they stand, at the contact's point */
+    bool only_meets;  /* no distance or impact is wanted, */
+    bool skips_point; /* and nor is the point where they meet */
     sprite_contact contact;
     void *solver; /* the state of the one at work */
 } sprite_query;

@@ -5,6 +5,8 @@
 #include "support/specimen.h"
 
 #include "narrowphase/dispatch.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/shared_point.h"
 #include "narrowphase/sprite_level.h"
 #include "narrowphase/sweep.h"
 
@@ -65,6 +67,23 @@ static void check_meet(dice *d, scene *it) {
     double gap = roll_chance(d, 0.5) ? HM_TOUCH : -HM_TOUCH;
     count_answer(it, hm_sprite_level_meet(&ask, &it->sprite, &it->level, gap));
     assert_agrees(meet_disagreement(it->sprite, it->level), it->seed);
+}
+
+static bool holds_point(hm_placed shape, hm_vec point) {
+    hm_pose pose;
+    hm_witness witness;
+    return hm_find_near(&(hm_convex){.count = 1}, placed_moved(shape, vec_negate(point), &pose),
+                        1e-5, &witness);
+}
+
+static void check_point(dice *d, scene *it) {
+    bool swaps = roll_chance(d, 0.5);
+    hm_vec point;
+    count_answer(it, hm_sprite_level_point(&ask, &it->sprite, &it->level, &point));
+    bool found = hm_pair_shared_point(swaps ? it->level : it->sprite,
+                                      swaps ? it->sprite : it->level, &point);
+    assert_int_equal(found, hm_pair_intersects(it->sprite, it->level));
+    assert_true(!found || (holds_point(it->sprite, point) && holds_point(it->level, point)));
 }
 
 static void check_distance(dice *d, scene *it) {
@@ -163,6 +182,10 @@ TEST(meeting_agrees_with_the_general_routine) {
     check_scenes(check_meet, 400, 0.01);
 }
 
+TEST(a_shared_point_lies_in_both) {
+    check_scenes(check_point, 200, 0.01);
+}
+
 TEST(distance_agrees_with_the_general_routine) {
     check_scenes(check_distance, 400, 0.015);
 }
@@ -224,6 +247,7 @@ TEST(only_a_far_distance_to_a_skewed_level_is_declined) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meeting_agrees_with_the_general_routine),
+        cmocka_unit_test(a_shared_point_lies_in_both),
         cmocka_unit_test(distance_agrees_with_the_general_routine),
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
