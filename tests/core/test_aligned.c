@@ -136,7 +136,7 @@ static void check_shared(hm_placed a, hm_placed b) {
         hm_shared_result dispatched = {0};
         hm_shared_result swapped;
         hm_pair_shared(a, b, &dispatched);
-        hm_shared(b.shape, b.pose, a.shape, a.pose, &swapped, NULL);
+        assert_int_equal(hm_shared(b.shape, b.pose, a.shape, a.pose, &swapped, NULL), shares);
         assert_memory_equal(&got, &dispatched, sizeof got);
         assert_memory_equal(&got, &swapped, sizeof got);
     }

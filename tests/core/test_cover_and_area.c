@@ -49,7 +49,7 @@ static hm_pose roll_frame(dice *d, bool lattice) {
 static hm_shape *roll_small_mask(dice *d) {
     hm_shape *mask = hm_mask_new(6, 5, NULL);
     for (int i = 0; i < 30; i++) {
-        hm_mask_set(mask, i % 6, i / 6, roll_chance(d, 0.4), NULL, NULL);
+        assert_true(hm_mask_set(mask, i % 6, i / 6, roll_chance(d, 0.4), NULL, NULL));
     }
     hm_shape *copy = hm_shape_copy(mask, roll_chance(d, 0.3), NULL);
     hm_shape_release(mask);
@@ -225,7 +225,7 @@ TEST(aligned_masks_agree) {
         for (int i = 0; i < 140 * 12; i++) {
             bool solid = hm_mask_get(outer, left + i % 140, top + i / 140) ? roll_chance(&d, 0.03)
                                                                            : roll_chance(&d, 2e-4);
-            hm_mask_set(inner, i % 140, i / 140, solid, NULL, NULL);
+            assert_true(hm_mask_set(inner, i % 140, i / 140, solid, NULL, NULL));
         }
         hm_pose frame = roll_frame(&d, roll_chance(&d, 0.6));
         double slip = roll_chance(&d, 0.8) ? 0 : 0.25;
@@ -331,12 +331,13 @@ TEST(rectangles_at_whole_places_give_whole_measures) {
             hm_box bounds;
             shapes[i] = roll_whole_shape(&d, (int)((i ? seed / WHOLE_FORMS : seed) % WHOLE_FORMS));
             poses[i] = hm_pose_make(x, y, roll_int(&d, 0, 3) * HM_PI / 2, 1, 1, 0, 0);
-            hm_shape_area(shapes[i], &poses[i], &area, NULL);
-            hm_shape_bounds(shapes[i], &poses[i], &bounds, NULL);
+            assert_true(hm_shape_area(shapes[i], &poses[i], &area, NULL));
+            assert_int_equal(hm_shape_bounds(shapes[i], &poses[i], &bounds, NULL), area > 0);
             check_whole(area, bounds, seed);
         }
         hm_shared_result shared;
-        hm_shared(shapes[0], &poses[0], shapes[1], &poses[1], &shared, NULL);
+        assert_int_equal(hm_shared(shapes[0], &poses[0], shapes[1], &poses[1], &shared, NULL),
+                         hm_overlaps(shapes[0], &poses[0], shapes[1], &poses[1]));
         check_whole(shared.area, shared.bounds, seed);
         hm_shape_release(shapes[0]);
         hm_shape_release(shapes[1]);

@@ -46,8 +46,11 @@ static turning_case roll_case(dice *d, double size) {
 }
 
 static bool sweep_case(const turning_case *c, hm_shape *const shapes[2], hm_hit *hit) {
-    return hm_sweep_turning(shapes[0], &c->poses[0], &c->motions[0], shapes[1], &c->poses[1],
-                            &c->motions[1], TOLERANCE, hit, NULL);
+    hm_error error;
+    bool found = hm_sweep_turning(shapes[0], &c->poses[0], &c->motions[0], shapes[1], &c->poses[1],
+                                  &c->motions[1], TOLERANCE, hit, &error);
+    assert_int_equal(error.code, HM_OK);
+    return found;
 }
 
 static bool overlaps_at(const turning_case *c, hm_shape *const shapes[2], double time) {
