@@ -1,5 +1,6 @@
 #include "world/contacts.h"
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "base/radix_sort.h"
 #include "narrowphase/dispatch.h"
@@ -11,6 +12,8 @@
 
 /* Bodies are prefetched this many candidate pairs before they are tested. */
 #define CANDIDATE_PREFETCH 8U
+/* The sort needs a second array of keys. */
+#define SCRATCH_PER_KEY (2 * sizeof(uint64_t))
 
 typedef struct {
     const hm_world *world;
@@ -160,19 +163,30 @@ static bool test_long_path_pairs(void *context, const hm_pair_batch *pairs) {
     return store_keys(search, &batch);
 }
 
+/* The broad phase shares the scratch, and needs about two keys' worth for each body. */
+static void drop_oversized_scratch(hm_world *world) {
+    const hm_world_state *state = &world->state;
+    size_t used = state->contacts.count + state->insides.count +
+                  state->event_starts[HM_EVENT_KINDS] + 2 * (size_t)state->slot_count;
+    if (is_mostly_unused(world->scratch.size / SCRATCH_PER_KEY, used)) {
+        hm_free(world->scratch.bytes);
+        world->scratch = (hm_scratch){0};
+    }
+}
+
 bool hm_find_contacts(hm_world *world, hm_pair_keys *found, hm_error *error) {
     const hm_world_state *state = &world->state;
     contact_search search = {.world = world,
                              .slot_bits = (uint32_t)highest_bit(state->slot_count | 1) + 1,
                              .key_count = state->contacts.count + state->insides.count};
+    drop_oversized_scratch(world);
     /* Jobs cannot allocate, so a search that outgrows its buffer is run again with a larger one. */
     do {
-        if (!hm_scratch_reserve(&world->scratch, search.key_count + 2, 2 * sizeof(uint64_t),
-                                error)) {
+        if (!hm_scratch_reserve(&world->scratch, search.key_count + 2, SCRATCH_PER_KEY, error)) {
             return false;
         }
         search.keys = world->scratch.bytes;
-        search.capacity = world->scratch.size / (2 * sizeof(uint64_t)) - 2;
+        search.capacity = world->scratch.size / SCRATCH_PER_KEY - 2;
         search.key_count = search.pair_count = 0;
         hm_broadphase_find_pairs(world->broadphase, test_pairs, &search);
         hm_find_long_path_pairs(world, test_long_path_pairs, &search);

@@ -4,9 +4,6 @@
 #include "base/sort.h"
 #include "world/ccd.h"
 
-/* A buffer for more events than this shrinks when it is mostly unused, as it is once the first
- * frame of a large world has begun all its contacts. */
-#define EVENTS_ALWAYS_KEPT 131072
 /* The pairs in one thread's job. */
 #define LISTING_CHUNK 8192U
 /* The second body of each pair may be anywhere, so its tag is prefetched this many pairs ahead. */
@@ -181,10 +178,14 @@ static void write_events(hm_world_state *state, const pair_diff *contacts, const
 
 /* `users` is the address of an array that runs beside the list, or NULL. */
 static bool reserve_pairs(hm_pair_list *list, hm_user_pair **users, size_t count, hm_error *error) {
-    if (list->pairs && count <= list->capacity) {
+    /* The last pairs are still needed, for their ends. */
+    count = count > list->count ? count : list->count;
+    if (list->pairs && count <= list->capacity && !is_mostly_unused(list->capacity, count)) {
         return true;
     }
     size_t capacity = with_headroom(count);
+    /* If only the first array is resized, this much is true of both. */
+    list->capacity = capacity < list->capacity ? capacity : list->capacity;
     if ((users && !hm_resize(users, list->count, capacity, sizeof **users, error)) ||
         !hm_resize(&list->pairs, list->count, capacity, sizeof *list->pairs, error)) {
         return false;
@@ -208,11 +209,12 @@ static bool reserve_impacts(hm_world_state *state, const pair_diff *contacts, si
 
 static bool reserve_events(hm_world_state *state, size_t count, hm_error *error) {
     bool fits = state->events && count <= state->event_capacity;
-    if (fits &&
-        (state->event_capacity <= EVENTS_ALWAYS_KEPT || count > state->event_capacity / 4)) {
+    if (fits && !is_mostly_unused(state->event_capacity, count)) {
         return true;
     }
-    size_t capacity = with_headroom(fits ? count + count / 4 : count);
+    /* A burst of events, such as the first frame's, is unlikely to be outdone by the next. */
+    bool is_burst = is_mostly_unused(count, state->event_capacity);
+    size_t capacity = is_burst ? count : with_headroom(fits ? count + count / 4 : count);
     if (!hm_resize(&state->events, 0, capacity, sizeof *state->events, error)) {
         return false;
     }

@@ -5,6 +5,9 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+
 typedef enum {
     PAIR_CONTACT, /* the lower slot first */
     PAIR_INSIDE,  /* the container first */
@@ -17,6 +20,14 @@ typedef struct {
     uint32_t slot_bits;
     uint32_t *spare; /* a number for each key and each pair of the last results, and four more */
 } hm_pair_keys;
+
+/* A list for more pairs or events than this shrinks when it is mostly unused, as it is once a large
+ * world's first frame has begun all its contacts, or a pile has scattered. */
+#define HM_RESULTS_ALWAYS_KEPT 131072
+
+static inline bool is_mostly_unused(size_t capacity, size_t count) {
+    return capacity > HM_RESULTS_ALWAYS_KEPT && count <= capacity / 4;
+}
 
 static inline uint64_t pair_key(hm_pair_kind kind, uint32_t a, uint32_t b, uint32_t slot_bits) {
     return ((uint64_t)kind << slot_bits | a) << slot_bits | b;

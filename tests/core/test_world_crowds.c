@@ -299,7 +299,7 @@ TEST(a_filter_to_rare_layers_sees_every_change) {
     crowd_free(&c);
 }
 
-TEST(indexing_rare_layers_survives_each_failed_allocation) {
+TEST(a_rare_layer_is_indexed_after_any_failed_allocation) {
     heap_watch watch = {0};
     watch_heap(&watch);
     bool refused = true;
@@ -376,6 +376,36 @@ TEST(an_update_over_the_limit_keeps_the_last_results_and_can_be_tried_again) {
     hm_shape_release(box);
 }
 
+/* Each allocation of the updates that shrink the lists is refused once. */
+TEST(a_pile_that_scatters_gives_its_memory_back) {
+    heap_watch watch = {0};
+    watch_heap(&watch);
+    bool refused = true;
+    for (long call = 1; refused; call++) {
+        crowd c = crowd_new(ROW, 600, 1);
+        assert_true(hm_world_move(c.world, c.ids, NULL, c.count, NULL) &&
+                    hm_world_update(c.world, NULL));
+        size_t scratch_of_pile = c.world->scratch.size;
+        play_frame(&c, 0);
+        watch.refuse_call = watch.calls + call;
+        refused = !hm_world_update(c.world, NULL) || !hm_world_update(c.world, NULL);
+        watch.refuse_call = 0;
+        if (!refused) {
+            const hm_world_state *held = &c.world->state;
+            assert_true(held->contacts.capacity + held->event_capacity < 5000);
+            assert_true(c.world->scratch.size < scratch_of_pile / 20);
+        }
+        check_against_all_pairs(&c);
+        size_t count;
+        assert_true(hm_world_move(c.world, c.ids, NULL, c.count, NULL) &&
+                    hm_world_update(c.world, NULL));
+        assert_int_equal(hm_world_pair_users(c.world, &count)[600 * 599 / 2 - 1].b, 599);
+        crowd_free(&c);
+    }
+    assert_int_equal(watch.live_blocks, 0);
+    watch_heap(NULL);
+}
+
 /* An argument is a pattern of tests to skip. */
 int main(int argc, char **argv) {
     cmocka_set_skip_filter(argc > 1 ? argv[1] : NULL);
@@ -386,8 +416,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(threads_give_the_same_pairs_in_the_same_order),
         cmocka_unit_test(queries_may_run_on_many_threads_after_an_update),
         cmocka_unit_test(a_filter_to_rare_layers_sees_every_change),
-        cmocka_unit_test(indexing_rare_layers_survives_each_failed_allocation),
+        cmocka_unit_test(a_rare_layer_is_indexed_after_any_failed_allocation),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(a_pile_that_scatters_gives_its_memory_back),
         cmocka_unit_test(a_million_bodies_in_one_spot_are_an_error),
         cmocka_unit_test(an_update_over_the_limit_keeps_the_last_results_and_can_be_tried_again),
     };
