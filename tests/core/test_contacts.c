@@ -1,5 +1,6 @@
 /* The details of contacts, events for each member, and ignored pairs. */
 #include "support/specimen.h"
+#include "world/world.h"
 
 static hm_id add_at(hm_world *world, const hm_shape *shape, double x, double y, uint32_t flags) {
     hm_pose pose = hm_pose_at(x, y);
@@ -101,6 +102,85 @@ TEST(a_shot_that_leaves_one_wall_and_crosses_another_is_reported) {
     hm_world_free(world);
     hm_shape_release(shapes[0]);
     hm_shape_release(shapes[1]);
+}
+
+static size_t count_member_events(const hm_world *world, int32_t kind) {
+    size_t count;
+    hm_world_member_events(world, kind, &count);
+    return count;
+}
+
+TEST(a_shot_that_stops_pairing_with_a_level_crosses_none_of_its_tiles) {
+    hm_shape *shapes[] = {two_walls(), hm_point(0, 0, NULL)};
+    for (int way = 0; way < 3; way++) {
+        hm_world *world = hm_world_new(NULL, NULL);
+        hm_id level = add_at(world, shapes[0], 0, 0, HM_BODY_REPORT_MEMBERS);
+        hm_id shot = add_at(world, shapes[1], 8, 8, HM_BODY_FAST);
+        assert_true(hm_world_update(world, NULL));
+        assert_true(way == 0   ? hm_world_ignore_pair(world, level, shot, true, NULL)
+                    : way == 1 ? hm_world_set_layers(world, shot, 2, 1, NULL)
+                               : hm_world_set_flags(world, level, HM_BODY_DISABLED, true, NULL));
+        move_and_update(world, shot, 120, 8);
+        assert_int_equal(count_member_events(world, HM_EVENT_BEGAN), 0);
+        assert_int_equal(count_member_events(world, HM_EVENT_ENDED), 1);
+        hm_world_free(world);
+    }
+    hm_shape_release(shapes[0]);
+    hm_shape_release(shapes[1]);
+}
+
+/* The box overlaps one tile, and touches the one below. */
+TEST(members_follow_the_worlds_options) {
+    hm_shape *shapes[] = {two_walls(), hm_rect(0, 0, 4, 16, NULL)};
+    for (size_t most = 1; most <= 2; most++) {
+        hm_world *world =
+            hm_world_new(&(hm_world_options){.max_pairs = most, .count_touching = true}, NULL);
+        hm_error error;
+        add_at(world, shapes[0], 0, 0, HM_BODY_REPORT_MEMBERS);
+        add_at(world, shapes[1], 2, 0, 0);
+        assert_int_equal(hm_world_update(world, &error), most == 2);
+        assert_int_equal(count_member_events(world, HM_EVENT_BEGAN), most == 2 ? 2 : 0);
+        if (most == 1) {
+            assert_error(error, HM_ERROR_LIMIT, "pairs of members");
+        }
+        hm_world_free(world);
+    }
+    hm_shape_release(shapes[0]);
+    hm_shape_release(shapes[1]);
+}
+
+TEST(a_shot_that_starts_inside_and_stays_there_has_a_depth) {
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *box = hm_rect(0, 0, 10, 10, NULL);
+    hm_id wall = add_at(world, box, 0, 0, 0);
+    hm_id shot = add_at(world, box, 6, 0, HM_BODY_FAST);
+    hm_contact contact;
+    move_and_update(world, shot, 7, 0);
+    assert_true(hm_world_contact(world, shot, wall, &contact, NULL));
+    assert_true(contact.normal.x == 1 && contact.depth == 3);
+    hm_world_free(world);
+    hm_shape_release(box);
+}
+
+/* Among this many small bodies, the shot's path is long enough to get a query of its own. */
+TEST(an_ignored_pair_makes_no_contact_on_a_long_path) {
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *ball = hm_circle(0, 0, 1, NULL);
+    hm_id last = 0;
+    for (int i = 1; i <= 100; i++) {
+        last = add_at(world, ball, 5 * i, 5 * i, 0);
+    }
+    hm_id shot = add_at(world, ball, 0, 0, HM_BODY_FAST);
+    assert_true(hm_world_ignore_pair(world, shot, last, true, NULL) &&
+                hm_world_update(world, NULL));
+    move_and_update(world, shot, 600, 600);
+    assert_int_equal(count_events(world, HM_EVENT_BEGAN), 99);
+
+    /* The pair is forgotten with either body. */
+    assert_true(hm_world_remove(world, last, NULL) && hm_world_update(world, NULL));
+    assert_int_equal(world->state.ignored.count, 0);
+    hm_world_free(world);
+    hm_shape_release(ball);
 }
 
 enum {
@@ -287,6 +367,10 @@ int main(void) {
         cmocka_unit_test(a_contact_names_its_normal_depth_and_tile),
         cmocka_unit_test(a_swept_begin_keeps_its_impact_after_the_shot_is_removed),
         cmocka_unit_test(a_shot_that_leaves_one_wall_and_crosses_another_is_reported),
+        cmocka_unit_test(a_shot_that_stops_pairing_with_a_level_crosses_none_of_its_tiles),
+        cmocka_unit_test(members_follow_the_worlds_options),
+        cmocka_unit_test(a_shot_that_starts_inside_and_stays_there_has_a_depth),
+        cmocka_unit_test(an_ignored_pair_makes_no_contact_on_a_long_path),
         cmocka_unit_test(members_report_as_bodies_of_their_own_would),
         cmocka_unit_test(a_swinging_member_turns_about_its_bodys_middle),
         cmocka_unit_test(an_ignored_pair_makes_no_contact_until_it_is_allowed_again),

@@ -290,8 +290,11 @@ TEST(a_ray_goes_on_past_a_rejected_member_and_the_rest_keep_their_seams) {
                      level);
     assert_int_equal(hit.member_b, 1);
     assert_near(hit.point.x, 116, 1e-5);
-    assert_true(hm_world_ray(world, (hm_vec){90, 16}, (hm_vec){100, 0}, &filter, &hit, NULL));
-    assert_near(hit.point.x, 116, 1e-5);
+    /* Along a seam, it passes if either side is rejected. */
+    for (rejected = 0; rejected <= 2; rejected += 2) {
+        assert_true(hm_world_ray(world, (hm_vec){90, 16}, (hm_vec){100, 0}, &filter, &hit, NULL));
+        assert_near(hit.point.x, 116, 1e-5);
+    }
     hm_world_free(world);
 }
 
@@ -512,27 +515,63 @@ TEST(a_bad_entry_or_filter_is_named_and_nothing_is_written) {
     hm_world_free(world);
 }
 
+enum {
+    SYNCING_CALLS = 5
+};
+
+/* True if the call succeeded, and any query found the body at (50, 0). */
+static bool call_that_syncs(int which, hm_world *world, const hm_shape *ball, hm_body_hit *hit,
+                            hm_error *error) {
+    const hm_vec from = {50, -9};
+    const hm_vec move = {0, 20};
+    const hm_pose at = hm_pose_at(from.x, from.y);
+    hm_body_distance nearest;
+    switch (which) {
+    case 0:
+        return hm_world_sync(world, error);
+    case 1:
+        return hm_world_ray_any(world, from, move, NULL, error);
+    case 2:
+        return hm_world_nearest_k(world, ball, &at, 9, NULL, &nearest, 1, error);
+    case 3:
+        return hm_world_ray_batch(world, &from, &move, NULL, 1, NULL, hit, error);
+    default:
+        return hm_world_sweep_batch(world, &ball, &at, &move, NULL, 1, NULL, hit, error);
+    }
+}
+
+/* False once the call gets by with fewer allocations. */
+static bool refuse_in_sync(heap_watch *watch, int which, long call) {
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_shape *ball = hm_circle(0, 0, 1, NULL);
+    for (int i = 0; i < 200; i++) {
+        add_at(world, hm_shape_retain(ball), 5 * i, 0, 0);
+    }
+    hm_error error;
+    hm_body_hit hit = {.id = 7};
+    watch->refuse_call = watch->calls + call;
+    bool refused = !call_that_syncs(which, world, ball, &hit, &error);
+    watch->refuse_call = 0;
+    assert_true(refused ? error.code == HM_ERROR_MEMORY && hit.id == 7 : call > 1);
+    assert_true(call_that_syncs(which, world, ball, &hit, NULL));
+    long calls = watch->calls;
+    for (int next = 0; next < SYNCING_CALLS; next++) {
+        assert_true(call_that_syncs(next, world, ball, &hit, NULL));
+    }
+    assert_int_equal(watch->calls, calls);
+    hm_world_free(world);
+    hm_shape_release(ball);
+    return refused;
+}
+
 TEST(a_sync_can_be_tried_again_and_then_queries_allocate_nothing) {
     heap_watch watch = {0};
     watch_heap(&watch);
-    bool refused = true;
-    for (long call = 1; refused; call++) {
-        hm_world *world = hm_world_new(NULL, NULL);
-        for (int i = 0; i < 200; i++) {
-            add_at(world, hm_circle(0, 0, 1, NULL), 5 * i, 0, 0);
+    for (int which = 0; which < SYNCING_CALLS; which++) {
+        for (long call = 1; refuse_in_sync(&watch, which, call); call++) {
+            assert_int_equal(watch.live_blocks, 0);
         }
-        hm_error error;
-        watch.refuse_call = watch.calls + call;
-        refused = !hm_world_sync(world, &error);
-        watch.refuse_call = 0;
-        assert_true(refused ? error.code == HM_ERROR_MEMORY : call > 1);
-        assert_true(hm_world_sync(world, NULL));
-        long calls = watch.calls;
-        assert_true(hm_world_ray_any(world, (hm_vec){50, -9}, (hm_vec){0, 20}, NULL, NULL));
-        assert_int_equal(watch.calls, calls);
-        hm_world_free(world);
     }
-    assert_int_equal(watch.live_blocks, 0);
     watch_heap(NULL);
 }
 

@@ -314,6 +314,10 @@ static bool refusal_changes_nothing(heap_watch *watch, long call) {
 TEST(a_refused_allocation_changes_nothing) {
     heap_watch watch = {0};
     watch_heap(&watch);
+    hm_error error;
+    watch.refuse_call = 1;
+    assert_null(hm_snapshot_new(&error));
+    assert_int_equal(error.code, HM_ERROR_MEMORY);
     long call = 1;
     while (refusal_changes_nothing(&watch, call)) {
         call++;
