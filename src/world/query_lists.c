@@ -2,6 +2,10 @@
 #include "base/top_k.h"
 #include "world/query.h"
 
+/* A point on an edge is tried again this far toward +x and +y. The step is well over HM_TOUCH, and
+ * along no slope that a game is likely to have. */
+#define PICKING_STEP ((hm_vec){2e-4, 1.8274e-4})
+
 typedef struct {
     hm_world_query query;
     bool (*is_listed)(hm_placed shape, const hm_filtered_body *body);
@@ -35,14 +39,13 @@ static size_t list_bodies(listing_query *listing, const hm_filter *given, hm_id 
     return hm_top_k_finish(&listing->list);
 }
 
-/* A point on an edge belongs to the body that lies toward +x and +y, as with pixels. The step is
- * well over HM_TOUCH, and along no slope that a game is likely to have. */
+/* A point on an edge belongs to the body that lies toward +x and +y, as with pixels. */
 static bool point_picks_body(hm_placed point, const hm_filtered_body *body) {
     hm_pose stepped;
     return hm_filtered_overlaps(point, body) ||
            (hm_filtered_intersects(point, body) &&
             (hm_filtered_touches_thin(point, body) ||
-             hm_filtered_overlaps(placed_moved(point, vec(2e-4, 1.8274e-4), &stepped), body)));
+             hm_filtered_overlaps(placed_moved(point, PICKING_STEP, &stepped), body)));
 }
 
 size_t hm_world_at_point(const hm_world *world, hm_vec point, const hm_filter *filter, hm_id *ids,
