@@ -473,11 +473,45 @@ TEST(a_slide_sees_every_change_to_its_layers_among_slides_on_others) {
         assert_at(l, places[blocker] - 12, 0);
         assert_true(round % 7 || hm_world_update(l.world, NULL));
     }
-    hm_world_remove(l.world, others[0], NULL);
+    hm_world_free(l.world);
+}
+
+TEST(a_wall_changes_its_layers_or_goes_without_an_update) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    hm_id wall = add_box(&l, 500, -50, 5, 100, 0);
     l.options.layers = 2;
-    move_to(&l, l.hero, places[0] - 20, 0);
-    walk(&l, 10, 0, 1);
-    assert_at(l, places[0] - 10, 0);
+    assert_true(hm_world_update(l.world, NULL));
+    move_to(&l, wall, 10, -50);
+    walk(&l, 1, 0, 1);
+    assert_true(hm_world_set_layers(l.world, wall, 2, 0, NULL));
+    walk(&l, 30, 0, 1);
+    assert_at(l, 4, 0);
+    assert_true(hm_world_remove(l.world, wall, NULL));
+    walk(&l, 30, 0, 1);
+    assert_at(l, 34, 0);
+    hm_world_free(l.world);
+}
+
+TEST(a_contact_says_when_where_and_which_members_and_the_unused_ones_are_zero) {
+    level l = {.world = hm_world_new(NULL, NULL)};
+    hm_shape *box = hm_rect(0, 0, 10, 10, NULL);
+    const hm_shape *boxes[] = {box, box, box};
+    const hm_pose places[] = {hm_pose_at(0, -40), hm_pose_at(0, -20), hm_pose_at(0, 0)};
+    l.hero = add_to(&l, hm_group(boxes, places, 3, NULL), 100, 200, 0);
+    hm_id floor = add_to(&l, hm_group(boxes, places + 1, 2, NULL), 104, 240, 0);
+    hm_shape_release(box);
+    memset(&l.last, 1, sizeof l.last);
+    walk(&l, 0, 40, 1);
+    assert_true(l.last.contact_count == 1 && l.last.contacts[0].id == floor);
+    hm_hit hit = l.last.contacts[0].hit;
+    assert_near(hit.time, 0.25, 1e-9);
+    assert_near(hit.point.x, 107, 1e-9);
+    assert_near(hit.point.y, 220, 1e-9);
+    assert_true(hit.normal.x == 0 && hit.normal.y == -1 && !hit.starts_overlapping);
+    assert_true(hit.member_a == 2 && hit.member_b == 0);
+    for (int i = 1; i < HM_SLIDE_CONTACTS; i++) {
+        assert_true(l.last.contacts[i].id == 0 && l.last.contacts[i].hit.member_b == 0);
+    }
     hm_world_free(l.world);
 }
 
@@ -505,6 +539,8 @@ int main(void) {
         cmocka_unit_test(a_long_fall_lands_on_the_first_tile_of_a_wide_one_way_grid),
         cmocka_unit_test(a_refused_allocation_changes_nothing_that_a_character_remembers),
         cmocka_unit_test(a_slide_sees_every_change_to_its_layers_among_slides_on_others),
+        cmocka_unit_test(a_wall_changes_its_layers_or_goes_without_an_update),
+        cmocka_unit_test(a_contact_says_when_where_and_which_members_and_the_unused_ones_are_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

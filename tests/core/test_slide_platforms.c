@@ -396,6 +396,32 @@ TEST(a_point_or_segment_is_not_pressed_through_a_thin_floor) {
     }
 }
 
+TEST(a_lift_that_was_seen_to_move_is_watched_among_nearer_bodies) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    add_box(&l, -1, 0, 2, 2, HM_BODY_ONE_WAY);
+    hm_id lift = add_box(&l, -20, 18, 40, 2, HM_BODY_ONE_WAY);
+    land(&l);
+    for (int i = -10; i < 10; i++) {
+        add_box(&l, 2 * i, 4, 2, 2, HM_BODY_ONE_WAY);
+    }
+    for (int frame = 0; frame < 2; frame++) {
+        move_to(&l, lift, -20, 15 - 23 * frame);
+        walk(&l, 0, 0.5, 1);
+    }
+    assert_at(l, 0, -8);
+    hm_world_free(l.world);
+}
+
+TEST(a_press_crushes_it_on_a_one_way_floor_too) {
+    level l = level_with_player(PLAYER_BOX, 0, 0, 0);
+    add_box(&l, -100, 0, 200, 2, HM_BODY_ONE_WAY);
+    hm_id press = add_box(&l, -50, -60, 100, 40, 0);
+    land(&l);
+    move_to(&l, press, -50, -55);
+    assert_false(step(&l, 0, 0.5));
+    hm_world_free(l.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_lands_on_a_rising_platform),
@@ -421,6 +447,8 @@ int main(void) {
         cmocka_unit_test(a_lift_as_fast_as_its_size_picks_it_up_among_any_number_of_still_bodies),
         cmocka_unit_test(a_drop_ends_on_a_one_way_floor_over_a_sixth_of_its_size_below),
         cmocka_unit_test(a_point_or_segment_is_not_pressed_through_a_thin_floor),
+        cmocka_unit_test(a_lift_that_was_seen_to_move_is_watched_among_nearer_bodies),
+        cmocka_unit_test(a_press_crushes_it_on_a_one_way_floor_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
