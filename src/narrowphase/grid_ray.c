@@ -52,15 +52,15 @@ HM_ALWAYS_INLINE bool entry_is_clear_cut(const paired_ray *ray, const hm_ray_ent
 /* For a ray with both sides inside at about its start. Unless they stay inside, it may be leaving a
  * place where corners touch, which is free. Gives the side that it rests on. */
 static fast_answer confirm_entry_at_start(const paired_ray *ray, hm_ray_entry *entry) {
-    hm_ray_entry ahead;
-    for (int side = -1; side <= 1; side += 2) {
-        if (side_ray_entry(ray, side, RAY_WELL_AWAY * ray->hair, &ahead) != FAST_YES ||
-            ahead.crossed) {
+    for (int side = -1; side <= 1 && !entry->crossed; side += 2) {
+        if (side_ray_entry(ray, side, -RAY_LOOK_BACK * ray->hair, entry) != FAST_YES) {
             return FAST_DECLINED;
         }
     }
-    for (int side = -1; side <= 1 && !entry->crossed; side += 2) {
-        if (side_ray_entry(ray, side, -RAY_LOOK_BACK * ray->hair, entry) != FAST_YES) {
+    hm_ray_entry ahead;
+    for (int side = -1; side <= 1 && entry->crossed; side += 2) {
+        if (side_ray_entry(ray, side, RAY_WELL_AWAY * ray->hair, &ahead) != FAST_YES ||
+            ahead.crossed) {
             return FAST_DECLINED;
         }
     }
