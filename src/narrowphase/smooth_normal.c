@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "convex/minkowski.h"
 #include "narrowphase/distance.h"
+#include "narrowphase/outline.h"
 #include "narrowphase/union_parts.h"
 
 /* In radii. The weight is still 0.4 at one radius: a kernel that ended there would see too few
@@ -30,19 +31,24 @@ static double kernel_along_chord(double half_chord, double along) {
     return sum * step;
 }
 
-static bool add_clip_edges(void *context, const hm_clip *clip) {
+static void add_blurred_edge(void *context, hm_edge edge) {
     blur_search *search = context;
+    hm_vec from = vec_scale(edge.from, 1 / search->radius);
+    hm_vec to = vec_scale(edge.to, 1 / search->radius);
+    hm_vec direction = vec_unit(vec_sub(to, from));
+    double aside = vec_cross(from, direction);
+    if (fabs(aside) < 1) {
+        double half_chord = sqrt(1 - aside * aside);
+        double weight = kernel_along_chord(half_chord, vec_dot(to, direction)) -
+                        kernel_along_chord(half_chord, vec_dot(from, direction));
+        search->gradient = vec_along(search->gradient, vec_turn_right(direction), weight);
+    }
+}
+
+static bool add_clip_edges(void *context, const hm_clip *clip) {
     for (int32_t i = 0; clip->count > 2 && i < clip->count; i++) {
-        hm_vec from = vec_scale(clip->corners[i], 1 / search->radius);
-        hm_vec to = vec_scale(clip->corners[ring_next(i, clip->count)], 1 / search->radius);
-        hm_vec direction = vec_unit(vec_sub(to, from));
-        double aside = vec_cross(from, direction);
-        if (fabs(aside) < 1) {
-            double half_chord = sqrt(1 - aside * aside);
-            double weight = kernel_along_chord(half_chord, vec_dot(to, direction)) -
-                            kernel_along_chord(half_chord, vec_dot(from, direction));
-            search->gradient = vec_along(search->gradient, vec_turn_right(direction), weight);
-        }
+        add_blurred_edge(context,
+                         (hm_edge){clip->corners[i], clip->corners[ring_next(i, clip->count)]});
     }
     return true;
 }
@@ -56,6 +62,19 @@ static void add_part_edges(void *context, const hm_clip *clip, const hm_convex *
     } else {
         add_clip_edges(context, clip);
     }
+}
+
+/* Pixels and whole cells have an exact outline, which has far fewer edges than their pieces. */
+static void add_edges_near(blur_search *search, hm_placed shape, const hm_convex *disc) {
+    if (shape.shape->form == FORM_MASK ||
+        (shape.shape->form == FORM_TILES && !shape.shape->as.tiles.has_other)) {
+        hm_outline(&(hm_outliner){hm_convex_bounds(disc), 0, add_blurred_edge, search}, shape);
+        return;
+    }
+    hm_union_splitter splitter = {shape, search->flatness, add_part_edges, search, NULL};
+    hm_clip window;
+    hm_clip_around(&window, disc, 0);
+    hm_take_union_parts(&splitter, &window);
 }
 
 /* A point or segment has no area to blur, so its normal points to the side that was asked about. */
@@ -86,10 +105,7 @@ bool hm_smooth_normal(const hm_shape *shape, const hm_pose *pose, hm_vec point, 
     hm_placed local = placed_moved(placed(shape, pose), vec_negate(point), &local_pose);
     hm_convex disc = {.count = 1, .radius = KERNEL_RADIUS * max_of(radius, 100 * HM_TOUCH)};
     blur_search search = {disc.radius, disc.radius * 1e-4, {0, 0}};
-    hm_union_splitter splitter = {local, search.flatness, add_part_edges, &search, NULL};
-    hm_clip window;
-    hm_clip_around(&window, &disc, 0);
-    hm_take_union_parts(&splitter, &window);
+    add_edges_near(&search, local, &disc);
     *normal = vec(0, 0);
     if (vec_length(search.gradient) > 1e-6) {
         *normal = vec_unit(search.gradient);

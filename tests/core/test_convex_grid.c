@@ -215,6 +215,84 @@ TEST(rays_along_the_grid_and_from_the_surface_are_answered) {
     hm_shape_release(grid);
 }
 
+/* A group is blurred piece by piece, and a bare mask or grid by its outline. */
+TEST(smooth_normals_agree_with_those_of_the_pieces) {
+    long found = 0;
+    long rounds = rounds_to_run(200);
+    for (long seed = 0; seed < rounds; seed++) {
+        dice d = {(uint64_t)seed};
+        hm_shape *ground = roll_ground(&d, (ground_kind)(seed % GROUND_MIXED_TILES));
+        hm_shape *group = hm_group((const hm_shape *[]){ground}, NULL, 1, NULL);
+        hm_pose pose = roll_linear_pose(&d);
+        for (int i = 0; i < 5; i++) {
+            hm_pose near = roll_pose_near(&d, &pose, i % 2);
+            double radius = exp(roll(&d, -2, 2));
+            hm_vec got;
+            hm_vec want;
+            bool has_normal =
+                hm_smooth_normal(ground, &pose, pose_origin(&near), radius, &got, NULL);
+            assert_int_equal(has_normal, hm_smooth_normal(group, &pose, pose_origin(&near), radius,
+                                                          &want, NULL));
+            assert_near(vec_length(vec_sub(got, want)), 0, 1e-3);
+            found += has_normal;
+        }
+        hm_shape_release(group);
+        hm_shape_release(ground);
+    }
+    assert_true(found > rounds);
+}
+
+TEST(rays_cross_and_leave_the_longest_grids) {
+    const int32_t lengths[] = {63, 64, 65, HM_MAX_SIDE};
+    for (size_t i = 0; i < 2 * COUNT(lengths); i++) {
+        int32_t length = lengths[i / 2];
+        bool is_tall = i % 2;
+        hm_shape *grid = hm_tiles(&(hm_tiles_options){.columns = is_tall ? 3 : length,
+                                                      .rows = is_tall ? length : 3,
+                                                      .cell_width = 1,
+                                                      .cell_height = 1,
+                                                      .editable = true},
+                                  NULL);
+        assert_true(
+            hm_tiles_set(grid, is_tall ? 2 : length - 1, is_tall ? length - 1 : 2, 1, NULL));
+        /* Along and across the grid: into the last cell, and out of the end beside it. */
+        hm_pose axes = is_tall ? (hm_pose){0, 1, 1, 0, 0, 0} : identity_pose;
+        hm_vec from = pose_vector(&axes, vec(-1, 0.5));
+        hm_hit hit;
+        assert_true(hm_ray(from, pose_vector(&axes, vec(2 * length, 4)), grid, NULL, &hit, NULL));
+        assert_near(hit.time, 0.5, 1e-12);
+        assert_int_equal(hit.member_b, 3 * length - 1);
+        assert_false(
+            hm_ray(from, pose_vector(&axes, vec(2 * length, 2.8)), grid, NULL, &hit, NULL));
+        hm_shape_release(grid);
+    }
+}
+
+TEST(casts_and_shared_points_allocate_nothing) {
+    hm_shape *ball = hm_circle(0, 0, 3, NULL);
+    for (int kind = 0; kind < GROUND_KINDS; kind++) {
+        dice d = {(uint64_t)kind};
+        hm_shape *ground = roll_ground(&d, (ground_kind)kind);
+        heap_watch watch = {0};
+        size_t found = 0;
+        watch_heap(&watch);
+        for (int i = 0; i < 40; i++) {
+            hm_pose at = roll_pose_near(&d, &identity_pose, i % 2);
+            hm_vec move = roll_move(&d, &identity_pose, i % 2);
+            hm_vec point = pose_origin(&at);
+            hm_hit hit;
+            found += hm_ray_batch(&point, &move, 1, ground, NULL, &hit, NULL);
+            found +=
+                hm_sweep_batch((const hm_shape *[]){ball}, &at, &move, 1, ground, NULL, &hit, NULL);
+            found += hm_shared_point(ball, &at, ground, NULL, &point, NULL);
+        }
+        watch_heap(NULL);
+        assert_true(found > 0 && watch.calls == 0);
+        hm_shape_release(ground);
+    }
+    hm_shape_release(ball);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sprites_agree_with_the_general_routines),
@@ -223,6 +301,9 @@ int main(void) {
         cmocka_unit_test(art_tiles_agree_with_the_general_routines),
         cmocka_unit_test(mixed_tiles_agree_with_the_general_routines),
         cmocka_unit_test(rays_along_the_grid_and_from_the_surface_are_answered),
+        cmocka_unit_test(smooth_normals_agree_with_those_of_the_pieces),
+        cmocka_unit_test(rays_cross_and_leave_the_longest_grids),
+        cmocka_unit_test(casts_and_shared_points_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
