@@ -133,6 +133,33 @@ TEST(slopes_and_half_blocks_show_no_seams) {
     hm_shape_release(slope);
 }
 
+TEST(an_absent_one_way_tile_hides_no_edge) {
+    hm_shape *half = hm_rect(0, 4, 8, 4, NULL);
+    const hm_tile tiles[] = {{.id = 2, .shape = half, .one_way = true}};
+    hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = 2,
+                                                   .rows = 1,
+                                                   .cell_width = 8,
+                                                   .cell_height = 8,
+                                                   .cells = (uint32_t[]){1, 2},
+                                                   .tiles = tiles,
+                                                   .tile_count = COUNT(tiles)},
+                               NULL);
+    hm_world *world = hm_world_new(NULL, NULL);
+    hm_world_add(world, level, NULL, NULL, NULL);
+    for (int32_t rule = HM_ONE_WAY_SOLID; rule <= HM_ONE_WAY_ABSENT; rule++) {
+        hm_filter filter = {.size = sizeof filter, .one_way = rule};
+        size_t count = hm_world_edges(world, NULL, 0, &filter, body_edges, MOST_EDGES, NULL);
+        double length = 0;
+        for (size_t i = 0; i < count; i++) {
+            length += edge_length(body_edges[i].edge);
+        }
+        assert_near(length, rule == HM_ONE_WAY_SOLID ? 48 : 32, 1e-3);
+    }
+    hm_world_free(world);
+    hm_shape_release(level);
+    hm_shape_release(half);
+}
+
 TEST(a_mask_of_many_blocks_has_each_pixel_side_once) {
     dice d = {1};
     hm_shape *mask = hm_mask_new(600, 300, NULL);
@@ -205,6 +232,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_shape_is_outlined),
         cmocka_unit_test(masks_and_levels_show_no_seams),
         cmocka_unit_test(slopes_and_half_blocks_show_no_seams),
+        cmocka_unit_test(an_absent_one_way_tile_hides_no_edge),
         cmocka_unit_test(a_mask_of_many_blocks_has_each_pixel_side_once),
         cmocka_unit_test(a_huge_circle_costs_only_what_is_in_view),
         cmocka_unit_test(a_world_names_each_edge_and_takes_a_filter),

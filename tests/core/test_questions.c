@@ -412,6 +412,21 @@ TEST(bad_arguments_are_named) {
     assert_false(hm_contains(NULL, NULL, box, NULL));
     assert_false(hm_distance(box, NULL, box, NULL, NAN, &near, &error));
     assert_error(error, HM_ERROR_ARGUMENT, "limit");
+    assert_false(hm_shared_point(box, NULL, box, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "point");
+    hm_shape *level = keep(hm_tiles(
+        &(hm_tiles_options){
+            .columns = 1, .rows = 1, .cell_width = 1, .cell_height = 1, .cells = (uint32_t[]){1}},
+        NULL));
+    assert_false(hm_ray((hm_vec){NAN, 0}, (hm_vec){1, 1}, level, NULL, &hit, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "from.x");
+    assert_false(hm_ray(still, (hm_vec){1, 2e15}, level, NULL, &hit, &error));
+    assert_error(error, HM_ERROR_RANGE, "move.y");
+    assert_false(
+        hm_ray(still, (hm_vec){1, 1}, level, &(hm_pose){1, 0, 0, 1, 2e9, 0}, &hit, &error));
+    assert_error(error, HM_ERROR_RANGE, "pose.x");
+    assert_false(hm_ray(still, (hm_vec){1, 1}, level, NULL, NULL, &error));
+    assert_error(error, HM_ERROR_ARGUMENT, "hit");
     assert_false(hm_sweep(box, NULL, (hm_vec){0, INFINITY}, box, NULL, still, &hit, &error));
     assert_error(error, HM_ERROR_ARGUMENT, "move_a.y");
     assert_false(
