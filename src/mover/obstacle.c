@@ -99,14 +99,16 @@ static hm_vec normal_of_ellipse(const hm_vec axes[2], hm_vec on_circle) {
         vec_turn_right(vec_along(vec_scale(axes[1], on_circle.x), axes[0], -on_circle.y)));
 }
 
-/* Whether the surface point with this normal comes before `point`, going round the obstacle. */
+/* Whether the surface point with this normal comes before `point`, as seen from their corner. The
+ * normals themselves cannot tell, since round a long ellipse they cross. */
 static bool arc_is_before(const hm_obstacle_shape *shape, hm_vec corner, hm_vec normal,
                           hm_vec point) {
-    return vec_cross(normal, vec_sub(point, rounded_corner(shape, corner, normal))) > 0;
+    hm_vec outward = shape->ellipse_count > 0 ? rounded_corner(shape, vec(0, 0), normal) : normal;
+    return vec_cross(outward, vec_sub(point, corner)) > 0;
 }
 
-/* The normal of an arc, between `low` and `high`, at the place nearest a point. For one ellipse it
- * is exact only near the surface, where that matters. */
+/* The normal of an arc, between `low` and `high`, where the line from its corner to a point crosses
+ * it. With an ellipse that is the nearest place only near the surface, where it matters. */
 static hm_vec arc_normal_toward(const hm_obstacle_shape *shape, hm_vec corner, hm_vec low,
                                 hm_vec high, hm_vec point) {
     hm_vec offset = vec_sub(point, corner);

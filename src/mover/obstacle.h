@@ -33,7 +33,8 @@ void hm_obstacle_from_box(hm_obstacle_shape *shape, hm_aabb core, double radius)
 
 /* The point that is furthest along a unit direction. */
 hm_vec hm_obstacle_support(const hm_obstacle_shape *shape, hm_vec direction);
-/* The signed distance of a point, negative inside, with the normal of the nearest surface. */
+/* The signed distance of a point, negative inside, with the normal of the nearest surface. Far from
+ * a surface that an ellipse rounds, the sign is right but the value may be too low. */
 double hm_obstacle_separation(const hm_obstacle_shape *shape, hm_vec point, hm_vec *normal);
 /* Where a ray along a unit direction enters. It misses if it would get no deeper than `touch`
  * within `length`, or starts inside by more than twice that. */

@@ -95,10 +95,45 @@ TEST(a_ray_against_an_obstacle_agrees_with_a_sweep_of_its_pieces) {
     assert_true(hits > rounds / 4);
 }
 
+/* Round a long ellipse, the normals of distant parts of the surface cross. */
+TEST(a_point_is_inside_an_obstacle_just_where_its_pieces_overlap) {
+    dice d = {3};
+    long inside = 0;
+    long rounds = rounds_to_run(6000);
+    for (long i = 0; i < rounds; i++) {
+        hm_pose poses[2];
+        hm_shape *shapes[2];
+        hm_convex pieces[2];
+        int oval = (int)(i % 2);
+        double length = ldexp(1, roll_int(&d, 1, 7));
+        shapes[!oval] = roll_convex(&d, &poses[!oval]);
+        shapes[oval] = hm_ellipse(0, 0, 1, length, NULL);
+        poses[oval] = hm_pose_make(0, 0, roll(&d, 0, 7), 1, 1, 0, 0);
+        for (int k = 0; k < 2; k++) {
+            hm_convex_place(&shapes[k]->as.convex, &poses[k], &pieces[k]);
+        }
+        hm_obstacle_shape shape;
+        hm_obstacle_from_pair(&shape, &pieces[0], &pieces[1]);
+        hm_vec at = {roll(&d, -6, 6), 0};
+        at = pose_vector(&poses[oval], vec(at.x, roll(&d, -1, 1) * (length + 4)));
+        hm_pose moved = pose_moved(&poses[1], at);
+        hm_vec normal;
+        double gap = hm_obstacle_separation(&shape, at, &normal);
+        if (fabs(gap) > 0.01) {
+            assert_int_equal(gap < 0, hm_overlaps(shapes[0], &poses[0], shapes[1], &moved));
+        }
+        inside += gap < 0;
+        hm_shape_release(shapes[0]);
+        hm_shape_release(shapes[1]);
+    }
+    assert_true(inside > rounds / 4 && inside < 3 * rounds / 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_against_a_box_agrees_with_the_general_ray),
         cmocka_unit_test(a_ray_against_an_obstacle_agrees_with_a_sweep_of_its_pieces),
+        cmocka_unit_test(a_point_is_inside_an_obstacle_just_where_its_pieces_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
