@@ -101,11 +101,14 @@ static bool sweep_visit_tile(void *context, const hm_gathered_tile *tile) {
                       is_near_tile_corner(other, hit.point);
     bool is_tie = fabs(hit.time - sweep->on_tile.time) <= sweep->tie;
     bool by_corners = is_tie && at_corners != sweep->tile_at_corners;
+    double earliest = min_of(hit.time, sweep->on_tile.time);
     if (hit.starts_overlapping || (by_corners ? !at_corners : hit.time < sweep->on_tile.time)) {
         sweep->on_tile = hit;
         sweep->on_tile.member_b = tile->member;
         sweep->tile_at_corners = at_corners;
     }
+    /* A tie may give the normal, but the shape must stop at the first. */
+    sweep->on_tile.time = earliest;
     note_impact_time(sweep, hit.time);
     return !hit.starts_overlapping;
 }

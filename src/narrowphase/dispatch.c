@@ -317,6 +317,13 @@ static push_outcome push_lone_members(hm_placed a, hm_placed b, hm_push_result *
     return outcome == PUSH_NONE ? hm_overlapping_push(a, b, result) : outcome;
 }
 
+/* A polygon in parts may round an overlap at the touching depth the other way. */
+static push_outcome push_declined_convex(hm_placed a, hm_placed b, hm_push_result *result) {
+    push_outcome outcome = hm_general_push(a, b, result);
+    return outcome == PUSH_NONE && hm_pair_overlaps(a, b) ? hm_overlapping_push(a, b, result)
+                                                          : outcome;
+}
+
 push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
     if (!is_shallow_pair(&a, &b)) {
         return hm_general_push(a, b, result);
@@ -333,7 +340,7 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
         fast = both_are(FORM_CONVEX, a.shape, b.shape) ? fast
                                                        : hm_convex_outlines_push(&a, &b, result);
         if (fast == FAST_DECLINED) {
-            return hm_general_push(a, b, result);
+            return push_declined_convex(a, b, result);
         }
         return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
     }

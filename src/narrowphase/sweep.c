@@ -105,7 +105,8 @@ static void sweep_needle(sweep_search *search, const hm_piece *needle, const hm_
     hm_line path = {furthest_corner(thin->corners, thin->count, direction), direction};
     pinch_search pinching = {.search.take = try_pinch, .needle_length = vec_length(body)};
     if (fabs(vec_cross(body, direction)) > HM_TOUCH + GRAZE_SLOPE * pinching.needle_length ||
-        !hm_piece_grazes(piece, path, &pinching.first) || pinching.first.side == 0) {
+        !hm_piece_grazes(piece, path, &pinching.first) || pinching.first.side == 0 ||
+        pinching.first.to < -pinching.needle_length - HM_TOUCH) {
         return;
     }
     for (double searched = pinching.first.from - 1; searched < pinching.first.to;) {

@@ -3,8 +3,6 @@
 #include "support/grounds.h"
 #include "support/specimen.h"
 
-#include "narrowphase/find_overlap.h"
-
 typedef struct {
     dice d;
     specimen a, b;
@@ -28,10 +26,11 @@ typedef const char *(*pair_law)(trial *t);
 static uint64_t first_round;
 
 /* Pairs that only a soak reaches, and that are known to be hard. */
-static const uint64_t hard_seeds[] = {
-    200091242, 200264948, 200508643, 200679656, 400099498, 400501865, 400883869, 401083526,
-    401396915, 401430644, 401788532, 400630658, 400646357, 400861333, 450035794, 500064747,
-    500316225, 500364717, 500609438, 550176423, 550264074, 550528258};
+static const uint64_t hard_seeds[] = {200091242, 200264948, 200508643, 200679656, 400099498,
+                                      400501865, 400883869, 401083526, 401396915, 401430644,
+                                      401788532, 400630658, 400646357, 400861333, 400941856,
+                                      450035794, 500064747, 500316225, 500364717, 500609438,
+                                      550176423, 550264074, 550528258, 552193549, 752555512};
 
 static hm_shape *level_of_seed(uint64_t seed) {
     static hm_shape *level;
@@ -89,11 +88,18 @@ static void hold_law(pair_law law, long usual_pairs, long usual_resting, uint64_
     assert_int_equal(broken, 0);
 }
 
-static bool overlaps_after(const trial *t, hm_vec move, double share) {
-    hm_pose pose = t->a.pose;
-    pose.x += move.x * share;
-    pose.y += move.y * share;
-    return hm_overlaps(t->a.shape, &pose, t->b.shape, &t->b.pose);
+/* Two overlaps within the touching band are excused. A pair that starts at exactly the touching
+ * depth may be rounded either way while it stays there, and how deep a point or segment is beside a
+ * seam depends on how the shape was cut into pieces. */
+static bool is_free_after(const trial *t, hm_vec move) {
+    hm_pose pose;
+    hm_placed a = placed(t->a.shape, &t->a.pose);
+    hm_placed b = placed(t->b.shape, &t->b.pose);
+    hm_placed moved = placed_moved(a, move, &pose);
+    bool may_have_seam = (t->a.thin && !t->b.convex) || (t->b.thin && !t->a.convex);
+    return !hm_overlaps(a.shape, &pose, b.shape, b.pose) ||
+           (may_have_seam && !surely_overlaps(moved, b)) ||
+           (is_at_touching_depth(a, b) && is_at_touching_depth(moved, b));
 }
 
 static double gap_to_point(const hm_shape *shape, const hm_pose *pose, hm_vec point) {
@@ -204,7 +210,7 @@ static const char *push_law(trial *t) {
         REQUIRE(!hm_overlaps(PAIR(t)));
         return NULL;
     }
-    REQUIRE(!overlaps_after(t, push.push, 1));
+    REQUIRE(is_free_after(t, push.push));
     REQUIRE(fabs(hypot(push.push.x, push.push.y) - push.depth) < 1e-9);
     REQUIRE(gap_to_point(t->b.shape, &t->b.pose, push.contacts[0]) < 1e-3);
     REQUIRE(gap_to_point(t->b.shape, &t->b.pose, push.contacts[1]) < 1e-3);
@@ -237,17 +243,6 @@ static hm_vec roll_move(trial *t) {
     return move;
 }
 
-/* A pair that starts at exactly the touching depth may be rounded either way while it stays there.
- * A point or segment in a seam is sure to overlap only at the far side of the band. */
-static bool overlap_is_in_doubt(const trial *t, hm_vec move) {
-    hm_pose pose;
-    hm_placed a = placed(t->a.shape, &t->a.pose);
-    hm_placed b = placed(t->b.shape, &t->b.pose);
-    hm_placed moved = placed_moved(a, move, &pose);
-    return (is_at_touching_depth(a, b) && is_at_touching_depth(moved, b)) ||
-           ((t->a.thin || t->b.thin) && !hm_general_overlaps(moved, b));
-}
-
 static const char *sweep_law(trial *t) {
     const hm_vec still = {0, 0};
     hm_vec move = roll_move(t);
@@ -263,7 +258,7 @@ static const char *sweep_law(trial *t) {
     }
     for (int step = 1; step <= 16; step++) {
         hm_vec travel = vec_scale(move, (found ? hit.time : 1) * step / 16);
-        REQUIRE(!overlaps_after(t, travel, 1) || overlap_is_in_doubt(t, travel));
+        REQUIRE(is_free_after(t, travel));
     }
     if (found) {
         hm_vec before = {hit.point.x - move.x * hit.time, hit.point.y - move.y * hit.time};

@@ -39,6 +39,13 @@ bool is_at_touching_depth(hm_placed a, hm_placed b) {
            !hm_find_overlap(pair.a, pair.b, HM_TOUCH + FAR_ROUNDING, &found);
 }
 
+bool surely_overlaps(hm_placed a, hm_placed b) {
+    hm_local_pair pair;
+    hm_witness found;
+    hm_pair_order(&pair, a, b);
+    return hm_find_overlap(pair.a, pair.b, BAND_HIGH, &found);
+}
+
 /* Whether the point is on the named member, or on the shape if it has no members. */
 static bool is_on_member(hm_vec point, hm_placed shape, int32_t member, double tolerance) {
     hm_pose pose = pose_moved(shape.pose, vec_negate(point));
@@ -162,12 +169,13 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
     bool a_behind = has_face(a, on_a, vec_negate(hit->normal), behind);
     bool b_ahead = has_face(b, hit->point, hit->normal, ahead);
     bool b_behind = has_face(b, hit->point, hit->normal, behind);
-    bool on_segment = a.shape->has_thin && holds_point(a, vec_along(on_a, ahead, 1e-3)) &&
-                      holds_point(a, vec_along(on_a, behind, 1e-3));
+    bool on_segment = a.shape->has_thin && (holds_point(a, vec_along(on_a, ahead, 1e-3)) ||
+                                            holds_point(a, vec_along(on_a, behind, 1e-3)));
     /* A corner of a can hit the middle of a face, and a point or segment any part of one. */
     return vec_dot(hit->normal, move) < 0 &&
            (((a_ahead || a_behind) && b_ahead) || (a_behind && b_behind) || (b_ahead && b_behind) ||
-            (a.shape->has_thin && (b_ahead || b_behind)) || on_segment);
+            (a.shape->has_thin && (b_ahead || b_behind)) ||
+            (b.shape->has_thin && (a_ahead || a_behind)) || on_segment);
 }
 
 /* Whether the shape slopes away from a face that runs from the point along `side`. */

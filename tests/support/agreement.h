@@ -15,6 +15,8 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b);
 
 /* Whether rounding alone decides between touching and overlapping. */
 bool is_at_touching_depth(hm_placed a, hm_placed b);
+/* Whether they overlap by more than the touching band. */
+bool surely_overlaps(hm_placed a, hm_placed b);
 
 /* Whether the normal is one of those that are right at the hit's time and point. */
 bool hit_has_true_normal(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit);
