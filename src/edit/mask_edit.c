@@ -29,10 +29,13 @@ bool hm_mask_set(hm_shape *mask, int32_t x, int32_t y, bool solid, hm_region *ch
     return true;
 }
 
-/* The block lies within one strip, and has at most 64 rows. */
+/* A block reads this many of the image's rows side by side. More would defeat the prefetcher. */
+#define WRITTEN_BLOCK_ROWS 8
+
+/* The block lies within one strip. */
 static void write_pixel_block(hm_edit *edit, hm_region block, const hm_pixels *pixels,
                               const hm_mask_options *source) {
-    uint64_t rows[64] = {0};
+    uint64_t rows[WRITTEN_BLOCK_ROWS] = {0};
     hm_bitmap packed = {.width = block.width, .height = block.height, .words = rows};
     uint64_t inside = span_bits(block.x >> 6, block.x, block.x + block.width);
     hm_pack_pixels(&packed, pixels, source);
@@ -57,10 +60,10 @@ bool hm_mask_write(hm_shape *mask, int32_t x, int32_t y, const hm_pixels *pixels
         hm_region_within(edit.bitmap, (hm_region){x, y, checked.width, checked.height});
     int32_t right = target.x + target.width;
     int32_t bottom = target.y + target.height;
-    for (int32_t top = target.y; top < bottom; top += 64) {
+    for (int32_t top = target.y; top < bottom; top += WRITTEN_BLOCK_ROWS) {
         for (int32_t left = target.x; left < right; left = (left | 63) + 1) {
             hm_region block = {left, top, min_int((left | 63) + 1, right) - left,
-                               min_int(bottom - top, 64)};
+                               min_int(bottom - top, WRITTEN_BLOCK_ROWS)};
             hm_mask_options source = {.threshold = threshold,
                                       .region = {left - x, top - y, block.width, block.height}};
             write_pixel_block(&edit, block, &checked, &source);

@@ -39,13 +39,37 @@ typedef struct {
 typedef uint64_t (*word_packer)(const uint8_t *row, size_t first, int32_t count,
                                 const solid_rule *rule);
 
+static uint64_t byte_reversed(uint64_t byte) {
+    byte = (byte & 0x0F) << 4 | byte >> 4;
+    byte = (byte & 0x33) << 2 | (byte >> 2 & 0x33);
+    return (byte & 0x55) << 1 | (byte >> 1 & 0x55);
+}
+
 static uint64_t pack_bit_pixels(const uint8_t *row, size_t first, int32_t count,
                                 const solid_rule *rule) {
-    size_t reversal = rule->high_bit_first ? 7 : 0;
+    const uint8_t *byte = row + first / 8;
     uint64_t word = 0;
+    for (int32_t x = -(int32_t)(first % 8); x < count; x += 8, byte++) {
+        uint64_t bits = rule->high_bit_first ? byte_reversed(*byte) : *byte;
+        word |= x < 0 ? bits >> -x : bits << x;
+    }
+    return word & UINT64_MAX >> (64 - count);
+}
+
+/* The first loop becomes vector code, and a multiplication gathers eight of its results. */
+static uint64_t pack_alpha_pixels(const uint8_t *row, size_t first, int32_t count,
+                                  const solid_rule *rule) {
+    uint8_t solid[64] = {0};
     for (int32_t i = 0; i < count; i++) {
-        size_t x = first + (size_t)i;
-        word |= (uint64_t)(row[x >> 3] >> ((x & 7) ^ reversal) & 1) << i;
+        solid[i] = row[first + (size_t)i] > rule->threshold;
+    }
+    uint64_t word = 0;
+    for (int32_t x = 0; x < count; x += 8) {
+        uint64_t eight = 0;
+        for (int32_t i = 0; i < 8; i++) {
+            eight |= (uint64_t)solid[x + i] << 8 * i;
+        }
+        word |= eight * 0x0102040810204080U >> 56 << x;
     }
     return word;
 }
@@ -128,7 +152,9 @@ static word_packer choose_packer(const solid_rule *rule) {
         return pack_by_vectors;
     }
 #endif
-    return rule->layout.bits == 1 ? pack_bit_pixels : pack_byte_pixels;
+    return rule->layout.bits == 1   ? pack_bit_pixels
+           : rule->layout.bits == 8 ? pack_alpha_pixels
+                                    : pack_byte_pixels;
 }
 
 void hm_pack_pixels(hm_bitmap *bitmap, const hm_pixels *pixels, const hm_mask_options *options) {

@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "shape/mask_checks.h"
 
+#include <string.h>
+
 /* A shape that is no mask reads as a mask of size zero. */
 static const hm_bitmap *bitmap_to_read(const hm_shape *shape) {
     static const hm_bitmap no_pixels = {0};
@@ -41,6 +43,23 @@ static bool check_read_target(hm_region region, const uint8_t *alpha, size_t str
     return !region.width || !region.height || hm_check_given(alpha, "alpha", error);
 }
 
+static void read_mask_row(const hm_bitmap *bitmap, int32_t left, int32_t y, int32_t width,
+                          uint8_t *alpha) {
+    memset(alpha, 0, (size_t)width);
+    int32_t end = y >= 0 && y < bitmap->height ? min_int(left + width, bitmap->width) : 0;
+    for (int32_t x = max_int(left, 0); x < end; x += 64) {
+        uint64_t bits = bitmap_bits_from(bitmap, x, y) & UINT64_MAX >> max_int(x + 64 - end, 0);
+        uint8_t *pixels = alpha + (x - left);
+        if (bits == UINT64_MAX) {
+            memset(pixels, UINT8_MAX, 64);
+            continue;
+        }
+        for (; bits; bits &= bits - 1) {
+            pixels[lowest_bit(bits)] = UINT8_MAX;
+        }
+    }
+}
+
 bool hm_mask_read(const hm_shape *mask, const hm_region *region, uint8_t *alpha,
                   size_t stride_bytes, hm_error *error) {
     if (!hm_check_mask(mask, "mask", error)) {
@@ -52,11 +71,8 @@ bool hm_mask_read(const hm_shape *mask, const hm_region *region, uint8_t *alpha,
         return false;
     }
     size_t stride = stride_bytes ? stride_bytes : (size_t)wanted.width;
-    for (int32_t y = 0; y < wanted.height; y++) {
-        for (int32_t x = 0; x < wanted.width; x++) {
-            bool solid = bitmap_get(bitmap, wanted.x + x, wanted.y + y);
-            alpha[(size_t)y * stride + (size_t)x] = solid ? UINT8_MAX : 0;
-        }
+    for (int32_t y = 0; wanted.width > 0 && y < wanted.height; y++) {
+        read_mask_row(bitmap, wanted.x, wanted.y + y, wanted.width, alpha + (size_t)y * stride);
     }
     return true;
 }

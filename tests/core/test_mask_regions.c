@@ -1,4 +1,4 @@
-/* Writing a block of a mask, and tracing a region of one, against doing so pixel by pixel. */
+/* Writing, reading and tracing a region of a mask, against doing so pixel by pixel. */
 #include "support/grounds.h"
 
 /* It may stick out of the mask, or miss it. */
@@ -48,6 +48,31 @@ TEST(a_written_block_replaces_just_its_pixels) {
         hm_shape_release(flipped);
         hm_shape_release(written);
         hm_shape_release(before);
+        hm_shape_release(mask);
+    }
+}
+
+TEST(a_region_is_read_as_its_pixels_are) {
+    enum {
+        STRIDE = 151,
+        UNTOUCHED = 7
+    };
+    static uint8_t alpha[STRIDE * STRIDE];
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        dice d = {seed};
+        hm_shape *mask = roll_ground(&d, GROUND_TERRAIN);
+        hm_region region = roll_region(&d);
+        if (seed % 4 == 0) {
+            assert_true(hm_mask_fill(mask, true, NULL, NULL));
+        }
+        memset(alpha, UNTOUCHED, sizeof alpha);
+        assert_true(hm_mask_read(mask, &region, alpha, STRIDE, NULL));
+        for (int32_t i = 0; i < STRIDE * STRIDE; i++) {
+            int32_t x = region.x + i % STRIDE;
+            int32_t y = region.y + i / STRIDE;
+            assert_int_equal(alpha[i], is_in_region(region, x, y) ? 255 * hm_mask_get(mask, x, y)
+                                                                  : UNTOUCHED);
+        }
         hm_shape_release(mask);
     }
 }
@@ -133,6 +158,7 @@ TEST(refused_memory_and_bad_arguments_are_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_written_block_replaces_just_its_pixels),
+        cmocka_unit_test(a_region_is_read_as_its_pixels_are),
         cmocka_unit_test(a_region_is_traced_as_if_the_rest_were_clear),
         cmocka_unit_test(refused_memory_and_bad_arguments_are_named),
     };
