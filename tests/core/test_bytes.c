@@ -2,6 +2,7 @@
 #include "support/affine_masks.h"
 #include "support/game.h"
 #include "support/grounds.h"
+#include "support/polygon_checks.h"
 #include "support/specimen.h"
 
 #include <stdio.h>
@@ -207,11 +208,21 @@ TEST(a_stored_max_pairs_out_of_range_is_a_fault_of_the_bytes) {
 }
 
 /* A file as docs/bytes.md describes it, made without the library. */
+static file file_of_records(const uint8_t *records, size_t size) {
+    const uint8_t header[16] = {
+        'H', 'M', 'S', 'K', 1, 0, 1, 0, (uint8_t)(size + 24), (uint8_t)((size + 24) >> 8)};
+    file made = {malloc(size + 24), size + 24};
+    memcpy(made.bytes, header, sizeof header);
+    memcpy(made.bytes + sizeof header, records, size);
+    write_checksum(made.bytes, made.size);
+    return made;
+}
+
 static hm_shape *shape_from_records(const uint8_t *records, size_t size, hm_error *error) {
-    uint8_t bytes[128] = {'H', 'M', 'S', 'K', 1, 0, 1, 0, (uint8_t)(size + 24)};
-    memcpy(bytes + 16, records, size);
-    write_checksum(bytes, size + 24);
-    return hm_shape_from_bytes(bytes, size + 24, error);
+    file made = file_of_records(records, size);
+    hm_shape *shape = hm_shape_from_bytes(made.bytes, made.size, error);
+    free(made.bytes);
+    return shape;
 }
 
 TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
@@ -227,6 +238,94 @@ TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
     assert_error(error, HM_ERROR_FORMAT, "past the end");
     assert_null(shape_from_records(group, sizeof group, &error));
     assert_error(error, HM_ERROR_FORMAT, "longer than the bytes");
+}
+
+/* Each letter of `types` is a field of `values`: 1 or 4 for a whole number of that many bytes, and
+ * d for an f64. Returns the end of what it wrote. */
+static uint8_t *put_fields(uint8_t *at, const char *types, const double *values) {
+    for (; *types; types++, values++) {
+        uint64_t bits;
+        memcpy(&bits, values, sizeof bits);
+        bits = *types == 'd' ? bits : (uint64_t)*values;
+        for (int i = 0; i < (*types == 'd' ? 8 : *types - '0'); i++) {
+            *at++ = (uint8_t)(bits >> 8 * i);
+        }
+    }
+    return at;
+}
+
+/* Version 1 of every kind, field by field from docs/bytes.md. It must never change. */
+static size_t put_every_kind(uint8_t *records) {
+    uint8_t *at = put_fields(records, "4", (double[]){10});
+    at = put_fields(at, "1dd", (double[]){1, 1, 2});
+    at = put_fields(at, "1dddd", (double[]){2, 3, 4, 5, 6});
+    at = put_fields(at, "1ddd", (double[]){3, 7, 8, 9});
+    at = put_fields(at, "1dddd", (double[]){4, 1, 2, 3, 4});
+    at = put_fields(at, "1ddddd", (double[]){5, 5, 6, 7, 8, 0.1});
+    at = put_fields(at, "1dddd", (double[]){6, 1, 2, -3, 4});
+    at = put_fields(at, "11441111", (double[]){8, 1, 9, 2, 1, 1, 6, 0});
+    at = put_fields(at, "1444", (double[]){7, 2, 4, 3});
+    at = put_fields(at, "dddddddddddddd", (double[]){0, 0, 9, 0, 9, 8, 0, 8, 1, 1, 1, 3, 2, 1});
+    at = put_fields(at, "11144dddd4", (double[]){10, 0, 1, 3, 1, 16, 12, -5, 7, 1});
+    at = put_fields(at, "414dddd", (double[]){300, 1, 7, 10, 11, 2, 3});
+    at = put_fields(at, "444", (double[]){0, 300 + 0xA0000000U, 5});
+    at = put_fields(at, "14", (double[]){9, 8});
+    for (int i = 0; i < 8; i++) {
+        at = put_fields(at, "4dddddd", (double[]){i < 7 ? i : 8, 1, 2, 3, 4, 5, i});
+    }
+    return (size_t)(at - records);
+}
+
+/* The same shapes from their calls. */
+static hm_shape *group_of_every_kind(void) {
+    hm_shape *polygon =
+        hm_polygon_with_holes((hm_vec[]){{0, 0}, {9, 0}, {9, 8}, {0, 8}, {1, 1}, {1, 3}, {2, 1}},
+                              (size_t[]){4, 3}, 2, NULL);
+    hm_tiles_options grid = {.columns = 3,
+                             .rows = 1,
+                             .cell_width = 16,
+                             .cell_height = 12,
+                             .origin = {-5, 7},
+                             .cells =
+                                 (uint32_t[]){0, 300 | HM_TILE_FLIP_X | HM_TILE_FLIP_DIAGONAL, 5},
+                             .tiles = &(hm_tile){300, true, polygon, 10, 11, {2, 3}},
+                             .tile_count = 1,
+                             .unlisted_empty = true};
+    hm_shape *members[] = {hm_point(1, 2, NULL),
+                           hm_segment(3, 4, 5, 6, NULL),
+                           hm_circle(7, 8, 9, NULL),
+                           hm_ellipse(1, 2, 3, 4, NULL),
+                           hm_capsule(5, 6, 7, 8, 0.1, NULL),
+                           hm_rect(1, 2, -3, 4, NULL),
+                           hm_mask_new(9, 2, NULL),
+                           hm_tiles(&grid, NULL)};
+    assert_true(hm_mask_write(
+        members[6], 0, 0,
+        &(hm_pixels){"\1\0\0\0\0\0\0\0\1\0\1\1\0\0\0\0\0\0", 9, 2, 0, HM_PIXELS_ALPHA}, 0, NULL,
+        NULL));
+    hm_pose poses[COUNT(members)];
+    for (size_t i = 0; i < COUNT(members); i++) {
+        poses[i] = (hm_pose){1, 2, 3, 4, 5, (double)i};
+    }
+    hm_shape *group = hm_group((const hm_shape *const *)members, poses, COUNT(members), NULL);
+    for (size_t i = 0; i < COUNT(members); i++) {
+        hm_shape_release(members[i]);
+    }
+    hm_shape_release(polygon);
+    return group;
+}
+
+/* A round trip cannot see two fields change places, since one function both writes and reads. */
+TEST(each_field_of_each_kind_is_where_the_format_says) {
+    uint8_t records[1024];
+    file documented = file_of_records(records, put_every_kind(records));
+    hm_shape *made = group_of_every_kind();
+    hm_shape *read = hm_shape_from_bytes(documented.bytes, documented.size, NULL);
+    assert_non_null(read);
+    assert_same_files(file_of(read, NULL), file_of(made, NULL));
+    assert_same_files(documented, file_of(made, NULL));
+    hm_shape_release(read);
+    hm_shape_release(made);
 }
 
 /* The file was written once, as version 1, and must never be written again. */
@@ -286,6 +385,22 @@ TEST(every_allocation_may_fail) {
     free(stored.bytes);
 }
 
+static bool store_and_read_shape(void *shape, hm_error *error) {
+    uint8_t bytes[1024] = {0};
+    size_t size = hm_shape_to_bytes(shape, bytes, sizeof bytes, error);
+    assert_int_equal(bytes[0], size ? 'H' : 0);
+    hm_shape *copy = size ? hm_shape_from_bytes(bytes, size, error) : NULL;
+    bool good = copy != NULL;
+    hm_shape_release(copy);
+    return good;
+}
+
+TEST(every_allocation_for_a_shape_may_fail) {
+    hm_shape *shape = group_of_every_kind();
+    refuse_each_allocation(store_and_read_shape, shape);
+    hm_shape_release(shape);
+}
+
 TEST(a_shape_tells_what_it_was_made_from) {
     hm_shape *rect = hm_rect(0.1, 0.2, -0.7, 0, NULL);
     hm_shape *frame = hm_polygon_with_holes(
@@ -332,9 +447,11 @@ int main(void) {
         cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),
         cmocka_unit_test(a_stored_max_pairs_out_of_range_is_a_fault_of_the_bytes),
         cmocka_unit_test(the_documented_format_is_read_and_huge_claims_are_refused),
+        cmocka_unit_test(each_field_of_each_kind_is_where_the_format_says),
         cmocka_unit_test(a_kept_world_of_version_1_opens_whole),
         cmocka_unit_test(too_little_room_gets_nothing_written),
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(every_allocation_for_a_shape_may_fail),
         cmocka_unit_test(a_shape_tells_what_it_was_made_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
