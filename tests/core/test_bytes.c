@@ -36,9 +36,11 @@ static void assert_same_answers(const hm_shape *shape, const hm_shape *copy,
     hm_distance_result nearest[2] = {{0}};
     hm_push_result pushes[2] = {0};
     for (int i = 0; i < 2; i++) {
+        hm_error errors[2];
         hm_distance(i ? copy : shape, NULL, other->shape, &other->pose, HM_NO_LIMIT, &nearest[i],
-                    NULL);
-        hm_push(i ? copy : shape, NULL, other->shape, &other->pose, &pushes[i], NULL);
+                    &errors[0]);
+        hm_push(i ? copy : shape, NULL, other->shape, &other->pose, &pushes[i], &errors[1]);
+        assert_true(errors[0].code == HM_OK && errors[1].code == HM_OK);
     }
     assert_memory_equal(&nearest[0], &nearest[1], sizeof *nearest);
     assert_memory_equal(&pushes[0], &pushes[1], offsetof(hm_push_result, member_b));
@@ -226,7 +228,8 @@ static hm_shape *shape_from_records(const uint8_t *records, size_t size, hm_erro
 }
 
 TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
-    uint8_t mask[] = {1, 0, 0, 0, HM_KIND_MASK, 0, 3, 0, 0, 0, 2, 0, 0, 0, 1, 6};
+    uint8_t mask[] = {1, 0, 0, 0, HM_KIND_MASK, 0, 3, 0, 0, 0, 2,
+                      0, 0, 0, 1, 6 | 0xF8}; /* with stray padding */
     const uint8_t group[] = {1, 0, 0, 0, HM_KIND_GROUP, 255, 255, 255, 15};
     hm_error error;
     hm_shape *shape = shape_from_records(mask, sizeof mask, &error);
@@ -238,6 +241,16 @@ TEST(the_documented_format_is_read_and_huge_claims_are_refused) {
     assert_error(error, HM_ERROR_FORMAT, "past the end");
     assert_null(shape_from_records(group, sizeof group, &error));
     assert_error(error, HM_ERROR_FORMAT, "longer than the bytes");
+}
+
+TEST(a_group_of_itself_and_an_unknown_kind_are_refused) {
+    uint8_t records[4 + 5 + 52] = {1, 0, 0, 0, HM_KIND_GROUP, 1};
+    hm_error error;
+    assert_null(shape_from_records(records, sizeof records, &error));
+    assert_error(error, HM_ERROR_FORMAT, "used before it is stored");
+    records[4] = HM_KIND_TILES + 1;
+    assert_null(shape_from_records(records, sizeof records, &error));
+    assert_error(error, HM_ERROR_FORMAT, "no known kind");
 }
 
 /* Each letter of `types` is a field of `values`: 1 or 4 for a whole number of that many bytes, and
@@ -447,6 +460,7 @@ int main(void) {
         cmocka_unit_test(cut_and_damaged_bytes_are_refused_before_any_allocation),
         cmocka_unit_test(a_stored_max_pairs_out_of_range_is_a_fault_of_the_bytes),
         cmocka_unit_test(the_documented_format_is_read_and_huge_claims_are_refused),
+        cmocka_unit_test(a_group_of_itself_and_an_unknown_kind_are_refused),
         cmocka_unit_test(each_field_of_each_kind_is_where_the_format_says),
         cmocka_unit_test(a_kept_world_of_version_1_opens_whole),
         cmocka_unit_test(too_little_room_gets_nothing_written),

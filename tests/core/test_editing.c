@@ -196,18 +196,16 @@ TEST(shared_pixels_are_those_of_a_under_b) {
 
 /* The two masks' boxes overlap throughout, and their pixels only after a move or an edit. */
 TEST(a_group_counts_the_pixels_that_its_masks_share_once) {
-    hm_pixels pixels = {"\1\0\1", 3, 1, 0, HM_PIXELS_ALPHA};
+    hm_pixels pixels = {"\1\0\0\0\0\1", 3, 2, 0, HM_PIXELS_ALPHA};
     hm_shape *fixed = hm_mask_from_pixels(&pixels, NULL, NULL);
     hm_shape *editable = hm_shape_copy(fixed, true, NULL);
     const struct {
         const hm_shape *second;
         hm_pose pose;
         double area;
-    } cases[] = {{fixed, {1, 0, 0, 1, 1, 0}, 4},
-                 {fixed, {1, 0, 0, 1, -2, 0}, 3},
-                 {fixed, {1, 0, 0, 1, 1.5, 0}, 3.5},
-                 {fixed, {2, 0, 0, 1, 1, 0}, 5},
-                 {editable, {1, 0, 0, 1, 1, 0}, 4}};
+    } cases[] = {{fixed, {1, 0, 0, 1, 1, 0}, 4},     {fixed, {1, 0, 0, 1, -2, -1}, 3},
+                 {fixed, {1, 0, 0, 1, 1.5, 1}, 3.5}, {fixed, {1, 0, 0, 1, 2, 0.5}, 3.5},
+                 {fixed, {2, 0, 0, 1, 1, 1}, 5},     {editable, {1, 0, 0, 1, 1, 0}, 7}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         hm_shape *group = hm_group((const hm_shape *[]){fixed, cases[i].second},
                                    (hm_pose[]){hm_pose_at(0, 0), cases[i].pose}, 2, NULL);
@@ -295,8 +293,10 @@ static void check_same_answers(dice *d, const hm_shape *edited, const hm_shape *
         hm_push_result push;
         hm_hit hit;
         hm_box bounds = {0};
-        hm_shared(probe, &at, both[i], NULL, &shared, NULL);
-        hm_distance(probe, &at, both[i], NULL, HM_NO_LIMIT, &gap, NULL);
+        hm_error errors[2];
+        hm_shared(probe, &at, both[i], NULL, &shared, &errors[0]);
+        hm_distance(probe, &at, both[i], NULL, HM_NO_LIMIT, &gap, &errors[1]);
+        assert_true(errors[0].code == HM_OK && errors[1].code == HM_OK);
         hm_shape_bounds(both[i], NULL, &bounds, NULL);
         bool hits = hm_sweep(probe, &at, move, both[i], NULL, vec(0, 0), &hit, NULL);
         double found[8] = {hm_relate(probe, &at, both[i], NULL, NULL),

@@ -42,7 +42,9 @@ TEST(a_written_block_replaces_just_its_pixels) {
             }
         }
         hm_box bounds;
-        hm_shape_bounds(flipped, NULL, &bounds, NULL);
+        hm_error error;
+        hm_shape_bounds(flipped, NULL, &bounds, &error);
+        assert_int_equal(error.code, HM_OK);
         assert_true(changed.x == bounds.x && changed.y == bounds.y &&
                     changed.width == bounds.width && changed.height == bounds.height);
         hm_shape_release(flipped);
@@ -50,6 +52,16 @@ TEST(a_written_block_replaces_just_its_pixels) {
         hm_shape_release(before);
         hm_shape_release(mask);
     }
+}
+
+TEST(a_ray_meets_what_was_written) {
+    hm_shape *mask = hm_mask_new(200, 200, NULL);
+    hm_hit hit;
+    assert_true(
+        hm_mask_write(mask, 150, 100, &(hm_pixels){"\1", 1, 1, 0, HM_PIXELS_ALPHA}, 0, NULL, NULL));
+    assert_true(hm_ray((hm_vec){0, 100.5}, (hm_vec){200, 0}, mask, NULL, &hit, NULL));
+    assert_near(hit.point.x, 150, 1e-9);
+    hm_shape_release(mask);
 }
 
 TEST(a_region_is_read_as_its_pixels_are) {
@@ -79,6 +91,7 @@ TEST(a_region_is_read_as_its_pixels_are) {
 
 /* Frees both. */
 static void assert_same_polygons(hm_polygons *got, hm_polygons *want) {
+    assert_true(got && want);
     assert_int_equal(hm_polygons_count(got), hm_polygons_count(want));
     for (size_t i = 0; i < hm_polygons_count(want); i++) {
         const size_t *sizes[2];
@@ -87,7 +100,11 @@ static void assert_same_polygons(hm_polygons *got, hm_polygons *want) {
                                     hm_polygons_get(want, i, &sizes[1], &rings[1])};
         assert_int_equal(rings[0], rings[1]);
         assert_memory_equal(sizes[0], sizes[1], rings[0] * sizeof(size_t));
-        assert_memory_equal(corners[0], corners[1], sizes[0][0] * sizeof(hm_vec));
+        size_t total = 0;
+        for (size_t ring = 0; ring < rings[0]; ring++) {
+            total += sizes[0][ring];
+        }
+        assert_memory_equal(corners[0], corners[1], total * sizeof(hm_vec));
     }
     hm_polygons_free(got);
     hm_polygons_free(want);
@@ -95,6 +112,7 @@ static void assert_same_polygons(hm_polygons *got, hm_polygons *want) {
 
 /* Releases both. */
 static void assert_same_pieces(hm_shape *got, hm_shape *want) {
+    assert_true(got && want);
     assert_int_equal(hm_shape_member_count(got), hm_shape_member_count(want));
     for (int32_t i = 0; i < hm_shape_member_count(want); i++) {
         hm_pose poses[2];
@@ -158,6 +176,7 @@ TEST(refused_memory_and_bad_arguments_are_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_written_block_replaces_just_its_pixels),
+        cmocka_unit_test(a_ray_meets_what_was_written),
         cmocka_unit_test(a_region_is_read_as_its_pixels_are),
         cmocka_unit_test(a_region_is_traced_as_if_the_rest_were_clear),
         cmocka_unit_test(refused_memory_and_bad_arguments_are_named),

@@ -50,6 +50,29 @@ TEST(flips_turn_a_tall_tile_on_its_bottom_left_corner) {
     hm_shape_release(mark);
 }
 
+TEST(an_oblong_mask_tile_keeps_its_pixels_under_each_flip) {
+    hm_shape *art =
+        hm_mask_from_pixels(&(hm_pixels){"\x7F\x03\x01", 7, 3, 0, HM_PIXELS_BITS_LSB}, NULL, NULL);
+    hm_shape *dot = hm_circle(0.5, 0.5, 0.25, NULL);
+    for (uint32_t flips = 0; flips < 8; flips++) {
+        uint32_t cell = 1 | flips * HM_TILE_FLIP_DIAGONAL;
+        hm_tiles_options options = grid_of(1, 1, &cell, &(hm_tile){.id = 1, .shape = art}, 1);
+        hm_shape *grid = hm_tiles(&options, NULL);
+        hm_pose within;
+        assert_ptr_equal(hm_shape_member(grid, 0, &within, NULL), art);
+        for (int y = 0; y < 10; y++) {
+            for (int x = 0; x < 10; x++) {
+                hm_pose at = hm_pose_at(x, y);
+                assert_int_equal(hm_overlaps(dot, &at, grid, NULL),
+                                 hm_overlaps(dot, &at, art, &within));
+            }
+        }
+        hm_shape_release(grid);
+    }
+    hm_shape_release(dot);
+    hm_shape_release(art);
+}
+
 TEST(unlisted_ids_are_whole_cells_or_nothing) {
     const uint32_t cells[] = {1, 2, HM_TILE_FLIP_X, 2};
     hm_tiles_options options = grid_of(2, 2, cells, &(hm_tile){.id = 1}, 1);
@@ -127,8 +150,10 @@ TEST(an_edited_grid_answers_as_the_group_of_its_cells) {
                          hm_relate(group, NULL, probe, &at, NULL));
         hm_shared_result got;
         hm_shared_result want;
-        hm_shared(grid, NULL, probe, &at, &got, NULL);
-        hm_shared(group, NULL, probe, &at, &want, NULL);
+        hm_error errors[2];
+        hm_shared(grid, NULL, probe, &at, &got, &errors[0]);
+        hm_shared(group, NULL, probe, &at, &want, &errors[1]);
+        assert_true(errors[0].code == HM_OK && errors[1].code == HM_OK);
         assert_near(got.area, want.area, 1e-6);
         hm_shape_release(group);
     }
@@ -194,6 +219,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flips_turn_a_tall_tile_on_its_bottom_left_corner),
+        cmocka_unit_test(an_oblong_mask_tile_keeps_its_pixels_under_each_flip),
         cmocka_unit_test(unlisted_ids_are_whole_cells_or_nothing),
         cmocka_unit_test(flush_tiles_have_no_seam),
         cmocka_unit_test(a_grid_sees_edits_to_a_tile),

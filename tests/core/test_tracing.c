@@ -82,6 +82,17 @@ TEST(small_pieces_that_are_alike_share_one_mask) {
     hm_shape_release(mask);
 }
 
+/* A ninth column would fall on the next row's first bit, and give these two one pattern. */
+TEST(pieces_too_wide_to_share_stay_distinct) {
+    hm_pixels pixels = {"\xFF\x80\x80\0\0\0\xFF\0\x80\0", 9, 5, 0, HM_PIXELS_BITS_MSB};
+    hm_shape *mask = hm_mask_from_pixels(&pixels, NULL, NULL);
+    hm_shape *pieces = hm_mask_pieces(mask, false, NULL);
+    assert_int_equal(hm_mask_count(hm_shape_member(pieces, 0, NULL, NULL)), 10);
+    assert_int_equal(hm_mask_count(hm_shape_member(pieces, 1, NULL, NULL)), 9);
+    hm_shape_release(pieces);
+    hm_shape_release(mask);
+}
+
 static bool is_corner_of_solid(const hm_shape *mask, hm_vec at) {
     int32_t x = (int32_t)at.x;
     int32_t y = (int32_t)at.y;
@@ -282,6 +293,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_agree_with_a_flood_fill),
         cmocka_unit_test(small_pieces_that_are_alike_share_one_mask),
+        cmocka_unit_test(pieces_too_wide_to_share_stay_distinct),
         cmocka_unit_test(the_hull_is_tight_and_convex),
         cmocka_unit_test(the_centroid_is_the_mean_of_the_centres),
         cmocka_unit_test(exact_outlines_make_the_mask_again),
