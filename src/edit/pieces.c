@@ -53,8 +53,8 @@ typedef struct {
 } cached_piece;
 
 /* Small pieces that are alike share one mask, since dust and noise have so many of them. */
-static bool add_piece(hm_shape *group, const hm_run *runs, int32_t first, hm_vec corner,
-                      cached_piece *cache, size_t cache_size, hm_error *error) {
+static bool add_piece_mask(hm_shape *group, const hm_run *runs, int32_t first, hm_vec corner,
+                           cached_piece *cache, size_t cache_size, hm_error *error) {
     hm_region region = region_of_piece(runs, first);
     hm_pose pose = hm_pose_at(corner.x + region.x, corner.y + region.y);
     uint64_t pattern = pattern_of_piece(runs, first, region);
@@ -76,7 +76,7 @@ static bool add_all_pieces(hm_shape *group, const hm_runs *runs, hm_vec corner, 
     bool good = cache != NULL;
     for (int32_t run = 0; good && run < runs->count; run++) {
         good = runs->runs[run].piece != run ||
-               add_piece(group, runs->runs, run, corner, cache, runs->piece_count, error);
+               add_piece_mask(group, runs->runs, run, corner, cache, runs->piece_count, error);
     }
     hm_free(cache);
     return good;
