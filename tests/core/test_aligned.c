@@ -151,6 +151,11 @@ TEST(shared_areas_agree_with_the_general_routine) {
             hm_pose at_a = i % 2 ? hm_pose_at(0.1, -1e6) : (hm_pose){-3, 0, 0, 0.5, 12, 5};
             hm_vec offset = random_whole_offset(&d, a, b);
             offset = vec_add(offset, random_nudge(&d));
+            if (i == 5) {
+                /* Straight above or below, where y alone puts the pair in order. */
+                at_a = hm_pose_at(0.1, 0.1);
+                offset.x = 0;
+            }
             hm_pose at_b = pose_moved(&at_a, pose_vector(&at_a, offset));
             check_shared(placed(a, &at_a), placed(b, &at_b));
         }
@@ -176,6 +181,21 @@ TEST(the_far_ends_of_the_widest_masks_meet) {
         check_answers(ends, hm_pose_at(-1e9, 0), ends, hm_pose_at(1e9, 0), false, false);
         check_answers(ends, hm_pose_at(0, -1e9), ends, hm_pose_at(0.5, 1e9), false, false);
         hm_shape_release(ends);
+    }
+}
+
+/* A batch reads the rows a lot at a time. */
+TEST(one_shared_pixel_is_found_in_any_row) {
+    static const hm_pixel sizes[] = {{8, HM_NARROW_SIDE}, {HM_NARROW_SIDE + 1, 300}};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        for (int32_t row = 0; row < sizes[i].y; row++) {
+            hm_bitmap bitmap;
+            assert_true(hm_bitmap_init(&bitmap, sizes[i].x, sizes[i].y, NULL));
+            set_pixel(&bitmap, 3, row, true);
+            hm_shape *dot = hm_shape_from_bitmap(&bitmap, false, NULL);
+            check_answers(dot, identity_pose, dot, identity_pose, true, true);
+            hm_shape_release(dot);
+        }
     }
 }
 
@@ -241,6 +261,7 @@ int main(void) {
         cmocka_unit_test(aligned_masks_agree_with_their_pixels),
         cmocka_unit_test(shared_areas_agree_with_the_general_routine),
         cmocka_unit_test(the_far_ends_of_the_widest_masks_meet),
+        cmocka_unit_test(one_shared_pixel_is_found_in_any_row),
         cmocka_unit_test(bad_arguments_give_false),
         cmocka_unit_test(a_batch_answers_as_single_calls_do),
     };

@@ -213,6 +213,37 @@ TEST(bodies_among_slopes_agree) {
     }
 }
 
+/* The first cell is empty, and the ramp in the second reaches over it. */
+static hm_shape *level_with_long_ramp(bool one_way) {
+    hm_shape *ramp = hm_polygon((hm_vec[]){{-4, 4}, {4, -4}, {4, 4}}, 3, NULL);
+    hm_tile tile = {.id = 1, .one_way = one_way, .shape = ramp};
+    hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = 3,
+                                                   .rows = 1,
+                                                   .cell_width = 4,
+                                                   .cell_height = 4,
+                                                   .cells = (uint32_t[]){0, 1, 2},
+                                                   .tiles = &tile,
+                                                   .tile_count = 1},
+                               NULL);
+    hm_shape_release(ramp);
+    return level;
+}
+
+TEST(a_tile_holds_a_body_outside_its_own_cell) {
+    hm_shape *level = level_with_long_ramp(false);
+    hm_shape *body = hm_rect(2, 3, 1, 0.5, NULL);
+    assert_true(hm_encloses(level, NULL, body, NULL));
+    hm_shape_release(body);
+    hm_shape_release(level);
+}
+
+TEST(bounds_leave_out_skipped_tiles) {
+    hm_shape *level = level_with_long_ramp(true);
+    assert_near(hm_tight_bounds((hm_placed){level, &identity_pose, false}).min.x, 0, 1e-9);
+    assert_near(hm_tight_bounds((hm_placed){level, &identity_pose, true}).min.x, 8, 1e-9);
+    hm_shape_release(level);
+}
+
 /* The inner mask is cut from the outer, so that it often fits exactly. */
 TEST(aligned_masks_agree) {
     tally seen = {0};
@@ -351,6 +382,8 @@ int main(void) {
         cmocka_unit_test(bodies_in_polygons_and_groups_agree),
         cmocka_unit_test(piled_members_count_once),
         cmocka_unit_test(bodies_among_slopes_agree),
+        cmocka_unit_test(a_tile_holds_a_body_outside_its_own_cell),
+        cmocka_unit_test(bounds_leave_out_skipped_tiles),
         cmocka_unit_test(aligned_masks_agree),
         cmocka_unit_test(own_areas_and_bounds_agree),
         cmocka_unit_test(rectangles_at_whole_places_give_whole_measures),

@@ -223,6 +223,32 @@ TEST(a_sprite_slides_on_a_floor_and_meets_a_corner_without_declining) {
     hm_shape_release(level);
 }
 
+/* It sinks so slowly that it is stopped only by a later tile, which it enters through a seam. */
+TEST(a_sprite_that_sinks_into_polygon_tiles_is_stopped_by_their_top) {
+    dice d = {1};
+    const hm_vec corners[] = {{0, 0}, {8, 0}, {8, 6}, {4, 8}, {0, 6}};
+    hm_shape *slab = hm_polygon(corners, COUNT(corners), NULL);
+    hm_shape *level = hm_tiles(&(hm_tiles_options){.columns = 4,
+                                                   .rows = 1,
+                                                   .cell_width = 8,
+                                                   .cell_height = 8,
+                                                   .cells = (uint32_t[]){1, 1, 1, 1},
+                                                   .tiles = &(hm_tile){.id = 1, .shape = slab},
+                                                   .tile_count = 1},
+                               NULL);
+    hm_shape *sprite = patterned_mask(&d, PATTERN_SOLID, 2, 2);
+    for (int round = 0; round < 200; round++) {
+        hm_pose pose = hm_pose_at(roll(&d, 0, 6), -2);
+        hm_vec move = {24, roll(&d, 2e-6, 2e-5)};
+        hm_hit hit;
+        assert_true(hm_sweep(sprite, &pose, move, level, NULL, vec(0, 0), &hit, NULL));
+        assert_near(hit.normal.y, -1, 1e-9);
+    }
+    hm_shape_release(sprite);
+    hm_shape_release(level);
+    hm_shape_release(slab);
+}
+
 TEST(only_a_far_distance_to_a_skewed_level_is_declined) {
     dice d = {1};
     hm_shape *sprite = patterned_mask(&d, PATTERN_SOLID, 4, 4);
@@ -252,6 +278,7 @@ int main(void) {
         cmocka_unit_test(sweep_agrees_with_the_general_routine),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(a_sprite_slides_on_a_floor_and_meets_a_corner_without_declining),
+        cmocka_unit_test(a_sprite_that_sinks_into_polygon_tiles_is_stopped_by_their_top),
         cmocka_unit_test(only_a_far_distance_to_a_skewed_level_is_declined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,6 +103,43 @@ TEST(fixed_masks_hit_when_editable_ones_do) {
     assert_true(hits > rounds / 4);
 }
 
+static hm_shape *roll_specks(dice *d) {
+    hm_shape *mask = hm_mask_new(128, 128, NULL);
+    for (int i = 0; i < 12; i++) {
+        int32_t x = roll_int(d, 0, 127);
+        assert_true(hm_mask_set(mask, x, roll_int(d, 0, 127), true, NULL, NULL));
+    }
+    return mask;
+}
+
+/* Specks pass among each other through the whole turn, so their paths' curve decides. */
+TEST(specks_hit_where_only_a_curved_path_meets) {
+    dice d = {3};
+    long hits = 0;
+    long rounds = rounds_to_run(400);
+    for (long round = 0; round < rounds; round++) {
+        hm_shape *editable[2];
+        hm_shape *fixed[2];
+        for (int i = 0; i < 2; i++) {
+            editable[i] = roll_specks(&d);
+            fixed[i] = hm_shape_copy(editable[i], false, NULL);
+        }
+        turning_case c = {.poses = {hm_pose_at(0, 0), hm_pose_at(0.5, 0.5)},
+                          .motions = {{{0, 0}, 0.4, {64, 64}}}};
+        hm_hit quick;
+        hm_hit general;
+        bool found = sweep_case(&c, fixed, &quick);
+        assert_int_equal(found, sweep_case(&c, editable, &general));
+        assert_near(quick.time, general.time, 1e-2);
+        hits += found && !quick.starts_overlapping;
+        for (int i = 0; i < 2; i++) {
+            hm_shape_release(editable[i]);
+            hm_shape_release(fixed[i]);
+        }
+    }
+    assert_true(hits > rounds / 8);
+}
+
 TEST(every_kind_of_shape_agrees_with_small_steps) {
     static specimen pair[2];
     dice d = {2};
@@ -124,6 +161,7 @@ TEST(every_kind_of_shape_agrees_with_small_steps) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_masks_hit_when_editable_ones_do),
+        cmocka_unit_test(specks_hit_where_only_a_curved_path_meets),
         cmocka_unit_test(every_kind_of_shape_agrees_with_small_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
