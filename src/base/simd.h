@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
 #define HM_HAS_AVX2 1
 #if defined(__GNUC__) || defined(__clang__)
 #define HM_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))

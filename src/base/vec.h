@@ -8,6 +8,15 @@
 
 #include <math.h>
 
+#if defined(__MINGW32__) && defined(__x86_64__)
+#include <emmintrin.h>
+/* An unoptimised build would call MinGW's sqrt, which rounds twice by way of the x87. */
+static inline double sqrt_by_sse2(double value) {
+    return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(value)));
+}
+#define sqrt(value) sqrt_by_sse2(value)
+#endif
+
 #define HM_PI 3.14159265358979323846
 #define HM_FAR 1e300
 
