@@ -149,8 +149,10 @@ TEST(an_array_that_cannot_grow_is_left_as_it_was) {
     assert_false(hm_resize(&items, 0, wraps_to_nothing, sizeof *items, NULL));
     assert_int_equal(capacity, 100);
     assert_true(hm_reserve(&items, &capacity, 101, sizeof *items, NULL));
-    assert_true(hm_resize(&items, 100, 100, sizeof *items, NULL));
     assert_int_equal(items[99], 7);
+    items[99] = 8;
+    assert_true(hm_resize(&items, 100, 100, sizeof *items, NULL));
+    assert_int_equal(items[99], 8);
     hm_free(items);
 }
 
