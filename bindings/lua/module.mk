@@ -10,8 +10,13 @@ LUA_LIBS ?=
 
 # Fused multiply-adds round differently, and every platform must give the same bits. GCC's pairing
 # of an hm_vec's two numbers stalls each call that takes one.
-FLAGS := -std=c11 -fPIC -pthread -ffp-contract=off -fno-math-errno -fno-tree-slp-vectorize \
-	-fvisibility=hidden -DHM_API= -Iinclude
+FLAGS := -std=c11 -ffp-contract=off -fno-math-errno -fno-tree-slp-vectorize -fvisibility=hidden \
+	-DHM_API= -Iinclude
+# clang refuses these for the MSVC target, which does not need them.
+ifeq ($(findstring msvc,$(shell $(CC) -dumpmachine)),)
+FLAGS += -fPIC -pthread
+SYSTEM_LIBS := -lm
+endif
 LIBRARY := $(patsubst %,$(OBJECTS)/%.o,$(shell cat src/folders.txt)) \
 	$(patsubst src/%.c,$(OBJECTS)/%.o,$(wildcard src/formats/*.c))
 SCRIPTS := $(sort $(wildcard bindings/lua/src/*.lua))
@@ -28,7 +33,7 @@ $(MODULE): $(LIBRARY) $(OBJECTS)/scripts.c
 	@mkdir -p $(@D)
 	@echo "Linking $@"
 	@$(CC) $(CFLAGS) $(FLAGS) -Ibindings/lua/native -I"$(LUA_INCDIR)" $(LIBFLAG) $(LDFLAGS) -o $@ \
-		bindings/lua/native/*.c $^ $(LUA_LIBS) -lm
+		bindings/lua/native/*.c $^ $(LUA_LIBS) $(SYSTEM_LIBS)
 
 # A folder of the core is one unit, so that its headers are read once.
 $(OBJECTS)/%.o: src/%/.

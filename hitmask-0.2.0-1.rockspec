@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "hitmask"
-version = "scm-1"
+version = "0.2.0-1"
 
--- `luarocks make` builds the checkout that it is run in, and fetches nothing.
-source = { url = "git+file://." }
+-- `make release` puts this archive inside the rock. `luarocks make` builds the checkout instead.
+source = { url = "file://hitmask-0.2.0.tar.gz", dir = "." }
 
 description = {
     summary = "2D collision detection for shapes and sprites, exact to the pixel under any pose",
@@ -21,4 +21,5 @@ build = {
     build_variables = { CFLAGS = "$(CFLAGS)", LIBFLAG = "$(LIBFLAG)", LUA_INCDIR = "$(LUA_INCDIR)" },
     install_variables = { INST_LIBDIR = "$(LIBDIR)" },
     copy_directories = {},
+    platforms = { windows = { build_variables = { LUA_LIBS = "$(LUA_LIBDIR)/$(LUALIB)" } } },
 }
