@@ -68,6 +68,8 @@ handle *check_handle(lua_State *L, int index, int type, const char *name);
 int collect_handle(lua_State *L);
 /* Tells the collector of memory that it cannot see. */
 void report_memory(lua_State *L, size_t bytes);
+/* Roughly what a shape takes, without the shapes that it holds. */
+size_t shape_bytes(const hm_shape *shape);
 /* Pushes a block that lasts while it is on the stack. */
 void *new_scratch(lua_State *L, size_t count, size_t item_size);
 

@@ -60,6 +60,13 @@ void report_memory(lua_State *L, size_t bytes) {
     }
 }
 
+size_t shape_bytes(const hm_shape *shape) {
+    const size_t bytes_a_shape = 256;
+    size_t pixels = (size_t)hm_mask_width(shape) * (size_t)hm_mask_height(shape);
+    return bytes_a_shape + pixels / CHAR_BIT +
+           (size_t)hm_shape_member_count(shape) * sizeof(uint32_t);
+}
+
 void *new_scratch(lua_State *L, size_t count, size_t item_size) {
     if (count > INT_MAX / item_size) {
         fail(L, "a list of %f entries is too long", (double)count);
@@ -100,7 +107,6 @@ int return_shape(lua_State *L, handle *owner, hm_shape *shape, const hm_error *e
         fail(L, "%s", error->message);
     }
     own_shape(L, owner, shape);
-    size_t pixels = (size_t)hm_mask_width(shape) * (size_t)hm_mask_height(shape);
-    report_memory(L, pixels / CHAR_BIT + (size_t)hm_shape_member_count(shape) * sizeof(uint32_t));
+    report_memory(L, shape_bytes(shape));
     return 1;
 }

@@ -247,5 +247,6 @@ const luaL_Reg reader_methods[] = {
     {"add_image", reader_add_image},
     {"add_inflated", reader_add_inflated},
     {"refuse", reader_refuse},
+    {"free", collect_handle},
     {NULL, NULL},
 };

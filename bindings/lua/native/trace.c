@@ -37,7 +37,14 @@ static int mask_pieces(lua_State *L) {
     hm_error error = {0};
     hm_shape *pieces = region ? hm_mask_pieces_in(mask, region, diagonal, &error)
                               : hm_mask_pieces(mask, diagonal, &error);
-    return return_shape(L, owner, pieces, &error);
+    return_shape(L, owner, pieces, &error);
+    size_t bytes = 0;
+    for (int32_t i = 0; i < hm_shape_member_count(pieces); i++) {
+        hm_pose pose;
+        bytes += shape_bytes(hm_shape_member(pieces, i, &pose, NULL));
+    }
+    report_memory(L, bytes);
+    return 1;
 }
 
 static int mask_centroid(lua_State *L) {

@@ -1,6 +1,8 @@
 /* The world and its bodies. */
 #include "binding.h"
 
+#define EMPTY_WORLD_BYTES 16384 /* roughly, for the collector's pace */
+
 #define FLAG_NAMES "still fast report_inside one_way disabled report_members"
 
 static const struct {
@@ -41,6 +43,7 @@ handle *new_world_handle(lua_State *L, int index, hm_world_options *options) {
             options->max_pairs = (size_t)check_whole(L, -1, "max_pairs", 0, UINT32_MAX);
         }
     }
+    report_memory(L, EMPTY_WORLD_BYTES);
     handle *owner = new_handle(L, UP_WORLD, release_world);
     owner->threaded = options->threads > 1;
     init_users(L, lua_gettop(L));

@@ -107,18 +107,23 @@ describe("the module", function()
         support.fails("has been collected", revived.area, revived)
     end)
 
-    it("lets the collector keep up with large masks", function()
-        local alive, most = setmetatable({}, { __mode = "v" }), 0
-        support.collect()
-        for i = 1, 100 do
-            alive[i] = hm.mask_new(4096, 2048)
-            local count = 0
-            for _ in pairs(alive) do
-                count = count + 1
+    it("lets the collector keep up with large masks and their pieces", function()
+        local frame = hm.mask_new(2048, 1024)
+        frame:fill()
+        frame:erase(hm.rect(1, 1, 2046, 1022))
+        for _, make in ipairs({ frame.copy, frame.pieces }) do
+            local alive, most = setmetatable({}, { __mode = "v" }), 0
+            support.collect()
+            for i = 1, 60 do
+                alive[i] = make(frame)
+                local count = 0
+                for _ in pairs(alive) do
+                    count = count + 1
+                end
+                most = math.max(most, count)
             end
-            most = math.max(most, count)
+            assert.is_true(most < 50)
         end
-        assert.is_true(most < 50)
     end)
 
     it("keeps its values across a reload", function()

@@ -93,16 +93,21 @@ local function check_sources(options)
 end
 private.check_sources = check_sources
 
-function hm.query(query, options)
+-- The reader is freed at once, since the collector cannot see how much it holds.
+local function read_once(method, request, options)
     local reader = private.new_reader()
-    add_document(reader, nil, query)
-    return (complete(reader, check_sources(options), reader.query))
+    add_document(reader, nil, request)
+    local result, detail = complete(reader, options, reader[method])
+    reader:free()
+    return result, detail
+end
+
+function hm.query(query, options)
+    return (read_once("query", query, check_sources(options)))
 end
 
 function hm.shape(description, options)
-    local reader = private.new_reader()
-    add_document(reader, nil, description)
-    return complete(reader, check_sources(options), reader.shape)
+    return read_once("shape", description, check_sources(options))
 end
 
 function hm.mask_from_rows(rows)

@@ -562,7 +562,7 @@ function hm.box_encloses(a, b) end
 ---@return hitmask.Relations
 function hm.relate(a, at_a, b, at_b) end
 
----hm.overlaps for many pairs.
+---hm.overlaps for many pairs. With just one shape on each side, a flat list of poses is x and y.
 ---@param a hitmask.Shape|hitmask.Shape[]
 ---@param at_a? hitmask.Poses
 ---@param b hitmask.Shape|hitmask.Shape[]
