@@ -1,7 +1,7 @@
 // The world's calls that a game loop makes, which leave no garbage. They run inside `withScratch`.
 import { checkLength, putPose, putPoses, putVec, putVecs, vecCount } from './arguments.js';
 import { type Shapes, putShapes } from './batches.js';
-import { list, onlyKeys, whole } from './check.js';
+import { list, onlyKeys, record, whole } from './check.js';
 import { doubleColumn } from './columns.js';
 import { core } from './core.js';
 import * as c from './generated/c.js';
@@ -155,6 +155,7 @@ export function slide(
   options?: w.SlideOptions,
   out?: Out<w.ReusedSlide>,
 ): w.Slide {
+  if (out !== undefined) record(out, 'out');
   const result = scratch(c.SIZEOF_SLIDE_RESULT);
   const by = putVec(move, 'move');
   checked(core.hm_js_world_slide(world, putId(id), by, putSlideOptions(options), result, ERROR));
@@ -169,6 +170,7 @@ export function slideBatch(
   out?: Out<w.Slides>,
 ): w.Slides {
   const count = list(ids, 'ids').length;
+  if (out !== undefined) record(out, 'out');
   const results = scratch(count * c.SIZEOF_SLIDE_RESULT);
   checked(
     core.hm_world_slide_batch(

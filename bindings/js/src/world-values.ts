@@ -1,6 +1,6 @@
 // Converts a world's options and results between JavaScript and the core.
 import { checkLength, writeVec } from './arguments.js';
-import { bits, choice, isList, list, onlyKeys, record, refuse, whole } from './check.js';
+import { bits, choice, isList, list, onlyKeys, refuse, whole } from './check.js';
 import { doubleColumn, fillHits, flagColumn, idColumn } from './columns.js';
 import { core } from './core.js';
 import * as c from './generated/c.js';
@@ -174,7 +174,7 @@ export function fillBodyHits(
 }
 
 export function fillSlide(at: number, reused?: Out<ReusedSlide>): Slide {
-  const out = reused === undefined ? {} : record(reused, 'out');
+  const out: Out<ReusedSlide> = reused ?? {};
   const words = heapWords();
   const low = (at + c.SLIDE_RESULT_FLOOR) >> 2;
   const floor = words[low] + words[low + 1] * 2 ** 32;
@@ -200,7 +200,7 @@ export function fillSlide(at: number, reused?: Out<ReusedSlide>): Slide {
 export function fillSlides(at: number, count: number, out: Out<Slides> = {}): Slides {
   const size = c.SIZEOF_SLIDE_RESULT;
   const position = at + c.SLIDE_RESULT_POSE + c.POSE_X;
-  out.position = doubleColumn(record(out, 'out').position, position, size, count, 2);
+  out.position = doubleColumn(out.position, position, size, count, 2);
   out.moved = doubleColumn(out.moved, at + c.SLIDE_RESULT_MOVED, size, count, 2);
   out.floor = idColumn(out.floor, at + c.SLIDE_RESULT_FLOOR, size, count);
   out.floorNormal = doubleColumn(out.floorNormal, at + c.SLIDE_RESULT_FLOOR_NORMAL, size, count, 2);

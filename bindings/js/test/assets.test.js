@@ -148,6 +148,22 @@ test('a damaged file is refused with its line, and a huge one before it is unpac
   await rejected(new Assets().add('a', png.subarray(0, 50)).mask('a'), /^a: .*cut off/, 'format');
 });
 
+test('a damaged file can be replaced, and every call under way then sees it', async () => {
+  const assets = new Assets().add('m.tmx', '<map');
+  await rejected(assets.map('m.tmx'), /cut off/, 'format');
+  assets.add('m.tmx', tmx(''));
+  const maps = await Promise.all([assets.map('m.tmx'), assets.map('m.tmx')]);
+  near(maps, [{ cellSize: { x: 8 } }, { cellSize: { x: 8 } }]);
+});
+
+test('a map that is loaded already is no tileset', async () => {
+  let reads = 0;
+  const read = () => (++reads < 9 ? tmx('') : null);
+  const assets = new Assets({ read }).add('b.tmx', tmx('<tileset firstgid="1" source="a.tmx"/>'));
+  await assets.map('a.tmx');
+  await rejected(assets.map('b.tmx'), /a\.tmx is not a tileset/, 'format');
+});
+
 test('a wrong checksum on a PNG chunk that affects no pixel is a warning', async () => {
   const png = pngOf(['#.']);
   const gamma = Buffer.from('\0\0\0\x04gAMA\0\0\xb1\x8f\0\0\0\0', 'latin1');

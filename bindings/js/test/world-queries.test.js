@@ -154,6 +154,10 @@ test('characters: batches, trials, crushing and crowds', () => {
   const out = {};
   near(world.slide(ids[1], [0, 9], { maxSlope: hm.SLIDE_ZERO }, out), { floor, contactCount: 1 });
   near(world.slide(ids[1], [0, -9], undefined, out), { floor: null, contactCount: 0 });
+  const checksum = world.checksum();
+  refused(() => world.slide(ids[1], [0, -9], undefined, null), /out must be an object/);
+  refused(() => world.slideBatch([ids[1]], [[0, -9]], undefined, []), /out must be an object/);
+  assert.equal(world.checksum(), checksum);
 
   const at = world.separate(
     ids,

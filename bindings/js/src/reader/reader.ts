@@ -45,10 +45,10 @@ const pathOf = (path: Path): string => text(isObject(path) ? path.href : path, '
 export class Reader {
   readonly #session: Session;
   readonly #host: Host;
-  /** The needs that the host could not meet, by path. */
-  readonly #refused = new Map<string, Need>();
   readonly #underWay = new Map<string, Promise<Supply>>();
-  #again: Need[] = [];
+  readonly #again: Need[] = [];
+  /** Every call waits for the files that are being tried again. */
+  readonly #retries = new Set<Promise<void>>();
 
   constructor(host: Host, limits: ReaderLimits = {}) {
     if (typeof host !== 'function') refuse('host', 'a function', host);
@@ -77,15 +77,14 @@ export class Reader {
 
   /** Has the next call ask again for the files that could not be had. */
   protected retry(): void {
-    this.#again.push(...this.#refused.values());
-    this.#refused.clear();
+    this.#again.push(...this.#session.refused.values());
+    this.#session.refused.clear();
   }
 
   async #ask(need: Need): Promise<Supply> {
     try {
       return await this.#host(need);
     } catch (cause) {
-      if (need.kind !== 'inflated') this.#refused.set(need.path, need);
       return cause instanceof HitmaskError
         ? cause
         : new HitmaskError('file', `cannot be opened: ${String(cause)}`);
@@ -102,7 +101,13 @@ export class Reader {
   }
 
   async #run<T>(steps: Steps<T>): Promise<T> {
-    for (const need of this.#again.splice(0)) this.#session.supply(need, await this.#meet(need));
+    for (const need of this.#again.splice(0)) {
+      const retry: Promise<void> = this.#meet(need)
+        .then((supply) => this.#session.supply(need, supply))
+        .finally(() => this.#retries.delete(retry));
+      this.#retries.add(retry);
+    }
+    if (this.#retries.size > 0) await Promise.all(this.#retries);
     let step = steps.next();
     while (!step.done)
       step = steps.next(await Promise.all(step.value.map((need) => this.#meet(need))));

@@ -59,7 +59,10 @@ export function runNow<T>(steps: Steps<T>, meet: (need: Need) => Supply): T {
 export class Session extends Owner {
   /** The core is given just their sizes, and asks for each region that it reads. */
   readonly #images = new Map<string, ImageSource>();
+  /** Those added since the core last asked for them. */
   readonly #documents = new Set<string>();
+  /** The needs that were refused, by path. */
+  readonly refused = new Map<string, Need>();
 
   constructor(options: Partial<c.ReaderOptions> = {}) {
     super(
@@ -135,7 +138,8 @@ export class Session extends Owner {
     );
   }
 
-  supply({ kind, path }: Need, supply: Supply): void {
+  supply(need: Need, supply: Supply): void {
+    const { kind, path } = need;
     try {
       if (supply instanceof HitmaskError) throw supply;
       if (kind === 'document') this.addDocument(path, supply as Contents);
@@ -144,6 +148,7 @@ export class Session extends Owner {
     } catch (error) {
       if (!(error instanceof HitmaskError)) throw error;
       this.#refuse(path, error);
+      if (!need.bytes) this.refused.set(path, need);
     }
   }
 
@@ -182,6 +187,7 @@ export class Session extends Owner {
       if (needs.length === 0) {
         for (const { path, region } of all) this.#addPixels(readText(path), region, mayUseKey);
       } else {
+        for (const { path } of needs) this.#documents.delete(path);
         const supplies = yield needs;
         needs.forEach((need, i) => this.supply(need, supplies[i]));
       }
