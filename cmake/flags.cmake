@@ -3,8 +3,8 @@ function(hitmask_flags target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   # Fused multiply-adds round differently, and every platform must give the same bits.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise "/FI${PROJECT_SOURCE_DIR}/src/no_contraction.h"
-                           /utf-8 /W3 $<$<BOOL:${HITMASK_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /utf-8 /W3 $<$<BOOL:${HITMASK_WERROR}>:/WX>
+                           /fp:precise "/FI${PROJECT_SOURCE_DIR}/src/no_contraction.h")
   else()
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
                            -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${HITMASK_WERROR}>:-Werror>)
