@@ -8,6 +8,22 @@
 #include "narrowphase/local_pair.h"
 #include "narrowphase/shared_point.h"
 
+/* Two small, aligned sprites cost less than the dispatcher would. */
+HM_ALWAYS_INLINE fast_answer aligned_pair_shared(const hm_placed pair[2],
+                                                 hm_shared_result *result) {
+    fast_answer fast = moved_masks_shared(placed_mask(&pair[0]), placed_mask(&pair[1]), result);
+    if (fast != FAST_DECLINED) {
+        return fast;
+    }
+    bool reversed = pair_is_reversed(&pair[0], &pair[1]);
+    posed_mask a = placed_mask(&pair[reversed]);
+    posed_mask b = placed_mask(&pair[!reversed]);
+    pixel_offset offset;
+    return poses_are_aligned(a.pose, b.pose, &offset)
+               ? (fast_answer)hm_aligned_shared(a, b, &offset, result)
+               : FAST_DECLINED;
+}
+
 bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const hm_pose *at_b,
                hm_shared_result *result, hm_error *error) {
     if (!hm_check_pair(a, at_a, b, at_b, error) || !hm_check_given(result, "result", error)) {
@@ -16,10 +32,8 @@ bool hm_shared(const hm_shape *a, const hm_pose *at_a, const hm_shape *b, const 
     clear_error(error);
     *result = (hm_shared_result){0};
     const hm_placed pair[2] = {placed(a, at_a), placed(b, at_b)};
-    /* Two small sprites cost less than the dispatcher would. */
-    fast_answer fast = both_are(FORM_MASK, a, b) ? moved_masks_shared(placed_mask(&pair[0]),
-                                                                      placed_mask(&pair[1]), result)
-                                                 : FAST_DECLINED;
+    fast_answer fast =
+        both_are(FORM_MASK, a, b) ? aligned_pair_shared(pair, result) : FAST_DECLINED;
     return fast == FAST_DECLINED ? hm_pair_shared(pair[0], pair[1], result) : fast == FAST_YES;
 }
 
