@@ -215,7 +215,8 @@ TEST(the_next_update_and_the_next_ids_follow_from_the_bytes) {
     assert_true(hm_world_member_events(world, HM_EVENT_ENDED, &count)->member_b == 23);
 
     /* The new body is now in the results, so its slot is not free until the update after. */
-    assert_true(hm_world_remove(world, NEW, NULL) && hm_world_body(world, HERO, &body, NULL));
+    assert_true(hm_world_remove(world, NEW, NULL));
+    assert_true(hm_world_body(world, HERO, &body, NULL));
     const hm_id next[] = {ID(2, 6), ID(5, 9), ID(4, 8), ID(6, 1)};
     for (size_t i = 0; i < COUNT(next); i++) {
         assert_int_equal(hm_world_add(world, body.shape, NULL, NULL, NULL), next[i]);
