@@ -150,7 +150,9 @@ static void check_slide(const game *play, hm_id id, uint8_t choices, shape_input
     hm_slide_options options = {
         .step_height = choices & 3, .drop_through = choices & 4, .top_down = choices & 8};
     calls_until_refusal = choices >= 224 ? choices & 3 : 0;
-    bool freed = choices & 16 && hm_world_unstick(play->world, id, &options, NULL, NULL);
+    hm_push_out_result pushed;
+    bool freed = choices & 16 && hm_world_push_out(play->world, id, &options, &pushed, NULL) &&
+                 !pushed.crushed;
     hm_slide_result result;
     hm_error error;
     if (!hm_world_slide(play->world, id, take_vec(input), &options, &result, &error)) {

@@ -1,5 +1,8 @@
 #include "mover/obstacle.h"
 
+#include "convex/ellipse_gap.h"
+#include "convex/support_gap.h"
+
 /* Normals whose cross product is smaller are one face. */
 #define SAME_FACE_SINE 1e-13
 /* Halvings of the angle at a corner that is rounded by an ellipse and something else. */
@@ -128,6 +131,24 @@ static hm_vec arc_normal_toward(const hm_obstacle_shape *shape, hm_vec corner, h
     return high;
 }
 
+static hm_vec support_of_obstacle(const void *shape, hm_vec direction) {
+    return hm_obstacle_support(shape, direction);
+}
+
+/* Further inside than an ellipse's tightest curve, an arc may have several normals through the
+ * point, and the one that was found need not be the nearest. */
+static double raise_deep_separation(const hm_obstacle_shape *shape, hm_vec point, double found,
+                                    hm_vec *normal) {
+    hm_vec radii = ellipse_radii(shape->ellipses[0]);
+    if (found >= -radii.x * radii.x / radii.y) {
+        return found;
+    }
+    hm_vec nearest;
+    double gap = hm_support_gap(support_of_obstacle, shape, point, &nearest);
+    *normal = gap > found ? nearest : *normal;
+    return max_of(gap, found);
+}
+
 double hm_obstacle_separation(const hm_obstacle_shape *shape, hm_vec point, hm_vec *normal) {
     double best = -HM_FAR;
     for (int32_t i = 0; i < shape->count; i++) {
@@ -147,7 +168,7 @@ double hm_obstacle_separation(const hm_obstacle_shape *shape, hm_vec point, hm_v
             }
         }
     }
-    return best;
+    return shape->ellipse_count > 0 ? raise_deep_separation(shape, point, best, normal) : best;
 }
 
 /* The normal where a line crosses the near side of the arc at corner i. */

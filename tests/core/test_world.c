@@ -340,6 +340,21 @@ TEST(unsticking_does_not_depend_on_how_bodies_came_there) {
     }
 }
 
+TEST(a_shallow_overlap_with_a_long_skewed_ellipse_does_not_crush) {
+    hm_shape *shapes[] = {hm_ellipse(19, -4, 3, 23, NULL), hm_rect(1, -4, 3, 1, NULL)};
+    const hm_pose poses[] = {{3, 2, -8, -3, 4, 0.8}, {2, 13, 1, 7, -5.8, -14}};
+    hm_push_result push;
+    hm_push_out_result freed;
+    assert_true(hm_push(shapes[1], &poses[1], shapes[0], &poses[0], &push, NULL));
+    hm_world_add(world, shapes[0], &poses[0], NULL, NULL);
+    hm_id id = hm_world_add(world, shapes[1], &poses[1], NULL, NULL);
+    assert_true(hm_world_push_out(world, id, NULL, &freed, NULL));
+    assert_false(freed.crushed);
+    assert_near(hypot(freed.moved.x, freed.moved.y), push.depth, 0.01);
+    hm_shape_release(shapes[0]);
+    hm_shape_release(shapes[1]);
+}
+
 #define WORLD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -361,6 +376,7 @@ int main(void) {
         WORLD_TEST(a_point_picks_a_segment_that_it_is_on),
         WORLD_TEST(the_longest_ray_finds_a_far_body),
         WORLD_TEST(still_terrain_that_is_edited_changes_its_contacts),
+        WORLD_TEST(a_shallow_overlap_with_a_long_skewed_ellipse_does_not_crush),
         WORLD_TEST(unsticking_does_not_depend_on_how_bodies_came_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
