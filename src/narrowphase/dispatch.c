@@ -344,9 +344,6 @@ push_outcome hm_pair_push(hm_placed a, hm_placed b, hm_push_result *result) {
         }
         return fast == FAST_YES ? PUSH_FOUND : PUSH_NONE;
     }
-    if (fast == FAST_DECLINED && both_are(FORM_MASK, a.shape, b.shape)) {
-        return hm_masks_push(a, b, result);
-    }
     if (fast == FAST_DECLINED) {
         return hm_pair_overlaps(a, b) ? hm_overlapping_push(a, b, result) : PUSH_NONE;
     }

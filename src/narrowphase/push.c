@@ -81,13 +81,9 @@ static push_outcome push_many_pieces(hm_placed a, hm_placed b, bool by_traversal
     return PUSH_FOUND;
 }
 
-push_outcome hm_masks_push(hm_placed a, hm_placed b, hm_push_result *result) {
-    return push_many_pieces(a, b, false, result);
-}
-
 push_outcome hm_overlapping_push(hm_placed a, hm_placed b, hm_push_result *result) {
     push_outcome outcome = push_many_pieces(a, b, false, result);
-    /* Two members that are masks may round an overlap at the touching depth the other way. */
+    /* The search of two masks may round an overlap at the touching depth the other way. */
     return outcome == PUSH_NONE ? push_many_pieces(a, b, true, result) : outcome;
 }
 

@@ -5,9 +5,7 @@
 #include "narrowphase/placed.h"
 
 push_outcome hm_general_push(hm_placed a, hm_placed b, hm_push_result *result);
-/* The quick way for two masks. */
-push_outcome hm_masks_push(hm_placed a, hm_placed b, hm_push_result *result);
-/* The quick way for any other pair that is not two convex shapes. They must overlap: it may find a
+/* The quick way for a pair that is not two convex shapes. They must overlap: it may find a
  * push for shapes that only touch. */
 push_outcome hm_overlapping_push(hm_placed a, hm_placed b, hm_push_result *result);
 

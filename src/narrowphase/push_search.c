@@ -24,6 +24,13 @@
  * strides than gathered rectangles. */
 #define PUSH_SHORT_MARCH_STEPS 48
 #define PUSH_MOST_MARCH_STEPS 8192
+/* A march starts just inside the disc of moves that the search has ruled out. */
+#define PUSH_MARCH_START 0.99
+/* Rings of moves: the smallest, the growth from each to the next, and the largest over the promised
+ * depth. */
+#define PUSH_FIRST_RING 0.005
+#define PUSH_RING_GROWTH 1.04
+#define PUSH_LAST_RING 1.1
 
 typedef struct {
     bool by_traversal;
@@ -101,8 +108,7 @@ static bool march_outward(push_searcher *search, push_candidate *found) {
         {-half, half}, {half, half},   vec_unit(search->frontier.move)};
     push_candidate ends[PUSH_DIRECTIONS + 1];
     double distances[PUSH_DIRECTIONS + 1];
-    /* Just inside the disc of moves that the search has ruled out. */
-    double start = 0.99 * vec_length(found->move);
+    double start = PUSH_MARCH_START * vec_length(found->move);
     for (int i = 0; i <= PUSH_DIRECTIONS; i++) {
         hm_frontier_march(&search->frontier, vec_scale(directions[i], start), directions[i]);
         ends[i] = candidate_of_frontier(&search->frontier);
@@ -142,8 +148,9 @@ static hm_vec move_that_parts_bounds(hm_placed a, hm_placed b) {
 static void try_rings_of_moves(const push_searcher *search, double from, push_candidate *best) {
     const int ring_size = 160;
     hm_vec turn = hm_direction(hm_radians(360.0 / ring_size));
-    hm_vec move = vec(max_of(from, 0.005), 0);
-    while (vec_length(move) < min_of(1.1 * promised_depth(search), vec_length(best->move))) {
+    hm_vec move = vec(max_of(from, PUSH_FIRST_RING), 0);
+    while (vec_length(move) <
+           min_of(PUSH_LAST_RING * promised_depth(search), vec_length(best->move))) {
         for (int i = 0; i < ring_size; i++) {
             if (!overlaps_after_move(search, move)) {
                 *best = (push_candidate){.move = move};
@@ -151,7 +158,7 @@ static void try_rings_of_moves(const push_searcher *search, double from, push_ca
             }
             move = vec(move.x * turn.x - move.y * turn.y, move.x * turn.y + move.y * turn.x);
         }
-        move = vec_scale(move, 1.04);
+        move = vec_scale(move, PUSH_RING_GROWTH);
     }
 }
 

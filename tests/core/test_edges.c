@@ -61,7 +61,7 @@ static void hold_to_shape(dice *d, const hm_shape *shape, const hm_pose *pose, b
         }
     }
     double want;
-    hm_shape_area(shape, pose, &want, NULL);
+    assert_true(hm_shape_area(shape, pose, &want, NULL));
     if (is_seamless) {
         assert_near(area, want, 0.01 + (hm_shape_kind(shape) < HM_KIND_RECT) * length * TOLERANCE);
     } else if (!shape->has_thin && shape->form != FORM_TILES) {

@@ -149,8 +149,8 @@ static bool member_has_point(hm_placed holder, int32_t index, hm_vec point) {
 static double parting_of_bounds(const push_trial *t) {
     hm_box a;
     hm_box b;
-    hm_shape_bounds(t->a, &t->at_a, &a, NULL);
-    hm_shape_bounds(t->b, &t->at_b, &b, NULL);
+    assert_true(hm_shape_bounds(t->a, &t->at_a, &a, NULL));
+    assert_true(hm_shape_bounds(t->b, &t->at_b, &b, NULL));
     return fmin(fmin(a.x + a.width - b.x, b.x + b.width - a.x),
                 fmin(a.y + a.height - b.y, b.y + b.height - a.y));
 }

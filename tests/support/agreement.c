@@ -158,6 +158,17 @@ static bool has_face(hm_placed shape, hm_vec point, hm_vec normal, hm_vec side) 
            !holds_point(shape, vec_along(point, normal, BAND_HIGH));
 }
 
+/* Whether the shape has nothing just in front of the line across the normal. */
+static bool has_tip(hm_placed shape, hm_vec point, hm_vec normal) {
+    bool in_front = false;
+    for (int degrees = 2; degrees < 180; degrees += 8) {
+        hm_vec round = vec_along(vec_scale(normal, sin(hm_radians(degrees))), vec_turn_left(normal),
+                                 cos(hm_radians(degrees)));
+        in_front |= holds_point(shape, vec_along(point, round, 1e-3));
+    }
+    return !in_front;
+}
+
 /* Two faces that meet side on, or corner to corner. Among pixels, the paths to either side may
  * catch on others first. */
 static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const hm_hit *hit) {
@@ -169,8 +180,11 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
     bool a_behind = has_face(a, on_a, vec_negate(hit->normal), behind);
     bool b_ahead = has_face(b, hit->point, hit->normal, ahead);
     bool b_behind = has_face(b, hit->point, hit->normal, behind);
-    bool on_segment = a.shape->has_thin && (holds_point(a, vec_along(on_a, ahead, 1e-3)) ||
-                                            holds_point(a, vec_along(on_a, behind, 1e-3)));
+    int segment_sides = holds_point(a, vec_along(on_a, ahead, 1e-3)) +
+                        holds_point(a, vec_along(on_a, behind, 1e-3));
+    bool on_segment =
+        a.shape->has_thin &&
+        (segment_sides == 2 || (segment_sides == 1 && has_tip(b, hit->point, hit->normal)));
     /* A corner of a can hit the middle of a face, and a point or segment any part of one. */
     return vec_dot(hit->normal, move) < 0 &&
            (((a_ahead || a_behind) && b_ahead) || (a_behind && b_behind) || (b_ahead && b_behind) ||
@@ -180,9 +194,11 @@ static bool is_normal_of_both_faces(hm_placed a, hm_vec move, hm_placed b, const
 
 /* Whether the shape slopes away from a face that runs from the point along `side`. */
 static bool slopes_away(hm_placed shape, hm_vec point, hm_vec normal, hm_vec side) {
-    point = vec_along(point, side, 1e-3);
-    return holds_point(shape, vec_along(point, normal, -2e-2)) &&
-           !holds_point(shape, vec_along(point, normal, BAND_HIGH));
+    hm_vec further = vec_along(point, side, 1e-3);
+    bool behind = holds_point(shape, vec_along(further, normal, -2e-2)) ||
+                  holds_point(shape, vec_along(further, normal, -5e-4));
+    return (behind && !holds_point(shape, vec_along(further, normal, BAND_HIGH))) ||
+           has_tip(shape, point, normal);
 }
 
 /* A face of one shape that a corner of the other meets, perhaps at its very end. */
@@ -249,7 +265,10 @@ const char *sweep_disagreement(hm_placed a, hm_vec move, hm_placed b) {
         double tolerance = a.shape->has_thin || b.shape->has_thin ? 1e-2 : 1e-3;
         REQUIRE(is_on_member(vec_along(got.point, move, -got.time), a, got.member_a, tolerance));
         REQUIRE(is_on_member(got.point, b, got.member_b, tolerance));
-        REQUIRE(hit_has_true_normal(a, move, b, &got));
+        /* One may take a face that a point or segment meets a touch after another. */
+        double lag = fabs(got.time - want.time) * vec_length(move);
+        REQUIRE(hit_has_true_normal(a, move, b, &got) ||
+                ((a.shape->has_thin || b.shape->has_thin) && lag > HM_TOUCH && lag < BAND_HIGH));
     }
     return NULL;
 }
