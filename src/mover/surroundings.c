@@ -395,12 +395,18 @@ static inline bool add_obstacle(const gathering *job, hm_aabb bounds, int32_t gr
     }
     obstacle->shape = character->counts[LIST_OBSTACLE_SHAPES];
     hm_obstacle_shape *shape = append_to_list(job, LIST_OBSTACLE_SHAPES, sizeof *shape);
-    hm_convex storage[2];
-    if (shape) {
-        hm_obstacle_from_pair(shape, convex_of_piece(character, a, &storage[0]),
-                              convex_of_piece(character, b, &storage[1]));
+    if (!shape) {
+        return false;
     }
-    return shape != NULL;
+    hm_convex storage[2];
+    const hm_convex *of_ground = convex_of_piece(character, a, &storage[0]);
+    hm_obstacle_from_pair(shape, of_ground, convex_of_piece(character, b, &storage[1]));
+    /* As in with_thickness, at any angle. */
+    if (character->own_pieces > 1 && convex_is_thin(of_ground)) {
+        shape->radius += SEAM_CLOSING_TOUCHES * character->touch;
+        obstacle->bounds = aabb_grown(bounds, SEAM_CLOSING_TOUCHES * character->touch);
+    }
+    return true;
 }
 
 /* Whether a box lies wholly outside a face of a piece, which saves building their obstacle. */
@@ -442,6 +448,16 @@ static bool pair_with_only_piece(const gathering *job, hm_aabb region) {
     return true;
 }
 
+/* A point or segment would fit between two pieces of a character. It is thickened downward where it
+ * can be, so that a floor keeps its height. */
+static hm_aabb with_thickness(const hm_character *character, hm_aabb box) {
+    hm_vec up = character->options.up;
+    double thickness = SEAM_CLOSING_TOUCHES * character->touch;
+    hm_vec down = {up.x > 0 ? -thickness : thickness, up.y > 0 ? -thickness : thickness};
+    hm_vec extra = {box.min.x < box.max.x ? 0 : down.x, box.min.y < box.max.y ? 0 : down.y};
+    return aabb_union(box, (hm_aabb){vec_add(box.min, extra), vec_add(box.max, extra)});
+}
+
 /* Pairs each piece of the ground with each piece of the character that can reach it. */
 static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     const hm_character *character = job->character;
@@ -459,13 +475,7 @@ static bool pair_up_pieces(const gathering *job, hm_aabb region) {
     }
     for (int32_t ground = character->own_pieces; ground < count; ground++) {
         hm_aabb solid = aabb_grown(pieces[ground].core, pieces[ground].radius);
-        if (pieces[ground].convex == NO_ITEM &&
-            (solid.min.x == solid.max.x || solid.min.y == solid.max.y)) {
-            /* Or else a segment would fit between two rows of a sprite. */
-            hm_vec down = character_upward(character, -SEAM_CLOSING_TOUCHES * character->touch);
-            solid =
-                aabb_union(solid, (hm_aabb){vec_add(solid.min, down), vec_add(solid.max, down)});
-        }
+        solid = pieces[ground].convex == NO_ITEM ? with_thickness(character, solid) : solid;
         hm_aabb reached = {vec_sub(solid.min, region.max), vec_sub(solid.max, region.min)};
         reached = aabb_grown(reached, radius);
         for (int32_t own = character->own_pieces - 1;

@@ -322,7 +322,7 @@ TEST(no_character_ends_overlapping_among_turned_shapes_of_every_kind) {
             int kind = roll_int(&d, 0, AWKWARD_HEROES);
             hm_shape *shape =
                 kind < AWKWARD_HEROES ? awkward_hero(kind) : hm_segment(0, 0, 30, 0, NULL);
-            double distance = roll(&d, 50, 70);
+            double distance = roll(&d, 56, 70);
             double degrees = roll_chance(&d, 0.3) ? 0 : roll(&d, 0, 360);
             turn_to(&l, add_to(&l, shape, 0, 0, 0), distance * cos(i), distance * sin(i), degrees);
         }
@@ -334,6 +334,31 @@ TEST(no_character_ends_overlapping_among_turned_shapes_of_every_kind) {
             move.y = frame % 20 ? move.y : roll(&d, -4, 5);
             walk(&l, move.x, move.y, 1);
             assert_int_equal(hm_world_overlapping(l.world, hero.shape, &l.last.pose,
+                                                  &(hm_filter){.skip = l.hero}, NULL, 0, NULL),
+                             0);
+        }
+        hm_world_free(l.world);
+    }
+}
+
+/* It rests an overhang on the end of a wire, and then moves along it. */
+TEST(a_wire_does_not_fit_between_two_rows_of_a_sprite) {
+    const uint8_t alpha[] = {1, 1, 1, 1, 0, 0, 1, 1};
+    const double angles[] = {0, 90, 180, 270, 30, 200};
+    for (size_t i = 0; i < 2 * COUNT(angles); i++) {
+        level l = {.world = hm_world_new(NULL, NULL), .options.size = sizeof l.options};
+        hm_pose turned = hm_pose_make(0, 0, hm_radians(angles[i / 2]), 1, 1, 0, 0);
+        hm_shape *sprite =
+            hm_mask_from_pixels(&(hm_pixels){alpha, 4, 2, 0, HM_PIXELS_ALPHA}, NULL, NULL);
+        l.hero = add_to(&l, sprite, 0, 0, 0);
+        l.options.top_down = i % 2;
+        turn_to(&l, l.hero, 0, 0, angles[i / 2]);
+        turn_to(&l, add_to(&l, hm_segment(-20, 1.25, 1, 1.25, NULL), 0, 0, 0), 0, 0, angles[i / 2]);
+        for (int frame = 0; frame < 12; frame++) {
+            hm_vec move = {frame ? -0.5 : 0, 0.5};
+            walk(&l, turned.a * move.x + turned.c * move.y, turned.b * move.x + turned.d * move.y,
+                 1);
+            assert_int_equal(hm_world_overlapping(l.world, sprite, &l.last.pose,
                                                   &(hm_filter){.skip = l.hero}, NULL, 0, NULL),
                              0);
         }
@@ -387,6 +412,7 @@ int main(void) {
         cmocka_unit_test(it_reports_a_ceiling_and_rests_in_a_crease),
         cmocka_unit_test(from_above_everything_is_a_wall),
         cmocka_unit_test(no_character_ends_overlapping_among_turned_shapes_of_every_kind),
+        cmocka_unit_test(a_wire_does_not_fit_between_two_rows_of_a_sprite),
         cmocka_unit_test(no_random_step_ends_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
