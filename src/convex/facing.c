@@ -1,5 +1,6 @@
 #include "convex/facing.h"
 
+#include "convex/ellipse_gap.h"
 #include "convex/polygon_gap.h"
 
 /* An edge, with its ends in order along a tangent. */
@@ -22,6 +23,11 @@ static int32_t end_of_flat(const hm_convex *convex, int32_t face, bool last) {
     return last ? ring_next(end, convex->count) : end;
 }
 
+/* An ellipse this thin across a direction is a face, on which the direction picks no one point. */
+static bool is_edge_on(const hm_convex *convex, hm_vec direction) {
+    return convex->stretched && ellipse_extent(convex->axes, direction) < HM_TOUCH;
+}
+
 HM_ALWAYS_INLINE facing_edge edge_toward(const hm_convex *convex, hm_vec direction, hm_vec tangent,
                                          const hm_convex *faced) {
     int32_t best = furthest_index(convex->corners, convex->count, direction);
@@ -41,6 +47,11 @@ HM_ALWAYS_INLINE facing_edge edge_toward(const hm_convex *convex, hm_vec directi
     hm_vec rounding = hm_convex_rounding(convex, direction);
     hm_vec first = vec_add(convex->corners[best], rounding);
     hm_vec second = vec_add(convex->corners[other], rounding);
+    if (is_edge_on(convex, direction)) {
+        hm_vec onward = vec_turn_left(direction);
+        first = vec_sub(convex->corners[best], ellipse_support(convex->axes, onward));
+        second = vec_add(convex->corners[other], ellipse_support(convex->axes, onward));
+    }
     double first_along = vec_dot(first, tangent);
     double second_along = vec_dot(second, tangent);
     return first_along <= second_along

@@ -240,7 +240,7 @@ static const char *check_as_segment(const extreme_pair *flat, const hm_shape *se
 TEST(a_round_shape_seen_edge_on_answers_as_its_segment) {
     const double edge_on = 6e-17;
     static specimen other;
-    for (long round = 0; round < rounds_to_run(600); round++) {
+    for (long round = 0; round < rounds_to_run(700); round++) {
         dice d = {(uint64_t)round};
         double radius = roll_int(&d, 1, 6);
         double half = round % 3 == 0 ? roll_int(&d, 1, 4) : 0;
