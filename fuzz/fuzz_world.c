@@ -5,7 +5,7 @@
 enum {
     MOST_BODIES = 24, /* ever added; a body's user value is its number */
     MOST_CALLS = 96,
-    ALL_FLAGS = 31
+    ALL_FLAGS = 63
 };
 
 typedef struct {
@@ -191,7 +191,7 @@ static void take_call(game *play, shape_input *input) {
         hm_world_set_layers(play->world, id, choices & 7U, choices >> 5, NULL);
         break;
     case 6:
-        hm_world_set_flags(play->world, id, choices & ALL_FLAGS, choices & 32, NULL);
+        hm_world_set_flags(play->world, id, choices & ALL_FLAGS, choices & 64, NULL);
         break;
     case 7: {
         hm_pose pose = take_pose(input);

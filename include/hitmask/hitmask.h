@@ -592,8 +592,8 @@ HM_API size_t hm_world_body_count(const hm_world *world);
 /* Lists every body, disabled ones too, lowest id first. */
 HM_API size_t hm_world_bodies(const hm_world *world, hm_id *ids, size_t capacity, hm_error *error);
 
-/* Once a frame: finds the pairs and events. They stay readable until the next update, whatever
- * else is called. A failed update can be tried again. */
+/* Once a frame: finds the pairs and events. They stay readable until the next update or restore,
+ * whatever else is called. A failed update can be tried again. */
 HM_API bool hm_world_update(hm_world *world, hm_error *error);
 
 /* Every pair that overlaps, once. */

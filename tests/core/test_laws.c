@@ -30,7 +30,7 @@ static const uint64_t hard_seeds[] = {
     200091242, 200264948, 200508643, 200679656, 400099498, 400501865, 400883869,
     401083526, 401396915, 401430644, 401788532, 400630658, 400646357, 400861333,
     400941856, 402677584, 450035794, 500064747, 500316225, 500364717, 500609438,
-    550176423, 550264074, 550528258, 552193549, 752555512};
+    550176423, 550264074, 550528258, 552193549, 650547998, 752555512};
 
 static hm_shape *level_of_seed(uint64_t seed) {
     static hm_shape *level;
@@ -281,10 +281,13 @@ static const char *sweep_law(trial *t) {
     return NULL;
 }
 
+/* As in a straight sweep, a pair may stay at the touching depth that it starts at. */
 static bool overlaps_during(const trial *t, const hm_motion motions[2], double time) {
     hm_pose at_a = hm_pose_during(&t->a.pose, &motions[0], time);
     hm_pose at_b = hm_pose_during(&t->b.pose, &motions[1], time);
-    return hm_overlaps(t->a.shape, &at_a, t->b.shape, &at_b);
+    return hm_overlaps(t->a.shape, &at_a, t->b.shape, &at_b) &&
+           !(is_at_touching_depth(placed(t->a.shape, &t->a.pose), placed(t->b.shape, &t->b.pose)) &&
+             is_at_touching_depth(placed(t->a.shape, &at_a), placed(t->b.shape, &at_b)));
 }
 
 static const char *turning_law(trial *t) {
