@@ -8,6 +8,8 @@
 #define LEAST_ARC 1e-12
 /* Nor does an edge with a smaller square, in radii. */
 #define LEAST_EDGE_SQUARE 1e-200
+/* On a flatter ellipse, rounding cannot tell the crossings of its two sides apart. */
+#define LEAST_CROSSED_ASPECT 1e-7
 
 /* A clip polygon's edge as it is followed through a disc, in the space where that is the unit
  * circle. */
@@ -209,6 +211,11 @@ static void measure_in_two_discs(hm_clip_measure *sum, const hm_clip *clip, cons
     bool a_is_thinner = least_radius(a) <= least_radius(b);
     const hm_convex *discs[2] = {a_is_thinner ? a : b, a_is_thinner ? b : a};
     const hm_pose poses[2] = {pose_of_disc(discs[0]), pose_of_disc(discs[1])};
+    hm_vec radii = discs[0]->stretched ? ellipse_radii(discs[0]->axes) : vec(1, 1);
+    if (radii.x < LEAST_CROSSED_ASPECT * radii.y) {
+        measure_by_chords(sum, clip, discs[0], discs[1]);
+        return;
+    }
     hm_crossings crossings;
     if (!hm_ellipse_crossings(&poses[0], &poses[1], &crossings)) {
         measure_by_chords(sum, clip, a->stretched ? a : b, a->stretched ? b : a);

@@ -261,6 +261,24 @@ TEST(a_round_shape_seen_edge_on_answers_as_its_segment) {
     }
 }
 
+TEST(a_coin_seen_edge_on_shares_no_area_with_an_ellipse) {
+    for (int i = 0; i < 6 * 25; i++) {
+        int across = 1 + i / 6 % 5;
+        int down = 1 + i / 30;
+        hm_shape *coin = hm_circle(0, 0, 1 + i % 6, NULL);
+        hm_shape *ellipse = hm_ellipse(1, 0, across, down, NULL);
+        hm_pose edge_on = hm_pose_make(0, 0, 0.6, 1, 6e-17, 0, 0);
+        hm_pose facing = hm_pose_make(0, 0, 0.6, 1, 1, 0, 0);
+        hm_shared_result shared;
+        hm_error error;
+        hm_shared(coin, &edge_on, ellipse, &facing, &shared, &error);
+        assert_int_equal(error.code, HM_OK);
+        assert_near(shared.area, 0, 1e-6);
+        hm_shape_release(coin);
+        hm_shape_release(ellipse);
+    }
+}
+
 static hm_shape *mask_of_rows(const uint8_t *bits, int32_t width, int32_t height) {
     return hm_mask_from_pixels(&(hm_pixels){bits, width, height, 0, HM_PIXELS_BITS_LSB}, NULL,
                                NULL);
@@ -288,6 +306,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_question_succeeds_with_a_well_formed_result),
         cmocka_unit_test(a_round_shape_seen_edge_on_answers_as_its_segment),
+        cmocka_unit_test(a_coin_seen_edge_on_shares_no_area_with_an_ellipse),
         cmocka_unit_test(an_enormous_group_with_ellipses_does_not_enclose_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
