@@ -30,7 +30,7 @@ static const uint64_t hard_seeds[] = {
     200091242, 200264948, 200508643, 200679656, 400099498, 400501865, 400883869,
     401083526, 401396915, 401430644, 401788532, 400630658, 400646357, 400861333,
     400941856, 402677584, 450035794, 500064747, 500316225, 500364717, 500609438,
-    550176423, 550264074, 550528258, 552193549, 650547998, 752555512};
+    550176423, 550264074, 550528258, 552193549, 650104430, 650547998, 752555512};
 
 static hm_shape *level_of_seed(uint64_t seed) {
     static hm_shape *level;
@@ -91,15 +91,19 @@ static void hold_law(pair_law law, long usual_pairs, long usual_resting, uint64_
 /* Two overlaps within the touching band are excused. A pair that starts at exactly the touching
  * depth may be rounded either way while it stays there, and how deep a point or segment is beside a
  * seam depends on how the shape was cut into pieces. */
-static bool is_free_after(const trial *t, hm_vec move) {
-    hm_pose pose;
-    hm_placed a = placed(t->a.shape, &t->a.pose);
-    hm_placed b = placed(t->b.shape, &t->b.pose);
-    hm_placed moved = placed_moved(a, move, &pose);
+static bool is_free_at(const trial *t, const hm_pose *at_a, const hm_pose *at_b) {
+    hm_placed a = placed(t->a.shape, at_a);
+    hm_placed b = placed(t->b.shape, at_b);
     bool may_have_seam = (t->a.thin && !t->b.convex) || (t->b.thin && !t->a.convex);
-    return !hm_overlaps(a.shape, &pose, b.shape, b.pose) ||
-           (may_have_seam && !surely_overlaps(moved, b)) ||
-           (is_at_touching_depth(a, b) && is_at_touching_depth(moved, b));
+    return !hm_overlaps(a.shape, at_a, b.shape, at_b) ||
+           (may_have_seam && !surely_overlaps(a, b)) ||
+           (is_at_touching_depth(a, b) &&
+            is_at_touching_depth(placed(a.shape, &t->a.pose), placed(b.shape, &t->b.pose)));
+}
+
+static bool is_free_after(const trial *t, hm_vec move) {
+    hm_pose pose = pose_moved(&t->a.pose, move);
+    return is_free_at(t, &pose, &t->b.pose);
 }
 
 static double gap_to_point(const hm_shape *shape, const hm_pose *pose, hm_vec point) {
@@ -281,13 +285,10 @@ static const char *sweep_law(trial *t) {
     return NULL;
 }
 
-/* As in a straight sweep, a pair may stay at the touching depth that it starts at. */
-static bool overlaps_during(const trial *t, const hm_motion motions[2], double time) {
+static bool is_free_during(const trial *t, const hm_motion motions[2], double time) {
     hm_pose at_a = hm_pose_during(&t->a.pose, &motions[0], time);
     hm_pose at_b = hm_pose_during(&t->b.pose, &motions[1], time);
-    return hm_overlaps(t->a.shape, &at_a, t->b.shape, &at_b) &&
-           !(is_at_touching_depth(placed(t->a.shape, &t->a.pose), placed(t->b.shape, &t->b.pose)) &&
-             is_at_touching_depth(placed(t->a.shape, &at_a), placed(t->b.shape, &at_b)));
+    return is_free_at(t, &at_a, &at_b);
 }
 
 static const char *turning_law(trial *t) {
@@ -303,7 +304,7 @@ static const char *turning_law(trial *t) {
         return NULL;
     }
     for (int step = 1; step <= 32 && (!found || hit.time > 0); step++) {
-        REQUIRE(!overlaps_during(t, motions, (found ? hit.time : 1) * step / 32));
+        REQUIRE(is_free_during(t, motions, (found ? hit.time : 1) * step / 32));
     }
     hm_pose at_a = hm_pose_during(&t->a.pose, &motions[0], hit.time);
     hm_pose at_b = hm_pose_during(&t->b.pose, &motions[1], hit.time);
