@@ -34,7 +34,8 @@ static bool give_text(hm_document *document, hm_node *node, hm_bytes text) {
 }
 
 /* The survey takes out any "data" list of numbers, and only now is it known whose that is. */
-static bool convert_cells(hm_document *document, const char *name, const hm_cell_list *cells) {
+static bool convert_cells(const json_reader *reader, const char *name, const hm_cell_list *cells) {
+    hm_document *document = reader->document;
     if (!hm_document_open(document, HM_NODE_ARRAY, name, cells->line)) {
         return false;
     }
@@ -45,8 +46,16 @@ static bool convert_cells(hm_document *document, const char *name, const hm_cell
     }
     const char *at = (const char *)cells->text.data; /* its bracket ends the scan */
     double number = 0;
-    while (hm_scan_number(&at, &number) && hm_document_add_number(document, NULL, number)) {
-        at += *at == ',';
+    for (bool more = *hm_skip_blanks(at) != ']'; more; more = *at++ == ',') {
+        if (!hm_scan_number(&at, &number) || (*at != ',' && *at != ']')) {
+            hm_report_at(&document->error, HM_ERROR_FORMAT,
+                         (hm_place){reader->survey.place.path, cells->line},
+                         "cannot be read as JSON: a list lacks a number or a comma");
+            return false;
+        }
+        if (!hm_document_add_number(document, NULL, number)) {
+            return false;
+        }
     }
     return hm_document_close(document);
 }
@@ -84,7 +93,7 @@ static bool convert_object(json_reader *reader, const char *name, json_t *object
 static bool convert_array(json_reader *reader, const char *name, const json_t *array) {
     const hm_cell_list *cells = cells_of(reader, name, array);
     if (cells) {
-        return convert_cells(reader->document, name, cells);
+        return convert_cells(reader, name, cells);
     }
     bool ok = hm_document_open(reader->document, HM_NODE_ARRAY, name, 0);
     for (size_t i = 0; ok && i < json_array_size(array); i++) {

@@ -127,6 +127,8 @@ TEST(a_damaged_map_is_refused_by_file_line_and_cause) {
         {"{\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\",\"width\":1,"
          "\"height\":1,\"data\":[true]}]}",
          "\"data\" must hold whole numbers"},
+        {"{\"properties\":{\n\"data\":[1,,3]}}", "bad:2: cannot be read as JSON"},
+        {"{\"properties\":{\"data\":[1 2]}}", "lacks a number or a comma"},
         {"{\"data\" : [1,\n2],\n?", "bad:3: cannot be read as JSON"},
         {"{\"data\":[1,2", "the file is cut off"},
         {"<tileset/>", "is a Tiled tileset or template; load the map"},
