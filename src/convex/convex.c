@@ -28,7 +28,6 @@ void hm_convex_from_box(hm_convex *convex, hm_aabb box) {
     hm_convex_from_corners(convex, corners, 4);
 }
 
-/* An ellipse that is a circle to within rounding takes the quicker paths of one. */
 /* A flat ellipse's axes are parallel, so their squares add up to that of its major radius. */
 static void widen_flat_ellipse(hm_vec axes[2]) {
     double squares[2] = {vec_dot(axes[0], axes[0]), vec_dot(axes[1], axes[1])};
@@ -41,6 +40,7 @@ static void widen_flat_ellipse(hm_vec axes[2]) {
     }
 }
 
+/* An ellipse that is a circle to within rounding takes the quicker paths of one. */
 static void place_rounding(const hm_convex *convex, const hm_pose *pose, double side,
                            hm_convex *placed) {
     placed->stretched = false;
