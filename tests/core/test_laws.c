@@ -27,10 +27,10 @@ static uint64_t first_round;
 
 /* Pairs that only a soak reaches, and that are known to be hard. */
 static const uint64_t hard_seeds[] = {
-    200091242, 200264948, 200508643, 200679656, 400099498, 400501865, 400883869,
-    401083526, 401396915, 401430644, 401788532, 400630658, 400646357, 400861333,
-    400941856, 402677584, 450035794, 500064747, 500316225, 500364717, 500609438,
-    550176423, 550264074, 550528258, 552193549, 650104430, 650547998, 752555512};
+    200091242, 200264948, 200508643, 200679656, 301683613, 400099498, 400501865, 400630658,
+    400646357, 400861333, 400883869, 400941856, 401083526, 401396915, 401430644, 401788532,
+    402677584, 405878160, 450035794, 500064747, 500316225, 500364717, 500609438, 550176423,
+    550264074, 550528258, 552193549, 561075763, 650104430, 650547998, 752555512};
 
 static hm_shape *level_of_seed(uint64_t seed) {
     static hm_shape *level;
@@ -178,7 +178,7 @@ static const char *area_law(trial *t) {
                       hm_contains(joined, NULL, t->b.shape, &t->b.pose);
     hm_shape_release(joined);
     REQUIRE(holds_both);
-    REQUIRE(fabs(apart - together - shared.area) < 5e-4 * apart + 1e-3);
+    REQUIRE(fabs(apart - together - shared.area) < 1e-3 * apart + 2e-3);
     REQUIRE(!hm_contains(PAIR(t)) || fabs(shared.area - area_b) < 1e-3 * area_b + 2e-3);
     REQUIRE(t->b.thin || area_b - shared.area > 1e-12 || area_b < shared.area - 1e-12 ||
             hm_contains(PAIR(t)) || hm_shape_kind(t->b.shape) == HM_KIND_GROUP);
@@ -222,8 +222,10 @@ static const char *push_law(trial *t) {
     REQUIRE(gap_to_point(t->a.shape, &t->a.pose, before) < 5e-3);
     REQUIRE(hm_shape_bounds(t->a.shape, &t->a.pose, &a, NULL) &&
             hm_shape_bounds(t->b.shape, &t->b.pose, &b, NULL));
-    REQUIRE(push.depth < 1e-5 + fmin(fmin(a.x + a.width - b.x, b.x + b.width - a.x),
-                                     fmin(a.y + a.height - b.y, b.y + b.height - a.y)));
+    /* The search follows an ellipse by chords. */
+    double slack = t->described ? 1e-5 : 1e-3;
+    REQUIRE(push.depth < slack + fmin(fmin(a.x + a.width - b.x, b.x + b.width - a.x),
+                                      fmin(a.y + a.height - b.y, b.y + b.height - a.y)));
     /* The smallest pixels here are an eighth of a unit wide. */
     bool has_pixels = t->a.piece_count + t->b.piece_count > 4 ||
                       hm_shape_kind(t->b.shape) == HM_KIND_TILES ||

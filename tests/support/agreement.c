@@ -31,12 +31,24 @@ static bool is_in_touching_band(hm_placed a, hm_placed b) {
     return hm_find_nearest(pair.a, pair.b, BAND_HIGH, &found) && found.gap > BAND_LOW;
 }
 
+/* A fast path measures a corner's depth along its own axes, so its edge of the band may differ. */
+static bool rounding_decides_overlap(hm_placed a, hm_placed b) {
+    int overlaps = 0;
+    hm_vec nudge = {FAR_ROUNDING, 0};
+    for (int i = 0; i < 4; i++, nudge = vec_turn_left(nudge)) {
+        hm_pose pose;
+        overlaps += hm_pair_overlaps(placed_moved(a, nudge, &pose), b);
+    }
+    return overlaps > 0 && overlaps < 4;
+}
+
 bool is_at_touching_depth(hm_placed a, hm_placed b) {
     hm_local_pair pair;
     hm_witness found;
     hm_pair_order(&pair, a, b);
-    return hm_find_overlap(pair.a, pair.b, HM_TOUCH - FAR_ROUNDING, &found) &&
-           !hm_find_overlap(pair.a, pair.b, HM_TOUCH + FAR_ROUNDING, &found);
+    return !hm_find_overlap(pair.a, pair.b, HM_TOUCH + FAR_ROUNDING, &found) &&
+           (hm_find_overlap(pair.a, pair.b, HM_TOUCH - FAR_ROUNDING, &found) ||
+            rounding_decides_overlap(pair.a, pair.b));
 }
 
 bool surely_overlaps(hm_placed a, hm_placed b) {
