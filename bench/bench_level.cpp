@@ -17,7 +17,8 @@ constexpr double bullet_radius = 2;
 constexpr double missed = 1; // as a time
 
 b2Vec2 in_metres(hm_vec pixels) {
-    return {float(pixels.x / SCENERY_CELL), float(pixels.y / SCENERY_CELL)};
+    const double metre = SCENERY_CELL;
+    return {float(pixels.x / metre), float(pixels.y / metre)};
 }
 
 struct NearestRayHit : b2RayCastCallback {
