@@ -144,13 +144,19 @@ static hm_shape *dead_end(bool in_pixels) {
 
 static void bench_pressing(const char *name, bool in_pixels, const hm_shape *body) {
     hm_shape *ground = dead_end(in_pixels);
+    hm_box box;
+    hm_shape_bounds(body, NULL, &box, NULL);
     for (int k = 0; k < 2; k++) {
+        hm_vec at = {(k ? 150 : 250) - box.x - box.width, 199 - box.y - box.height};
         troop_start(&troops[k], ground, (hm_slide_options){.step_height = 4});
         for (int i = 0; i < CHARACTER_COUNT; i++) {
-            troop_add(&troops[k], i, body, (hm_vec){k ? 100 : 200, 120}, (hm_vec){PACE, 4});
+            troop_add(&troops[k], i, body, at, (hm_vec){PACE, 4});
         }
     }
     report_race(name, warmed_job(keep_on, &troops[0]), warmed_job(go_to_and_fro, &troops[1]), 3);
+    if (!troops[0].results[0].on_wall || !troops[1].results[0].on_floor) {
+        bench_fail("%s: the characters did not press and walk", name);
+    }
     hm_world_free(troops[0].world);
     hm_world_free(troops[1].world);
     hm_shape_release(ground);
