@@ -113,7 +113,7 @@ static void read_points(hm_map_reader *reader, const hm_node *shape, hm_map_obje
         }
     }
     const char *text = hm_skip_blanks(hm_node_text(loader, shape, "points"));
-    while (*text && load_ok(loader)) {
+    while (load_ok(loader) && *text) {
         hm_vec point = {0, 0};
         if (!scan_coordinate(&text, &point.x) || *text++ != ',' ||
             !scan_coordinate(&text, &point.y)) {
