@@ -5,8 +5,9 @@
 
 /* Normals whose cross product is smaller are one face. */
 #define SAME_FACE_SINE 1e-13
-/* Halvings of the angle at a corner that is rounded by an ellipse and something else. */
-#define ARC_BISECTIONS 32
+/* Halvings of the angle at a corner that is rounded by an ellipse and something else. The angle
+ * that is left, times the radius of the flattest curve, must be under a touch. */
+#define ARC_BISECTIONS 48
 
 static const hm_vec obstacle_box_normals[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
 
